@@ -1,0 +1,104 @@
+"""The few tools for working with `Result` that `returns` lacks."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from typing import Final, TypeAlias, TypeVar, cast
+
+from returns.primitives.exceptions import UnwrapFailedError
+from returns.result import Failure, Result, Success
+
+from foldwise.problems import BadArgument, Custom, Problem, Raised, shown
+
+A = TypeVar("A")
+B = TypeVar("B")
+E = TypeVar("E")
+
+Outcome: TypeAlias = Result[A, Problem]
+"""A value, or the problem that prevented it. `bind` never widens an error type, so there is one."""
+
+OK: Final[Outcome[None]] = Success(None)
+
+
+def cases(result: Result[A, E]) -> Success[A] | Failure[E]:
+    """The same result, typed so that a `match` on it is checked for exhaustiveness.
+
+    >>> match fw.cases(fw.accuracy([1, 0], [1, 1])):
+    ...     case Success(value):
+    ...         print(value)
+    ...     case Failure(problem):
+    ...         print(problem)
+    0.5
+    """
+    # Result has just these two subclasses, but Python has no way to declare a class sealed.
+    return cast("Success[A] | Failure[E]", result)
+
+
+def traverse(step: Callable[[A], Result[B, E]], items: Iterable[A]) -> Result[tuple[B, ...], E]:
+    """Apply `step` to each item and collect the values, stopping at the first failure.
+
+    Nothing after the failure is drawn from `items`, so work that is lazy is never done.
+
+    >>> fw.traverse(lambda guess: fw.accuracy([1, 0], guess), [[1, 0], [1, 1]])
+    <Success: (1.0, 0.5)>
+    """
+    values: list[B] = []
+    for item in items:
+        match cases(step(item)):
+            case Success(value):
+                values.append(value)
+            case Failure(error):
+                return Failure(error)
+    return Success(tuple(values))
+
+
+def collect(results: Iterable[Outcome[A]]) -> Outcome[tuple[A, ...]]:
+    """All of the values, or the first failure."""
+    return traverse(lambda result: result, results)
+
+
+def ensure(condition: object, problem: Problem) -> Outcome[None]:
+    """A check, as a step in a chain of results."""
+    return OK if condition else Failure(problem)
+
+
+def problem_in(result: Outcome[object]) -> Problem | None:
+    """The problem of a failure, and `None` for a success."""
+    return result.swap().value_or(None)
+
+
+def guarded(source: str, action: Callable[[], A]) -> Outcome[A]:
+    """Run foreign code, turning an `Exception` into a failure. `KeyboardInterrupt` passes."""
+    try:
+        return Success(action())
+    except Exception as error:
+        return Failure(_problem_from(source, error))
+
+
+def attempt(source: str, action: Callable[[], Outcome[A]]) -> Outcome[A]:
+    """Run foreign code that should return a `Result`, and hold it to that."""
+    return guarded(source, action).bind(lambda returned: _as_promised(source, returned))
+
+
+def _as_promised(source: str, returned: Outcome[A]) -> Outcome[A]:
+    if not isinstance(returned, Result):
+        reason = f"must return Success(...) or Failure(...), but returned {shown(returned)}"
+        return Failure(BadArgument(source, reason))
+    return returned.alt(lambda error: _problem_from(source, error))
+
+
+def _problem_from(source: str, error: object) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, UnwrapFailedError) and isinstance(error.__cause__, Problem):
+        return error.__cause__
+    if not isinstance(error, Exception):
+        return Custom(str(error))
+    text = "".join(traceback.format_exception(error))
+    return Raised(source, type(error).__name__, _message(error), text, error)
+
+
+def _message(error: Exception) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "(its message cannot be printed)"
