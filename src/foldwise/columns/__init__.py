@@ -1,0 +1,1 @@
+"""Outside data to checked arrays. Everything is parsed here, once, and trusted afterwards."""

@@ -1,0 +1,149 @@
+"""A checked column of labels, and what can be asked of it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from numbers import Number
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from foldwise.arrays import Array, Indices, Mask, blocks
+from foldwise.columns.encoding import encode, in_order
+from foldwise.problems import listed
+from foldwise.records import OnDemand
+
+T_co = TypeVar("T_co", covariant=True)
+
+_SMALL = 256
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Labels(OnDemand[T_co]):
+    """Labels of one kind, with none missing.
+
+    An array of integers, bools or text is its own `keys`, uncopied, and has no `names`. Anything
+    else is stored as positions in `names`, which need not all be used.
+    """
+
+    keys: Array
+    names: tuple[T_co, ...] | None = None
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def _item(self, position: int) -> T_co:
+        key = self.keys[position].item()
+        return cast("T_co", key) if self.names is None else self.names[key]  # Keys are the labels.
+
+    def __iter__(self) -> Iterator[T_co]:
+        keys = self.keys.tolist()
+        return iter(keys) if self.names is None else map(self.names.__getitem__, keys)
+
+    def __array__(self, dtype: None = None, copy: None = None) -> Array:
+        if self.names is None:
+            return np.array(self.keys, dtype)
+        return np.asarray(_as_array(self.names).take(self.keys), dtype)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Labels | list | tuple) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"Labels({listed(self[:9])})"
+
+    def take(self, rows: Indices, /) -> "Labels[T_co]":
+        return replace(self, keys=self.keys.take(rows))
+
+    def key_of(self, label: object) -> object | None:
+        """What `keys` holds for this label, or `None` if no row can have it."""
+        if self.names is not None:
+            return next((key for key, name in enumerate(self.names) if name == label), None)
+        if self.keys.dtype.kind == "U":
+            # The plain text of a str subclass: NumPy would compare an Enum member by its name.
+            return str.__str__(label) if isinstance(label, str) else None
+        whole = as_whole_number(label)
+        if self.keys.dtype == bool:
+            return bool(whole) if whole in (0, 1) else None
+        return whole
+
+    def matches(self, label: object) -> Mask:
+        """Which rows have this label."""
+        key = self.key_of(label)
+        return np.zeros(len(self), bool) if key is None else np.equal(self.keys, cast("int", key))
+
+    def holds(self, label: object) -> bool:
+        """Whether any row has this label. It seldom needs to look past the first block."""
+        key = self.key_of(label)
+        return key is not None and any((self.keys[rows] == key).any() for rows in blocks(len(self)))
+
+    def coded(self) -> tuple[Array, tuple[T_co, ...]]:
+        """Codes, and the labels that they stand for, of which some may be in no row."""
+        if self.names is not None:
+            return self.keys, self.names
+        codes: Array
+        names: Any  # Any: the keys are the labels, so their Python values are of type T_co.
+        if self.keys.dtype == bool:
+            codes, names = self.keys.astype(np.uint8), (False, True)
+        elif (
+            self.keys.dtype.kind in "iu" and 0 <= (top := np.bitwise_or.reduce(self.keys)) < _SMALL
+        ):
+            codes, names = self.keys, range(int(top) + 1)  # Small integers are their own codes.
+        else:
+            codes, distinct = encode(self.keys)
+            names = distinct.tolist()
+        return codes.view(codes.dtype.str.replace("u8", "i8")), tuple(names)
+
+    def observed(self) -> tuple[Indices, tuple[T_co, ...]]:
+        """Codes, and exactly the labels that occur, in their natural order."""
+        codes, names = self.coded()
+        used = np.flatnonzero(np.bincount(codes, minlength=len(names))).tolist()
+        classes = in_order(names[code] for code in used)
+        return recoded(codes, names, classes).astype(np.intp, copy=False), classes
+
+
+def recoded(codes: Array, names: Sequence[object], classes: Sequence[object]) -> Array:
+    """Codes for `names` as codes for `classes`, with -1 for a name that is not among those."""
+    if tuple(names) == tuple(classes[: len(names)]):
+        return codes
+    place = {label: position for position, label in enumerate(classes)}
+    return np.array([place.get(name, -1) for name in names], np.intp).take(codes)
+
+
+def coded_alike(*columns: Labels[T_co]) -> tuple[list[Array], tuple[T_co, ...]]:
+    """Codes for several columns under one list of labels, of which some may be in no row."""
+    coded = [column.coded() for column in columns]
+    classes = tuple(dict.fromkeys(name for _, names in coded for name in names))
+    return [recoded(codes, names, classes) for codes, names in coded], classes
+
+
+def agreement(first: Labels[object], second: Labels[object]) -> Mask:
+    """Which rows have the same label in both columns."""
+    if first.names is None and second.names is None and len(first):
+        return np.asarray(first.keys == second.keys)
+    (left, right), _ = coded_alike(first, second)
+    return np.asarray(left == right)
+
+
+def kind_of(label: object) -> str:
+    """Labels of different kinds are never equal, so a meeting of two is taken for a mistake."""
+    if isinstance(label, str):
+        return "text"
+    return "a number" if isinstance(label, Number | np.bool_) else f"a {type(label).__name__}"
+
+
+def as_whole_number(label: Any) -> int | None:  # Any: numbers share no type that has `int()`.
+    """The integer that a label equals, if there is one."""
+    try:
+        return int(label) if kind_of(label) == "a number" and int(label) == label else None
+    except (ValueError, OverflowError, TypeError):
+        return None
+
+
+def _as_array(names: Sequence[Hashable]) -> Array:
+    if {type(name) for name in names} in ({int}, {float}, {bool}, {str}):
+        array = np.array(names)
+        if array.tolist() == list(names):
+            return array
+    return np.fromiter(names, object, len(names))

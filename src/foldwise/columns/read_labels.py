@@ -1,0 +1,136 @@
+"""Parsing outside data as labels."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeVar, overload
+
+import numpy as np
+from returns.result import Failure, Success
+
+from foldwise.arrays import Array, first_true
+from foldwise.columns.column import Column
+from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
+from foldwise.columns.encoding import encode, first_rows
+from foldwise.columns.labels import Labels, as_whole_number, kind_of
+from foldwise.problems import BadLabel, BadValue, EmptyInput, Problem, shown
+from foldwise.results import OK, Outcome, guarded, problem_in
+
+T = TypeVar("T")
+
+
+@overload
+def read_labels(argument: str, values: Column[T]) -> Outcome[Labels[T]]: ...
+@overload
+def read_labels(argument: str, values: object) -> Outcome[Labels[object]]: ...
+def read_labels(argument: str, values: object) -> Outcome[Labels[Any]]:
+    """A column as labels: hashable, all of one kind, none missing and none a fraction."""
+    already = values if isinstance(values, Labels) else getattr(values, "_labels", None)
+    if isinstance(already, Labels):
+        return Success(already)
+    return read_cells(argument, values, lambda cells: _parse(argument, cells))
+
+
+def read_classes(classes: Column[T]) -> Outcome[tuple[T, ...]]:
+    """Declared classes: at least one label, and none twice."""
+    return read_labels("classes", classes).map(tuple).bind(_each_once)
+
+
+def same_kind(argument: str, label: Hashable, reference: str, other: object) -> Outcome[None]:
+    """Fail if `label` is of another kind than `other`, which comes from `reference`."""
+    if kind_of(label) == kind_of(other):
+        return OK
+    reason = (
+        f"is {kind_of(label)}, but {shown(other)} in {reference} is {kind_of(other)}; "
+        "use one kind of label throughout"
+    )
+    return Failure(BadLabel(argument, label, reason))
+
+
+def flaw_in_label(label: object) -> str | None:
+    """Why this value cannot be a label, if it cannot."""
+    if is_missing(label):
+        return "is missing"
+    if problem_in(guarded("hash", lambda: hash(label))):
+        return (
+            f"is {shown(label)}, which is not hashable and so cannot be a label; "
+            "sets of labels go to the multilabel metrics"
+        )
+    if kind_of(label) == "a number" and as_whole_number(label) is None:
+        return (
+            f"is {shown(label)}, which is not a whole number: these look like scores or "
+            "measurements, not labels; cut them at a threshold, or use a metric that takes them"
+        )
+    return None
+
+
+def plain(label: object) -> object:
+    """A NumPy scalar as the Python value that it stands for."""
+    if isinstance(label, np.generic) and label.dtype.kind in "biufUS":
+        return label.item()
+    return label
+
+
+def _each_once(classes: tuple[T, ...]) -> Outcome[tuple[T, ...]]:
+    seen: set[T] = set()
+    for label in classes:
+        if label in seen:
+            return Failure(BadLabel("classes", label, "is listed twice; name each class once"))
+        seen.add(label)
+    return Success(classes) if classes else Failure(EmptyInput("classes"))
+
+
+def _parse(argument: str, cells: Cells) -> Outcome[Labels[object]]:
+    if isinstance(cells, Dictionary):
+        return _checked(argument, cells.codes, cells.values)
+    if not isinstance(cells, np.ndarray):
+        return _from_objects(argument, cells)
+    if cells.dtype.kind in "biuU":
+        return Success(Labels(cells))
+    row = first_true(_unfit(cells))
+    if row is not None:
+        return Failure(_bad_label(argument, row, plain(cells[row])))
+    codes, distinct = encode(cells)
+    return Success(Labels(codes, tuple(map(plain, distinct))))
+
+
+def _unfit(array: Array) -> Array:
+    """The rows of an array of floats or of times that cannot be labels."""
+    if array.dtype.kind != "f":
+        return np.asarray(np.isnat(array))
+    with np.errstate(invalid="ignore"):
+        return np.asarray((np.trunc(array) != array) | np.isinf(array))
+
+
+def _from_objects(argument: str, cells: Sequence[object]) -> Outcome[Labels[object]]:
+    try:
+        code_of = {label: code for code, label in enumerate(dict.fromkeys(cells))}
+    except TypeError:
+        row = next(row for row, cell in enumerate(cells) if flaw_in_label(cell))
+        return Failure(_bad_label(argument, row, cells[row]))
+    codes = np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells))
+    return _checked(argument, codes, list(code_of))
+
+
+def _checked(argument: str, codes: Array, values: Sequence[object]) -> Outcome[Labels[object]]:
+    """Check each distinct value, not each row; look for the row only if one is at fault."""
+    names = tuple(map(plain, values))
+    if set(map(type, names)) in ({str}, {int}, set()):
+        return Success(Labels(codes, names))
+    first = names[codes[0]]
+    faulty = [bool(flaw_in_label(name)) or kind_of(name) != kind_of(first) for name in names]
+    if not any(faulty):
+        return Success(Labels(codes, names))
+    row = int(first_rows(codes, len(names))[faulty].min())
+    label = names[codes[row]]
+    if flaw_in_label(label):
+        return Failure(_bad_label(argument, row, label))
+    reason = (
+        f"is {shown(label)}, {kind_of(label)}, but row 0 is {shown(first)}, {kind_of(first)}; "
+        "use one kind of label throughout"
+    )
+    return Failure(BadValue(argument, row, reason))
+
+
+def _bad_label(argument: str, row: int, label: object) -> Problem:
+    if is_missing(label):
+        return missing_at(argument, row)
+    return BadValue(argument, row, str(flaw_in_label(label)))
