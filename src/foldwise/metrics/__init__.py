@@ -1,0 +1,1 @@
+"""Metrics: each is a small formula on a summary of checked columns."""

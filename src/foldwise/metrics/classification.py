@@ -1,0 +1,45 @@
+"""Metrics of predicted labels that need no more than one positive label."""
+
+from typing import TypeVar, overload
+
+from foldwise.columns.labels import Labels, agreement
+from foldwise.columns.sample import Sample
+from foldwise.metrics.confusion import binary_counts
+from foldwise.metrics.define import label_metric
+from foldwise.metrics.formulas import Formula, apply_formula
+from foldwise.metrics.measure import Measure, name_of
+from foldwise.metrics.parsers import LABELS
+from foldwise.metrics.summary import Summariser
+from foldwise.metrics.tallies import Proportion
+from foldwise.metrics.types import Plain, SummaryMetric
+from foldwise.records import Applied
+
+T = TypeVar("T")
+
+
+def _count_agreement(sample: Sample[Labels[object], Labels[object]]) -> Proportion:
+    right = sample.total_weight(agreement(sample.actual, sample.predicted))
+    return Proportion(right, sample.total_weight())
+
+
+@label_metric(Summariser(LABELS, _count_agreement))
+def accuracy(right: Proportion) -> float:
+    """The share of rows whose label was predicted exactly.
+
+    >>> fw.accuracy(["a", "b", "c", "c"], ["a", "b", "c", "a"])
+    <Success: 0.75>
+    """
+    return min(right.value, 1.0)
+
+
+@overload
+def classification_metric(formula: Formula, *, positive: Plain) -> SummaryMetric[Plain]: ...  # type: ignore[overload-overlap]  # On purpose: see Plain.
+@overload
+def classification_metric(formula: Formula, *, positive: T) -> SummaryMetric[T]: ...
+def classification_metric(formula: Formula, *, positive: object) -> SummaryMetric[object]:
+    """A formula on the confusion matrix, ours or yours, as a metric on columns of labels.
+
+    >>> fw.classification_metric(fw.recall, positive="y")(["y", "y", "n"], ["y", "n", "n"])
+    <Success: 0.5>
+    """
+    return Measure(name_of(formula), binary_counts(positive), Applied(apply_formula, formula))

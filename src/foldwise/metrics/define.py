@@ -1,0 +1,36 @@
+"""Decorators that turn a formula on a summary into a metric on columns."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from foldwise.columns.class_scores import ClassScores, Probabilities
+from foldwise.columns.column import Column
+from foldwise.metrics.measure import Measure, Verdict, named_after
+from foldwise.metrics.summary import Summariser, Tally
+from foldwise.metrics.types import SummaryMetric
+
+T = TypeVar("T")
+P = TypeVar("P")
+
+LabelMetric = SummaryMetric[object, Column[object]]
+NumberMetric = SummaryMetric[float, Column[float]]
+ScoresMetric = SummaryMetric[object, ClassScores[object]]
+ProbabilitiesMetric = SummaryMetric[object, Probabilities[object]]
+
+
+class Definer(Generic[T, P]):
+    """Defines metrics whose truth is a column of `T` and whose prediction is a `P`."""
+
+    def __call__(
+        self, summariser: Summariser[Tally]
+    ) -> Callable[[Callable[[Tally], Verdict]], SummaryMetric[T, P]]:
+        def define(formula: Callable[[Tally], Verdict]) -> SummaryMetric[T, P]:
+            return named_after(formula, Measure(formula.__name__, summariser, formula))
+
+        return define
+
+
+label_metric = Definer[object, Column[object]]()
+number_metric = Definer[float, Column[float]]()
+scores_metric = Definer[object, ClassScores[object]]()
+probabilities_metric = Definer[object, Probabilities[object]]()

@@ -1,0 +1,83 @@
+"""Running any metrics, built-in or not, on the same rows."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from returns.result import Failure
+
+from foldwise.metrics.measure import Measure, Score, finite_score, name_of
+from foldwise.metrics.score_metrics import cannot_take_weights
+from foldwise.metrics.types import SummaryMetric
+from foldwise.options import takes_keyword
+from foldwise.problems import BadArgument, shown
+from foldwise.results import OK, Outcome, attempt, collect
+
+# Any: the public signatures tie a metric to its data; from here on only run-time checks do.
+AnyMetric: TypeAlias = Any
+
+
+def score_all(
+    metrics: Mapping[str, AnyMetric],
+    actual: object,
+    predicted: object,
+    weights: object,
+    *,
+    whole: bool,
+) -> dict[str, Outcome[Score]]:
+    """Each metric's own result, summarising once for all that share a summary.
+
+    `whole` says whether these rows are the whole data, and so must hold the positive label.
+    """
+    made: list[tuple[object, Outcome[Any]]] = []
+
+    def summary_for(metric: SummaryMetric[Any, Any, Any]) -> Outcome[Any]:
+        for summarise, summary in made:
+            if summarise == metric.summarise:
+                return summary
+        made.append((metric.summarise, _call(metric.summarise, actual, predicted, weights)))
+        return made[-1][1]
+
+    def score(metric: AnyMetric) -> Outcome[Score]:
+        if isinstance(metric, Measure):
+            return summary_for(metric).bind(lambda summary: metric.score(summary, whole=whole))
+        if isinstance(metric, SummaryMetric):
+            value = attempt(name_of(metric), lambda: summary_for(metric).bind(metric.finish))
+        else:
+            value = _call(metric, actual, predicted, weights)
+        return value.bind(lambda number: finite_score(name_of(metric), number))
+
+    return {name: score(metric) for name, metric in metrics.items()}
+
+
+def score_one(
+    metric: AnyMetric, actual: object, predicted: object, weights: object, *, whole: bool
+) -> Outcome[Score]:
+    """As `score_all`, for one metric."""
+    return score_all({"": metric}, actual, predicted, weights, whole=whole)[""]
+
+
+def usable(metric: AnyMetric, *, weighted: bool) -> Outcome[None]:
+    """Fail if this is no metric, or would ignore the weights."""
+    if not callable(metric):
+        return Failure(BadArgument("metric", f"must be a function, not {shown(metric)}"))
+    if weighted and not takes_keyword(metric, "weights"):
+        return Failure(cannot_take_weights(name_of(metric)))
+    return OK
+
+
+def all_usable(metrics: Mapping[str, AnyMetric], *, weighted: bool) -> Outcome[None]:
+    """As `usable`, for a mapping of one or more names to metrics."""
+    if not isinstance(metrics, Mapping) or not metrics:
+        reason = 'must map one or more names to metrics, as in {"accuracy": accuracy}'
+        return Failure(BadArgument("metrics", reason))
+    return collect(usable(each, weighted=weighted) for each in metrics.values()).map(lambda _: None)
+
+
+def accepts_truth(metric: AnyMetric, argument: str, truth: object) -> Outcome[None]:
+    """Check the whole truth against a metric that can say what it takes."""
+    return metric.summarise.accepts(argument, truth) if isinstance(metric, Measure) else OK
+
+
+def _call(function: AnyMetric, actual: object, predicted: object, weights: object) -> Outcome[Any]:
+    keywords = {} if weights is None else {"weights": weights}
+    return attempt(name_of(function), lambda: function(actual, predicted, **keywords))
