@@ -1,0 +1,1 @@
+"""Splitters: plain functions from a description of the rows to folds."""

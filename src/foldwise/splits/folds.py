@@ -1,0 +1,118 @@
+"""A fold, and a sequence of folds that are built only when they are asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from returns.result import Failure, Success
+
+from foldwise.arrays import Array, Indices, Mask, read_only
+from foldwise.columns.column import Column
+from foldwise.options import bounded_count, whole_number
+from foldwise.problems import BadSplitCount
+from foldwise.records import Applied, ArrayRecord, OnDemand
+from foldwise.results import Outcome, guarded
+
+MOST_ROWS = 1_000_000_000
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Fold(ArrayRecord):
+    """The positions of the rows to train on and to test on: ascending and read-only.
+
+    One that you make yourself is checked when it is used.
+
+    >>> fw.Fold(train=[2, 0], test=[1])
+    Fold(train=array([0, 2]), test=array([1]))
+    """
+
+    train: Indices
+    test: Indices
+    _n_samples: int | None = field(default=None, compare=False, repr=False)
+
+    def __init__(self, train: Column[int], test: Column[int]) -> None:
+        object.__setattr__(self, "train", _ascending(train))
+        object.__setattr__(self, "test", _ascending(test))
+
+    def __hash__(self) -> int:
+        return hash((self.train.size, tuple(self.test.ravel()[:16].tolist())))
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """NumPy makes an unpickled array writeable again."""
+        frozen = {k: read_only(v) if isinstance(v, np.ndarray) else v for k, v in state.items()}
+        self.__dict__.update(frozen)
+
+
+def fold_of(train: Indices, test: Indices, n_samples: int) -> Fold:
+    """A fold of positions that are known to be sound, which remembers the rows it was made for."""
+    fold = object.__new__(Fold)
+    fold.__setstate__({"train": train, "test": test, "_n_samples": n_samples})
+    return fold
+
+
+def holding_out(tested: Mask) -> Fold:
+    """The fold that tests the marked rows and trains on all the others."""
+    return fold_of(np.flatnonzero(~tested), np.flatnonzero(tested), len(tested))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Folds(OnDemand[Fold]):
+    """Leave-one-out would take n² memory if its folds were kept, so none is."""
+
+    n_samples: int
+    n_folds: int
+    build: Callable[[int], Fold]
+
+    def __len__(self) -> int:
+        return self.n_folds
+
+    def _item(self, position: int) -> Fold:
+        return self.build(position)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence) or len(other) != len(self):
+            return False
+        return other is self or all(a == b for a, b in zip(self, other, strict=True))
+
+    def __hash__(self) -> int:
+        return hash(self.n_folds)
+
+    def __repr__(self) -> str:
+        return f"<{self.n_folds} folds of {self.n_samples} rows>"
+
+
+def by_assignment(fold_of_row: Array, n_folds: int) -> Folds:
+    """The folds in which each row is tested once, in the fold that it is assigned to."""
+    return Folds(len(fold_of_row), n_folds, Applied(_assigned, fold_of_row))
+
+
+def row_count(n_samples: int) -> Outcome[int]:
+    """A number of rows to split."""
+    return bounded_count("n_samples", n_samples, least=0, limit=MOST_ROWS)
+
+
+def split_count(n_splits: int, most: int, unit: str = "rows", least: int = 2) -> Outcome[int]:
+    """A number of folds that leaves none empty."""
+    return whole_number("n_splits", n_splits).bind(
+        lambda count: (
+            Success(count)
+            if least <= count <= most
+            else Failure(BadSplitCount(count, least, most, unit))
+        )
+    )
+
+
+def block_numbers(length: int, n_blocks: int) -> Indices:
+    """Each item's block, when the remainder goes one each to the first blocks."""
+    size, remainder = divmod(length, n_blocks)
+    return np.repeat(np.arange(n_blocks), size + (np.arange(n_blocks) < remainder))
+
+
+def _assigned(fold_of_row: Array, number: int) -> Fold:
+    return holding_out(fold_of_row == number)
+
+
+def _ascending(rows: Column[int]) -> Array:
+    """A sorted copy. A constructor cannot fail, so junk is kept for the check to report."""
+    array = guarded("Fold", lambda: np.sort(np.asarray(rows))).value_or(np.array([None]))
+    return read_only(array.astype(np.intp) if array.dtype.kind in "iu" or not array.size else array)
