@@ -1,0 +1,1 @@
+"""What a trainer is, a few small ones, and combinators that build others."""

@@ -1,0 +1,91 @@
+"""Trainers that ignore the features: the floor that a real model has to clear."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+from returns.result import Result
+
+from foldwise.arrays import Floats, widened
+from foldwise.columns.column import Column
+from foldwise.columns.numbers import read_numbers
+from foldwise.columns.read_labels import read_labels
+from foldwise.columns.rows import count_rows
+from foldwise.results import Outcome
+from foldwise.training.fitting import fit_weights
+from foldwise.training.types import ContextTrainer, Predictor, RowContext
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Always(Generic[T]):
+    value: T
+
+    def __call__(self, x: object, /) -> Outcome[Column[T]]:
+        return count_rows("x", x).map(self._column)
+
+    def _column(self, rows: int) -> Column[T]:
+        if isinstance(self.value, float):
+            return np.full(rows, self.value)
+        label = read_labels("label", (self.value,))
+        same: Outcome[Column[T]] = label.map(lambda one: one.take(np.zeros(rows, np.intp)))
+        return same.value_or((self.value,) * rows)  # What is no label is for the metric to judge.
+
+
+@dataclass(frozen=True)
+class _Constant(Generic[T]):
+    value: T
+
+    def __call__(
+        self, x: object, y: Column[T], /, *, context: RowContext | None = None
+    ) -> Outcome[Predictor[object, Column[T]]]:
+        return fit_weights(x, y, context).map(lambda _: _Always(self.value))
+
+
+def predict_constant(label: T) -> ContextTrainer[object, T]:
+    """A trainer that learns nothing, and predicts `label`, or a number, for every row.
+
+    >>> list(fw.predict_constant("no")([[1], [2]], ["yes", "no"]).unwrap()([[3], [4]]).unwrap())
+    ['no', 'no']
+    """
+    return _Constant(label)
+
+
+def predict_majority(
+    x: object, y: Column[T], *, context: RowContext | None = None
+) -> Outcome[Predictor[object, Column[T]]]:
+    """A trainer that predicts the commonest label of its training rows; on a tie, the lowest.
+
+    >>> list(fw.predict_majority([[1], [2], [3]], ["b", "a", "b"]).unwrap()([[4]]).unwrap())
+    ['b']
+    """
+    return Result.do(
+        _Always(classes[np.bincount(codes, weights).argmax()])
+        for weights in fit_weights(x, y, context)
+        for codes, classes in read_labels("y", y).map(lambda labels: labels.observed())
+    )
+
+
+def predict_mean(
+    x: object, y: Column[float], *, context: RowContext | None = None
+) -> Outcome[Predictor[object, Column[float]]]:
+    """A trainer that predicts the mean of its training rows.
+
+    >>> fw.predict_mean([[1], [2]], [1, 4]).unwrap()([[3]])
+    <Success: [2.5]>
+    """
+    return Result.do(
+        _Always(float(centre(widened(truth), weights)))
+        for weights in fit_weights(x, y, context)
+        for truth in read_numbers("y", y)
+    )
+
+
+def centre(values: Floats, weights: Floats | None) -> Floats:
+    """The weighted mean down the rows. Dividing first keeps a sum of large values finite."""
+    shares = np.full(len(values), 1 / len(values)) if weights is None else weights / weights.sum()
+    with np.errstate(all="ignore"):
+        rough = (values.T * shares).sum(axis=-1)
+        corrected = rough + ((values - rough).T * shares).sum(axis=-1)
+    return widened(np.where(np.isfinite(corrected), corrected, rough))
