@@ -1,0 +1,1 @@
+"""Running trainers over folds, and what can be learned from the held-out predictions."""

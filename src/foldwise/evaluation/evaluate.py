@@ -1,0 +1,132 @@
+"""Cross-validation that keeps its evidence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar, overload
+
+from returns.result import Result
+
+from foldwise.columns.column import Column
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evaluation.experiment import Data, prepare
+from foldwise.evaluation.fold_result import Job
+from foldwise.evaluation.workers import run_folds
+from foldwise.metrics.scoring import AnyMetric, all_usable
+from foldwise.metrics.types import Metric, WeightedMetric
+from foldwise.records import FrozenMapping
+from foldwise.results import Outcome
+from foldwise.splits.folds import Fold, Folds
+from foldwise.training.fitting import AnyTrainer
+from foldwise.training.types import ContextTrainer, RowContext, Trainer
+
+X = TypeVar("X")
+T = TypeVar("T")
+P = TypeVar("P")
+
+
+# The overloads say that `weights` needs metrics that take them, and `context` such a trainer.
+@overload
+def evaluate(
+    trainer: Trainer[X, T, P],
+    x: X,
+    y: Column[T],
+    folds: Sequence[Fold],
+    metrics: Mapping[str, Metric[T, P]],
+    *,
+    n_jobs: int = 1,
+    progress: bool = False,
+    training_scores: bool = False,
+    keep_predictors: bool = False,
+) -> Outcome[Evaluation[T, P]]: ...
+@overload
+def evaluate(
+    trainer: Trainer[X, T, P],
+    x: X,
+    y: Column[T],
+    folds: Sequence[Fold],
+    metrics: Mapping[str, WeightedMetric[T, P]],
+    *,
+    weights: Column[float] | None,
+    n_jobs: int = 1,
+    progress: bool = False,
+    training_scores: bool = False,
+    keep_predictors: bool = False,
+) -> Outcome[Evaluation[T, P]]: ...
+@overload
+def evaluate(
+    trainer: ContextTrainer[X, T, P],
+    x: X,
+    y: Column[T],
+    folds: Sequence[Fold],
+    metrics: Mapping[str, Metric[T, P]],
+    *,
+    context: RowContext | None,
+    n_jobs: int = 1,
+    progress: bool = False,
+    training_scores: bool = False,
+    keep_predictors: bool = False,
+) -> Outcome[Evaluation[T, P]]: ...
+@overload
+def evaluate(
+    trainer: ContextTrainer[X, T, P],
+    x: X,
+    y: Column[T],
+    folds: Sequence[Fold],
+    metrics: Mapping[str, WeightedMetric[T, P]],
+    *,
+    weights: Column[float] | None,
+    context: RowContext | None,
+    n_jobs: int = 1,
+    progress: bool = False,
+    training_scores: bool = False,
+    keep_predictors: bool = False,
+) -> Outcome[Evaluation[T, P]]: ...
+def evaluate(
+    trainer: AnyTrainer,
+    x: object,
+    y: Column[object],
+    folds: Sequence[Fold],
+    metrics: Mapping[str, AnyMetric],
+    *,
+    weights: Column[float] | None = None,
+    context: RowContext | None = None,
+    n_jobs: int = 1,
+    progress: bool = False,
+    training_scores: bool = False,
+    keep_predictors: bool = False,
+) -> Outcome[Evaluation[Any, Any]]:
+    """Train once on each fold, and score its held-out predictions with every metric.
+
+    `weights` weigh the scoring and `context.weights` the fit; pass both for both. `n_jobs` runs
+    folds on joblib's workers. It fails on bad input, or with the first fold whose model fails. A
+    metric's failure is kept inside the `Evaluation`.
+
+    >>> folds = fw.k_fold_sequential(4, 2).unwrap()
+    >>> metrics = {"MAE": fw.mean_absolute_error, "worst": fw.max_error}
+    >>> print(fw.evaluate(fw.predict_mean, [[0]] * 4, [1, 1, 3, 5], folds, metrics).unwrap())
+    2 folds of 4 rows
+    metric    mean  spread  minimum  maximum
+    MAE     3.0000  0.0000   3.0000   3.0000
+    worst   3.5000  0.7071   3.0000   4.0000
+    """
+    return Result.do(
+        evaluation
+        for _ in all_usable(metrics, weighted=weights is not None)
+        for data, sound in prepare(x, y, folds, metrics.values(), weights, context)
+        for evaluation in run(
+            Job(trainer, FrozenMapping(metrics), training_scores, keep_predictors),
+            data,
+            sound,
+            n_jobs=n_jobs,
+            progress=progress,
+        )
+    )
+
+
+def run(
+    job: Job, data: Data, folds: Folds, *, n_jobs: int, progress: bool
+) -> Outcome[Evaluation[Any, Any]]:
+    """Evaluate checked input. The result lets go of the features, which may be large."""
+    truth = replace(data, x=None, context=None)
+    results = run_folds(job, data, folds, n_jobs=n_jobs, progress=progress)
+    return results.map(lambda each: Evaluation(folds, each, truth, job.metrics))

@@ -1,0 +1,100 @@
+"""What one fold leaves behind, and the work that makes it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any, Generic, TypeVar
+
+from returns.result import Result
+
+from foldwise.arrays import Indices
+from foldwise.evaluation.experiment import Data, among_all
+from foldwise.metrics.measure import Score
+from foldwise.metrics.scoring import AnyMetric, score_all
+from foldwise.records import ArrayRecord, FrozenMapping
+from foldwise.results import OK, Outcome
+from foldwise.splits.folds import Fold
+from foldwise.training.fitting import AnyPredictor, AnyTrainer, Choice, choices_of
+from foldwise.training.types import Predictor
+
+P_co = TypeVar("P_co", covariant=True)
+
+Scores = Mapping[str, Outcome[Score]]
+
+
+@dataclass(frozen=True, eq=False)
+class FoldResult(ArrayRecord, Generic[P_co]):
+    """One fold's test rows, what was predicted for them, and how that scored.
+
+    The training rows are in `Evaluation.folds`. `choices` holds what `best_of` and
+    `tune_threshold` chose. `predictor` and `training_scores` are kept only on request.
+    """
+
+    test: Indices
+    predicted: P_co
+    choices: tuple[Choice, ...]
+    fit_seconds: float = field(compare=False)
+    predict_seconds: float = field(compare=False)
+    predictor: Predictor[Any, P_co] | None = field(compare=False)  # Any: the features' type.
+    _scores: Scores
+    _training_scores: Scores
+
+    @property
+    def scores(self) -> Mapping[str, Outcome[float]]:
+        return _values(self._scores)
+
+    @property
+    def training_scores(self) -> Mapping[str, Outcome[float]]:
+        return _values(self._training_scores)
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to do with each fold."""
+
+    trainer: AnyTrainer
+    metrics: Mapping[str, AnyMetric]
+    training_scores: bool = False
+    keep_predictors: bool = False
+
+    def run(self, data: Data, fold: Fold) -> Outcome[FoldResult[Any]]:
+        started = perf_counter()
+        fitted = data.train(self.trainer, fold.train)
+        seconds = perf_counter() - started
+        return fitted.bind(lambda predictor: self._judge(predictor, seconds, data, fold))
+
+    def _judge(
+        self, predictor: AnyPredictor, fit_seconds: float, data: Data, fold: Fold
+    ) -> Outcome[FoldResult[Any]]:
+        started = perf_counter()
+        held_out = data.predict(predictor, fold.test)
+        predict_seconds = perf_counter() - started
+        return Result.do(
+            FoldResult(
+                fold.test,
+                predicted,
+                choices_of(predictor),
+                fit_seconds,
+                predict_seconds,
+                predictor if self.keep_predictors else None,
+                scores_on(self.metrics, data, fold.test, predicted),
+                scores_on(self.metrics if self.training_scores else {}, data, fold.train, seen),
+            )
+            for predicted in held_out
+            for seen in (data.predict(predictor, fold.train) if self.training_scores else OK)
+        )
+
+
+def scores_on(
+    metrics: Mapping[str, AnyMetric], data: Data, rows: Indices, predicted: object
+) -> Scores:
+    """Each metric's own result on some of the rows."""
+    if not metrics:
+        return FrozenMapping()
+    actual, weights = data.truth(rows)
+    scores = score_all(metrics, actual, predicted, weights, whole=False)
+    return FrozenMapping({name: score.alt(among_all(rows)) for name, score in scores.items()})
+
+
+def _values(scores: Scores) -> Mapping[str, Outcome[float]]:
+    return FrozenMapping({name: each.map(lambda s: s.value) for name, each in scores.items()})
