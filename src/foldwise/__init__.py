@@ -3,9 +3,21 @@
 The names in `__all__`, and those in `foldwise.plots`, are the public API. Nothing else is.
 """
 
+from foldwise.adapters.estimators import (
+    from_decision_estimator,
+    from_estimator,
+    from_probabilistic_estimator,
+)
+from foldwise.adapters.model_selection import from_splitter, to_scorer
 from foldwise.columns.class_scores import ClassScores, Probabilities, class_scores, probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.label_sets import label_sets
+from foldwise.evaluation.cross_validate import cross_validate, iter_cross_validate
+from foldwise.evaluation.evaluate import evaluate
+from foldwise.evaluation.evaluation import Evaluation, HeldOut
+from foldwise.evaluation.fold_result import FoldResult
+from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
+from foldwise.evaluation.selection import TrainingRows, best_of, tune_threshold
 from foldwise.interval import Interval
 from foldwise.metrics.areas import (
     average_precision,
@@ -134,6 +146,25 @@ from foldwise.problems import (
     Undefined,
 )
 from foldwise.results import cases, traverse
+from foldwise.splits.folds import Fold
+from foldwise.splits.grouped import (
+    folds_from_ids,
+    group_k_fold,
+    leave_one_group_out,
+    stratified_group_k_fold,
+)
+from foldwise.splits.holdout import group_holdout, holdout, repeated, stratified_holdout
+from foldwise.splits.java import java_order
+from foldwise.splits.k_fold import k_fold, k_fold_in_order, k_fold_sequential, leave_one_out
+from foldwise.splits.stratified import stratified_k_fold
+from foldwise.splits.temporal import purged_k_fold, time_series_split, timestamp_split
+from foldwise.training.baselines import predict_constant, predict_majority, predict_mean
+from foldwise.training.combinators import cut_at, map_inputs, map_predictions, preprocess
+from foldwise.training.fitting import Choice
+from foldwise.training.gaps import fill_gaps
+from foldwise.training.gini import decision_tree
+from foldwise.training.linear import linear_regression
+from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
 
 __all__ = [
     "BadArgument",
@@ -143,40 +174,52 @@ __all__ = [
     "BadValue",
     "BinnedCounts",
     "CalibrationCurve",
+    "Choice",
     "ClassScores",
     "Column",
     "ConfusionMatrix",
     "ConfusionTable",
+    "ContextTrainer",
     "Custom",
     "DetCurve",
     "EmptyInput",
+    "Evaluation",
+    "Fold",
     "FoldFailed",
+    "FoldResult",
     "GainCurve",
+    "HeldOut",
     "Interval",
+    "LearningCurve",
     "LengthMismatch",
     "LiftCurve",
     "Metric",
     "OperatingPoint",
     "PartFailed",
     "PrecisionRecallCurve",
+    "Predictor",
     "Probabilities",
     "Problem",
     "Raised",
     "Report",
     "RocCurve",
     "RocPoint",
+    "RowContext",
     "ScoreCounts",
     "ScoreFunction",
     "Summary",
     "SummaryMetric",
     "ThresholdCurve",
     "TooLarge",
+    "Trainer",
+    "TrainingRows",
     "Undefined",
     "WeightedMetric",
     "accuracy",
     "auc",
     "average_precision",
     "balanced_accuracy",
+    "best_of",
     "best_threshold",
     "binary_report",
     "binned_roc_auc",
@@ -189,12 +232,16 @@ __all__ = [
     "confusion_at_threshold",
     "confusion_matrix",
     "confusion_table",
+    "cross_validate",
+    "cut_at",
     "d2_brier_score",
     "d2_log_loss_score",
     "d2_pinball_score",
     "d2_tweedie_score",
+    "decision_tree",
     "det_curve",
     "error_rate",
+    "evaluate",
     "exact_match",
     "expected_calibration_error",
     "expected_cost",
@@ -203,15 +250,35 @@ __all__ = [
     "f_beta",
     "false_negative_rate",
     "false_positive_rate",
+    "fill_gaps",
+    "folds_from_ids",
+    "from_decision_estimator",
+    "from_estimator",
+    "from_probabilistic_estimator",
+    "from_splitter",
     "gain_curve",
+    "group_holdout",
+    "group_k_fold",
     "hamming_loss",
     "hinge_loss",
+    "holdout",
     "huber_loss",
+    "iter_cross_validate",
     "jaccard_index",
+    "java_order",
+    "k_fold",
+    "k_fold_in_order",
+    "k_fold_sequential",
     "label_sets",
+    "learning_curve",
+    "leave_one_group_out",
+    "leave_one_out",
     "lift_curve",
+    "linear_regression",
     "log_loss",
     "macro_average",
+    "map_inputs",
+    "map_predictions",
     "matthews_correlation",
     "max_error",
     "mean_absolute_error",
@@ -242,24 +309,37 @@ __all__ = [
     "positive_likelihood_ratio",
     "precision",
     "precision_recall_curve",
+    "predict_constant",
+    "predict_majority",
+    "predict_mean",
+    "preprocess",
     "probabilities",
     "probability_metric",
+    "purged_k_fold",
     "r2_score",
     "recall",
     "recall_at_precision",
     "recall_at_specificity",
     "regression_report",
+    "repeated",
     "roc_auc",
     "roc_curve",
     "root_mean_squared_error",
     "root_mean_squared_log_error",
     "score_metric",
     "specificity",
+    "stratified_group_k_fold",
+    "stratified_holdout",
+    "stratified_k_fold",
     "summarise_batches",
     "symmetric_mean_absolute_percentage_error",
     "threshold_curve",
+    "time_series_split",
+    "timestamp_split",
+    "to_scorer",
     "top_k_accuracy",
     "traverse",
+    "tune_threshold",
     "tweedie_deviance",
     "weighted_average",
     "youden_j",

@@ -1,0 +1,6 @@
+from typing import TypeVar
+
+_E = TypeVar("_E")
+
+def clone(estimator: _E, *, safe: bool = True) -> _E: ...
+def is_classifier(estimator: object) -> bool: ...
