@@ -18,6 +18,15 @@ from foldwise.evaluation.evaluation import Evaluation, HeldOut
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
 from foldwise.evaluation.selection import TrainingRows, best_of, tune_threshold
+from foldwise.inference.across_folds import compare_evaluations, mean_interval
+from foldwise.inference.attach import with_intervals
+from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
+from foldwise.inference.comparison import Comparison
+from foldwise.inference.delong import compare_roc_auc, roc_auc_interval
+from foldwise.inference.leaderboard import Leaderboard, Standing, leaderboard
+from foldwise.inference.mcnemar import compare_accuracy
+from foldwise.inference.permutation import permutation_test, refit_permutation_test
+from foldwise.inference.proportions import proportion_interval, rate_interval
 from foldwise.interval import Interval
 from foldwise.metrics.areas import (
     average_precision,
@@ -177,6 +186,7 @@ __all__ = [
     "Choice",
     "ClassScores",
     "Column",
+    "Comparison",
     "ConfusionMatrix",
     "ConfusionTable",
     "ContextTrainer",
@@ -190,6 +200,7 @@ __all__ = [
     "GainCurve",
     "HeldOut",
     "Interval",
+    "Leaderboard",
     "LearningCurve",
     "LengthMismatch",
     "LiftCurve",
@@ -207,6 +218,7 @@ __all__ = [
     "RowContext",
     "ScoreCounts",
     "ScoreFunction",
+    "Standing",
     "Summary",
     "SummaryMetric",
     "ThresholdCurve",
@@ -223,12 +235,16 @@ __all__ = [
     "best_threshold",
     "binary_report",
     "binned_roc_auc",
+    "bootstrap",
     "brier_score",
     "calibration_curve",
     "cases",
     "class_scores",
     "classification_metric",
     "cohen_kappa",
+    "compare_accuracy",
+    "compare_evaluations",
+    "compare_roc_auc",
     "confusion_at_threshold",
     "confusion_matrix",
     "confusion_table",
@@ -270,6 +286,7 @@ __all__ = [
     "k_fold_in_order",
     "k_fold_sequential",
     "label_sets",
+    "leaderboard",
     "learning_curve",
     "leave_one_group_out",
     "leave_one_out",
@@ -284,6 +301,7 @@ __all__ = [
     "mean_absolute_error",
     "mean_absolute_percentage_error",
     "mean_absolute_scaled_error",
+    "mean_interval",
     "mean_signed_error",
     "mean_squared_error",
     "mean_squared_log_error",
@@ -302,8 +320,10 @@ __all__ = [
     "one_vs_one",
     "one_vs_rest",
     "ordinal_kappa",
+    "paired_bootstrap",
     "partial_auc",
     "per_row_average",
+    "permutation_test",
     "pinball_loss",
     "plain_score_metric",
     "positive_likelihood_ratio",
@@ -315,14 +335,18 @@ __all__ = [
     "preprocess",
     "probabilities",
     "probability_metric",
+    "proportion_interval",
     "purged_k_fold",
     "r2_score",
+    "rate_interval",
     "recall",
     "recall_at_precision",
     "recall_at_specificity",
+    "refit_permutation_test",
     "regression_report",
     "repeated",
     "roc_auc",
+    "roc_auc_interval",
     "roc_curve",
     "root_mean_squared_error",
     "root_mean_squared_log_error",
@@ -342,5 +366,6 @@ __all__ = [
     "tune_threshold",
     "tweedie_deviance",
     "weighted_average",
+    "with_intervals",
     "youden_j",
 ]

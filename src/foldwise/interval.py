@@ -10,7 +10,8 @@ class Interval:
     """An estimate and the range that, by `method`, holds the truth with confidence `level`.
 
     A bootstrap also records its `resamples`, on how many of those the metric was `undefined`
-    (they are left out), and on how many a rate was `zero_over_zero` (they count, as 0).
+    (they are left out), and on how many a rate was `zero_over_zero` (they count, as 0). For a
+    cross-validated mean, `zero_over_zero` counts folds.
 
     >>> print(fw.proportion_interval(81, 100).unwrap())
     0.8100 (95% interval 0.7222 to 0.8749, Wilson)
@@ -46,4 +47,5 @@ def caveats(interval: Interval) -> list[str]:
         "were undefined and left out": interval.undefined,
         "had a 0/0 rate, counted as 0": interval.zero_over_zero,
     }
-    return [f"{n} of {interval.resamples} resamples {what}" for what, n in counts.items() if n]
+    among = f"of {interval.resamples} resamples" if interval.resamples else "of the folds"
+    return [f"{count} {among} {what}" for what, count in counts.items() if count]

@@ -1,0 +1,96 @@
+"""Putting an interval beside each value of a report or an evaluation."""
+
+from dataclasses import replace
+from typing import Any, TypeVar, overload
+
+from returns.result import Failure, Result
+
+from foldwise.columns.column import Column
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.inference.across_folds import mean_interval
+from foldwise.inference.bootstrap import bootstrap
+from foldwise.inference.checks import enough_draws, valid_level
+from foldwise.inference.proportions import counts_behind, rate_interval
+from foldwise.inference.replicates import Plan
+from foldwise.interval import Interval
+from foldwise.metrics.report import Line, Report
+from foldwise.options import valid_seed
+from foldwise.problems import BadArgument
+from foldwise.progress import tracked
+from foldwise.records import FrozenMapping
+from foldwise.results import Outcome, problem_in
+
+T = TypeVar("T")
+P = TypeVar("P")
+
+
+@overload
+def with_intervals(
+    scored: Report,
+    *,
+    seed: int,
+    resamples: int = 1000,
+    level: float = 0.95,
+    groups: Column[object] | None = None,
+    progress: bool = False,
+) -> Outcome[Report]: ...
+@overload
+def with_intervals(
+    scored: Evaluation[T, P], *, level: float = 0.95
+) -> Outcome[Evaluation[T, P]]: ...
+def with_intervals(
+    scored: Report | Evaluation[T, P],
+    *,
+    seed: int | None = None,
+    resamples: int = 1000,
+    level: float = 0.95,
+    groups: Column[object] | None = None,
+    progress: bool = False,
+) -> Outcome[Report | Evaluation[T, P]]:
+    """The same report or evaluation, with an interval, or the reason for none, on each metric.
+
+    A report gets Wilson's for a plain share of rows and the percentile bootstrap for the rest, or
+    for all if it has weights or you pass `groups`. An evaluation gets `mean_interval`.
+
+    >>> report = fw.binary_report([1, 1, 1, 1, 0], [1, 1, 1, 0, 0], positive=1).unwrap()
+    >>> print(fw.with_intervals(report, seed=0).unwrap().interval("recall").unwrap())
+    0.7500 (95% interval 0.3006 to 0.9544, Wilson)
+    """
+    if isinstance(scored, Evaluation):
+        return valid_level(level).map(lambda confidence: _for_evaluation(scored, confidence))
+    if not isinstance(scored, Report):
+        reason = f"must be a Report or an Evaluation, not a {type(scored).__name__}"
+        return Failure(BadArgument("scored", reason))
+    return Result.do(
+        _for_report(scored, Plan(draws, confidence, state, groups=groups, progress=progress))
+        for confidence in valid_level(level)
+        for draws in enough_draws("resamples", resamples, confidence)
+        for state in valid_seed(seed)
+    )
+
+
+def _for_evaluation(evaluation: Evaluation[T, P], level: float) -> Evaluation[T, P]:
+    intervals = {name: mean_interval(evaluation, name, level=level) for name in evaluation.names}
+    return replace(evaluation, _intervals=FrozenMapping(intervals))
+
+
+def _for_report(report: Report, plan: Plan) -> Report:
+    lines = tracked(report._lines, total=len(report._lines), unit="interval", show=plan.progress)
+    return replace(
+        report, _lines=tuple(replace(line, interval=_for_line(line, plan)) for line in lines)
+    )
+
+
+def _for_line(line: Line, plan: Plan) -> Outcome[Interval]:
+    data: Any = line.evidence  # Any: the report has already scored these columns with this metric.
+    scored = (data.metric, data.actual, data.predicted)
+    if data.weights is None and plan.groups is None and not problem_in(counts_behind(*scored)):
+        return rate_interval(*scored, level=plan.level)
+    return bootstrap(
+        *scored,
+        resamples=plan.resamples,
+        seed=plan.seed,
+        level=plan.level,
+        groups=plan.groups,
+        weights=data.weights,
+    )

@@ -1,0 +1,62 @@
+"""Efron's correction of the bootstrap's percentiles for bias and skew."""
+
+import numpy as np
+from returns.result import Failure, Success
+
+from foldwise.arrays import Floats
+from foldwise.inference.checks import ROUNDING
+from foldwise.inference.distributions import normal_below, normal_quantile, normal_reach
+from foldwise.inference.resampling import Design, Stratum
+from foldwise.problems import Undefined
+from foldwise.results import Outcome, collect
+
+
+def corrected_tails(
+    design: Design, values: Floats, estimate: float, level: float, seed: int
+) -> Outcome[list[float]]:
+    """The two quantiles of the resampled values at which a BCa interval ends."""
+    slack = ROUNDING * abs(estimate)
+    below = float(np.mean(values < estimate - slack) + np.mean(values <= estimate + slack)) / 2
+    if below in (0, 1):
+        return Failure(_unfit("every resample falls on one side of the estimate"))
+    bias, reach = normal_quantile(below), normal_reach(level)
+
+    def tails(acceleration: float) -> Outcome[list[float]]:
+        ends = (bias - reach, bias + reach)
+        if any(acceleration * end >= 1 for end in ends):
+            return Failure(_unfit("the data is too skewed for this level"))
+        return Success([normal_below(bias + end / (1 - acceleration * end)) for end in ends])
+
+    return _acceleration(design, np.random.default_rng([seed, 1])).bind(tails)
+
+
+def _acceleration(design: Design, generator: np.random.Generator) -> Outcome[float]:
+    """A sixth of the skewness of the units' influence on the score."""
+
+    def skew(parts: tuple[Floats, ...]) -> float:
+        influence, times = np.concatenate([np.zeros((2, 1)), *parts], axis=1)
+        scaled = influence / (np.abs(influence).max() or 1)
+        spread = (times * scaled**2).sum()
+        return float((times * scaled**3).sum() / (6 * spread**1.5)) if spread else 0.0
+
+    strata = (stratum for stratum in design.strata if len(stratum.units) > 1)
+    influences = collect(_influence(design, stratum, generator) for stratum in strata)
+    return influences.map(skew).alt(lambda why: _unfit(f"with a row left out, {str(why)[:-1]}"))
+
+
+def _influence(design: Design, stratum: Stratum, generator: np.random.Generator) -> Outcome[Floats]:
+    """Two rows: the jackknife's influence of each omission, and how many that stands for."""
+    cells = design.cells[0]
+    (everything,) = design.counts(np.arange(len(cells.of_unit)))
+    omitted, times = zip(*design.omissions(stratum, generator), strict=True)
+
+    def centred(values: Floats) -> Floats:
+        shrinkage = 1 - 1 / sum(times)
+        return np.array([shrinkage * (np.average(values, weights=times) - values), times])
+
+    scores = collect(cells.score(everything - design.counts(units)[0]) for units in omitted)
+    return scores.map(lambda each: centred(np.array([score.value for score in each])))
+
+
+def _unfit(why: str) -> Undefined:
+    return Undefined("The BCa interval", f'{why}; use method="percentile"')

@@ -1,0 +1,48 @@
+"""The distributions that inference needs. SciPy is slow to import, so that waits for first use."""
+
+
+def normal_quantile(probability: float) -> float:
+    """The value below which the standard normal falls with this probability."""
+    from scipy.special import ndtri
+
+    return float(ndtri(probability))
+
+
+def normal_below(value: float) -> float:
+    """The chance that the standard normal falls below this value."""
+    from scipy.special import ndtr
+
+    return float(ndtr(value))
+
+
+def normal_reach(level: float) -> float:
+    """How many standard errors a two-sided interval reaches each way."""
+    return -normal_quantile((1 - level) / 2)
+
+
+def student_reach(level: float, degrees: int) -> float:
+    """As `normal_reach`, for Student's t."""
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(degrees, (1 - level) / 2))
+
+
+def student_below(value: float, degrees: int) -> float:
+    """The chance that Student's t falls below this value."""
+    from scipy.special import stdtr
+
+    return float(stdtr(degrees, value))
+
+
+def beta_quantile(first: float, second: float, probability: float) -> float:
+    """The quantile of the beta distribution with these two shapes."""
+    from scipy.special import betaincinv
+
+    return float(betaincinv(first, second, probability))
+
+
+def at_most_heads(heads: int, tosses: int) -> float:
+    """The chance of this many heads or fewer from a fair coin."""
+    from scipy.special import betainc
+
+    return float(betainc(tosses - heads, heads + 1, 0.5)) if heads < tosses else 1.0

@@ -1,0 +1,236 @@
+"""Whether a score is better than chance, judged by shuffling the truth."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import mean
+from typing import Any, NotRequired, TypedDict, TypeVar, Unpack, overload
+
+import numpy as np
+from returns.result import Result
+
+from foldwise.arrays import Floats, Indices
+from foldwise.columns.alignment import same_length, same_order
+from foldwise.columns.column import Column
+from foldwise.columns.containers import is_from
+from foldwise.columns.read_labels import read_labels
+from foldwise.columns.rows import take_rows
+from foldwise.evaluation.cross_validate import cross_validate
+from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
+from foldwise.inference.comparison import Comparison
+from foldwise.inference.subject import Subject, subject_of
+from foldwise.interval import Interval
+from foldwise.metrics.scoring import AnyMetric
+from foldwise.metrics.types import Metric, ScoreFunction, WeightedMetric, WeightedScoreFunction
+from foldwise.options import Goal, goal_sign, valid_seed
+from foldwise.problems import PartFailed
+from foldwise.progress import tracked
+from foldwise.results import OK, Outcome, traverse
+from foldwise.splits.folds import Fold
+from foldwise.training.types import Trainer
+
+X = TypeVar("X")
+T = TypeVar("T")
+P = TypeVar("P")
+
+
+class _Shuffling(TypedDict):
+    goal: Goal
+    permutations: int
+    seed: int
+    level: NotRequired[float]
+    groups: NotRequired[Column[object] | None]
+    progress: NotRequired[bool]
+
+
+# The overloads tie `positive` to score functions, and `weights` to those that take them.
+@overload
+def permutation_test(
+    metric: Metric[T, P], actual: Column[T], predicted: P, **options: Unpack[_Shuffling]
+) -> Outcome[Comparison]: ...
+@overload
+def permutation_test(
+    metric: WeightedMetric[T, P],
+    actual: Column[T],
+    predicted: P,
+    *,
+    weights: Column[float] | None,
+    **options: Unpack[_Shuffling],
+) -> Outcome[Comparison]: ...
+@overload
+def permutation_test(
+    metric: ScoreFunction[T],
+    actual: Column[T],
+    predicted: Column[float],
+    *,
+    positive: T,
+    **options: Unpack[_Shuffling],
+) -> Outcome[Comparison]: ...
+@overload
+def permutation_test(
+    metric: WeightedScoreFunction[T],
+    actual: Column[T],
+    predicted: Column[float],
+    *,
+    positive: T,
+    weights: Column[float] | None,
+    **options: Unpack[_Shuffling],
+) -> Outcome[Comparison]: ...
+def permutation_test(
+    metric: AnyMetric,
+    actual: object,
+    predicted: object,
+    *,
+    goal: Goal,
+    permutations: int,
+    seed: int,
+    level: float = 0.95,
+    positive: object = None,
+    groups: Column[object] | None = None,
+    weights: Column[float] | None = None,
+    progress: bool = False,
+) -> Outcome[Comparison]:
+    """Test, one-sidedly, whether predictions on a test set beat the same predictions shuffled.
+
+    The statistic is the score. The difference is its lead over the mean shuffle, and the interval
+    its lead over the central shuffles. With `groups`, rows are shuffled within their group. It
+    fails if shuffling changes nothing, as with a constant prediction.
+
+    >>> y = [0, 1] * 20
+    >>> tested = fw.permutation_test(fw.accuracy, y, y, goal="maximise", permutations=99, seed=0)
+    >>> tested.unwrap().p_value
+    0.01
+    """
+    plan = _Plan(goal, permutations, seed, level, progress)
+    return Result.do(
+        comparison
+        for _ in plan.check()
+        for subject in subject_of(metric, actual, predicted, positive, weights)
+        for blocks in (OK if groups is None else subject.codes_of("groups", groups))
+        for comparison in plan.run(
+            subject.estimate.value, len(subject.rows), blocks, _against(subject)
+        )
+    )
+
+
+def refit_permutation_test(
+    trainer: Trainer[X, T, P],
+    x: X,
+    y: Column[T],
+    folds: Sequence[Fold],
+    metric: Metric[T, P],
+    *,
+    goal: Goal,
+    permutations: int,
+    seed: int,
+    level: float = 0.95,
+    groups: Column[object] | None = None,
+    progress: bool = False,
+) -> Outcome[Comparison]:
+    """As `permutation_test`, for a cross-validated mean: it shuffles `y` and trains again.
+
+    Use this for cross-validation, whose held-out predictions depend on one another's truth.
+
+    >>> rows, folds = range(12), fw.k_fold(12, 3, seed=0).unwrap()
+    >>> fw.refit_permutation_test(
+    ...     fw.linear_regression, rows, rows, folds, fw.mean_absolute_error,
+    ...     goal="minimise", permutations=24, seed=0,
+    ... ).unwrap().p_value
+    0.04
+    """
+
+    def score(truth: Column[T]) -> Outcome[float]:
+        return cross_validate(trainer, x, truth, folds, metric).map(mean)
+
+    plan = _Plan(goal, permutations, seed, level, progress)
+    return Result.do(
+        comparison
+        for _ in plan.check()
+        for observed in score(y)
+        for blocks in (OK if groups is None else _blocks(y, groups))
+        for comparison in plan.run(observed, len(y), blocks, lambda order: score(_moved(y, order)))
+    )
+
+
+@dataclass(frozen=True)
+class _Plan:
+    goal: Goal
+    permutations: int
+    seed: int
+    level: float
+    progress: bool
+
+    def check(self) -> Outcome[None]:
+        return Result.do(
+            None
+            for _ in goal_sign(self.goal)
+            for _ in valid_seed(self.seed)
+            for level in valid_level(self.level)
+            for _ in enough_draws("permutations", self.permutations, level)
+        )
+
+    def run(
+        self,
+        observed: float,
+        length: int,
+        blocks: Indices | None,
+        score: Callable[[Indices], Outcome[float]],
+    ) -> Outcome[Comparison]:
+        generator = np.random.default_rng(self.seed)
+
+        def shuffled(number: int) -> Outcome[float]:
+            order = _within(generator.permutation(length), blocks)
+            return score(order).alt(lambda problem: PartFailed("shuffle", number, problem))
+
+        numbers = tracked(
+            range(self.permutations), total=self.permutations, unit="shuffle", show=self.progress
+        )
+        return traverse(shuffled, numbers).bind(lambda null: self._judge(observed, np.array(null)))
+
+    def _judge(self, observed: float, null: Floats) -> Outcome[Comparison]:
+        leads = observed - null
+        sign = 1 if self.goal == "maximise" else -1
+        as_good = int(np.count_nonzero(sign * leads <= ROUNDING * abs(observed)))
+        low, high = np.quantile(leads, [(1 - self.level) / 2, (1 + self.level) / 2]).tolist()
+        lead = Interval(
+            mean(leads.tolist()), low, high, self.level, "lead over shuffles", len(null)
+        )
+        p_value, method = (as_good + 1) / (len(null) + 1), "one-sided permutation test"
+        return varies("The permutation test", high - low, observed, "the shuffles score alike").map(
+            lambda _: Comparison(lead, observed, p_value, method, "the model", "chance")
+        )
+
+
+def _against(subject: Subject) -> Callable[[Indices], Outcome[float]]:
+    """Weights stay with the truth, and the predictions move."""
+    actual, predicted = (
+        take_rows(each, subject.rows) for each in (subject.actual, subject.predicted)
+    )
+    return lambda order: subject.score(actual, _moved(predicted, order), subject.rows).map(
+        lambda score: score.value
+    )
+
+
+def _blocks(y: Column[object], groups: Column[object]) -> Outcome[Indices]:
+    return Result.do(
+        labels.observed()[0]
+        for labels in read_labels("groups", groups)
+        for _ in same_length(y=len(y), groups=len(labels))
+        for _ in same_order(y=y, groups=groups)
+    )
+
+
+def _within(order: Indices, blocks: Indices | None) -> Indices:
+    """The shuffle, with each row kept inside its block."""
+    if blocks is None:
+        return order
+    confined = np.empty_like(order)
+    confined[np.argsort(blocks, kind="stable")] = order[np.argsort(blocks[order], kind="stable")]
+    return confined
+
+
+def _moved(column: Any, order: Indices) -> Any:  # Any: pandas is optional.
+    """The values in a new order. A pandas index stays put, or this would pass for a mistake."""
+    moved = take_rows(column, order)
+    return (
+        moved.set_axis(column.index) if is_from(column, "pandas", "Series", "DataFrame") else moved
+    )

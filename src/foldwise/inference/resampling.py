@@ -1,0 +1,82 @@
+"""Drawing resamples, and leaving units out, as counts of cells."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldwise.arrays import Indices, totals_by
+from foldwise.columns.encoding import first_rows
+from foldwise.columns.partition import split_by
+from foldwise.inference.cells import Cells, joint_codes
+
+# One draw from a multinomial costs about as much as drawing this many units one by one.
+_UNITS_A_KIND = 12
+_MOST_LEFT_OUT = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Stratum:
+    """Units that are resampled among themselves.
+
+    Units of one kind share a cell for every metric, so `examples` can stand for them.
+    """
+
+    units: Indices
+    examples: Indices
+    sizes: Indices
+
+    @property
+    def is_coarse(self) -> bool:
+        return len(self.examples) * _UNITS_A_KIND <= len(self.units)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """One or two metrics, which see the same resamples, and the strata that those come from."""
+
+    cells: Sequence[Cells]
+    strata: Sequence[Stratum]
+
+    def draw(self, generator: np.random.Generator) -> list[Indices]:
+        """For each metric, its cells' counts in one resample of as many units as there are."""
+        if all(stratum.is_coarse for stratum in self.strata):
+            times = [
+                generator.multinomial(len(s.units), s.sizes / len(s.units)) for s in self.strata
+            ]
+            return self.counts(_joined([s.examples for s in self.strata]), _joined(times))
+        picks = [
+            s.units.take(generator.integers(len(s.units), size=len(s.units))) for s in self.strata
+        ]
+        return self.counts(_joined(picks))
+
+    def counts(self, units: Indices, times: Indices | None = None) -> list[Indices]:
+        return [totals_by(each.of_unit.take(units), each.size, times) for each in self.cells]
+
+    def omissions(
+        self, stratum: Stratum, generator: np.random.Generator
+    ) -> Iterator[tuple[Indices, int]]:
+        """The units for a jackknife to leave out, and how many such omissions each stands for.
+
+        With too many kinds it leaves out random blocks, which estimates the same skewness.
+        """
+        if len(stratum.examples) <= _MOST_LEFT_OUT:
+            return zip(stratum.examples[:, np.newaxis], stratum.sizes.tolist(), strict=True)
+        blocks = np.array_split(generator.permutation(stratum.units), _MOST_LEFT_OUT)
+        return ((block, 1) for block in blocks)
+
+
+def design_of(cells: Sequence[Cells], stratum_of_unit: Indices | None) -> Design:
+    """The design for these metrics; without strata, all units are in one."""
+    kinds = joint_codes(*(each.of_unit for each in cells))
+    members = [np.arange(len(kinds))] if stratum_of_unit is None else split_by(stratum_of_unit)
+    return Design(cells, [_stratum(units, joint_codes(kinds[units])) for units in members])
+
+
+def _stratum(units: Indices, kinds: Indices) -> Stratum:
+    sizes = np.bincount(kinds)
+    return Stratum(units, units[first_rows(kinds, len(sizes))], sizes)
+
+
+def _joined(parts: list[Indices]) -> Indices:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
