@@ -3,11 +3,12 @@
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 from returns.result import Failure
 
 from foldwise.columns.containers import is_from
 from foldwise.problems import BadColumn, LengthMismatch
-from foldwise.results import OK, Outcome
+from foldwise.results import OK, Outcome, guarded
 
 
 def same_length(**lengths: int | None) -> Outcome[None]:
@@ -31,7 +32,7 @@ def same_order(**columns: Any) -> Outcome[None]:  # Any: pandas is optional.
         if hasattr(column, "iloc") and is_from(column, "pandas", "Series", "DataFrame")
     ]
     for (reference, first), (argument, second) in combinations(indexes, 2):
-        if not first.equals(second) and _same_labels(first, second):
+        if _is_a_shuffle(first, second):
             reason = (
                 f"has the same index labels as {reference} in another order; align them with "
                 f"{argument}.loc[{reference}.index], or use .to_numpy() to pair them by position"
@@ -40,7 +41,13 @@ def same_order(**columns: Any) -> Outcome[None]:  # Any: pandas is optional.
     return OK
 
 
-def _same_labels(first: Any, second: Any) -> bool:
-    if len(first) != len(second) or first.nlevels != second.nlevels:
-        return False
-    return bool(first.isin(second).all() and second.isin(first).all())
+def _is_a_shuffle(first: Any, second: Any) -> bool:
+    def compare() -> bool:
+        if len(first) != len(second) or first.equals(second):
+            return False
+        left, right = np.split(first.append(second).factorize(use_na_sentinel=False)[0], 2)
+        same_labels = np.array_equal(np.bincount(left), np.bincount(right))
+        return same_labels and not np.array_equal(left, right)
+
+    # Indexes that pandas cannot even compare are unrelated.
+    return guarded("Comparing the indexes", compare).value_or(False)

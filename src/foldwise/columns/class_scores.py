@@ -10,7 +10,7 @@ from returns.result import Failure, Result, Success
 from foldwise.arrays import Indices, Numbers, first_true, joined, read_only
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
-from foldwise.columns.labels import Labels, coded_alike, recoded
+from foldwise.columns.labels import Labels, coded_alike, place_of, recoded
 from foldwise.columns.matrices import keyed_by, read_matrix
 from foldwise.columns.read_labels import read_classes, read_labels
 from foldwise.problems import BadLabel, BadValue, LengthMismatch, listed
@@ -49,11 +49,12 @@ class ClassScores(ArrayRecord, OnDemand[T_co]):
 
     def scores_for(self, label: object) -> Outcome[Numbers]:
         """The column of one class. It fails for a class that the model gave no score."""
-        if label in self.classes:
-            return Success(self.matrix[:, self.classes.index(label)])
+        place = place_of(label, self.classes)
+        if place is not None:
+            return Success(self.matrix[:, place])
         reason = (
             f"has no scores: the model knows only {listed(self.classes)}; "
-            "stratify the folds, so that it trains on every class"
+            "name one of those, or stratify the folds so that it trains on every class"
         )
         return Failure(BadLabel("predicted", label, reason))
 

@@ -60,6 +60,12 @@ def table_columns(table: Any) -> list[tuple[object, object]]:
     return list(zip(table.column_names, table.columns, strict=True))
 
 
+def a_kind(value: object) -> str:
+    """The type of a value, for a sentence: "a set", "an int"."""
+    name = type(value).__name__
+    return f"an {name}" if name[0].lower() in "aeio" else f"a {name}"
+
+
 def is_missing(value: object) -> bool:
     """Whether a Python object is one of the many spellings of "no value"."""
     if isinstance(value, float | np.floating | np.datetime64 | np.timedelta64):
@@ -104,7 +110,7 @@ def _opened(argument: str, values: Any) -> Outcome[Cells]:
         return _from_numpy(argument, np.asarray(values))
     if not is_sequence(values):
         advice = "pass a list, a tuple, an array or a Series, with one value a row"
-        return Failure(BadColumn(argument, f"is a {type(values).__name__}, not a column; {advice}"))
+        return Failure(BadColumn(argument, f"is {a_kind(values)}, not a column; {advice}"))
     return _from_objects(argument, values if isinstance(values, list | tuple) else list(values))
 
 
@@ -136,12 +142,16 @@ def _from_numpy(argument: str, array: Array) -> Outcome[Cells]:
 
 def _from_objects(argument: str, cells: Sequence[Any]) -> Outcome[Cells]:
     """A tuple may be a label, but a list or an array inside a column is a second dimension."""
-    if not cells or not isinstance(cells[0], list | np.ndarray):
+    if not cells or not _is_row(cells[0]):
         return Success(cells)
     for row, cell in enumerate(cells):
-        if not isinstance(cell, list | np.ndarray) or len(cell) != 1:
+        if not _is_row(cell) or len(cell) != 1:
             return _not_flat(argument, f"({len(cells)}, ...) with row {row} not a single value")
     return Success([cell[0] for cell in cells])
+
+
+def _is_row(cell: object) -> bool:
+    return isinstance(cell, list) or (isinstance(cell, np.ndarray) and cell.ndim > 0)
 
 
 def _from_pandas(argument: str, series: Any) -> Outcome[Cells]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from foldwise.arrays import Array, Indices, Mask, blocks
+from foldwise.columns.containers import a_kind
 from foldwise.columns.encoding import encode, in_order
 from foldwise.problems import listed
 from foldwise.records import OnDemand
@@ -59,10 +60,11 @@ class Labels(OnDemand[T_co]):
     def key_of(self, label: object) -> object | None:
         """What `keys` holds for this label, or `None` if no row can have it."""
         if self.names is not None:
-            return next((key for key, name in enumerate(self.names) if name == label), None)
+            return place_of(label, self.names)
         if self.keys.dtype.kind == "U":
             # The plain text of a str subclass: NumPy would compare an Enum member by its name.
-            return str.__str__(label) if isinstance(label, str) else None
+            # It would also ignore a closing NUL, which no text in an array has.
+            return str.__str__(label) if isinstance(label, str) and label[-1:] != "\0" else None
         whole = as_whole_number(label)
         if self.keys.dtype == bool:
             return bool(whole) if whole in (0, 1) else None
@@ -103,6 +105,24 @@ class Labels(OnDemand[T_co]):
         return recoded(codes, names, classes).astype(np.intp, copy=False), classes
 
 
+def plain(label: object) -> object:
+    """A NumPy scalar as the Python value that it stands for."""
+    if isinstance(label, np.generic) and label.dtype.kind in "biufcUS":
+        return label.item()
+    return label
+
+
+def place_of(label: object, classes: Sequence[object]) -> int | None:
+    """Where a label stands among the classes, if it does.
+
+    This goes by hash, since `==` between a NumPy scalar and a tuple gives an array.
+    """
+    try:
+        return {each: place for place, each in enumerate(classes)}.get(label)
+    except TypeError:
+        return None
+
+
 def recoded(codes: Array, names: Sequence[object], classes: Sequence[object]) -> Array:
     """Codes for `names` as codes for `classes`, with -1 for a name that is not among those."""
     if tuple(names) == tuple(classes[: len(names)]):
@@ -130,11 +150,14 @@ def kind_of(label: object) -> str:
     """Labels of different kinds are never equal, so a meeting of two is taken for a mistake."""
     if isinstance(label, str):
         return "text"
-    return "a number" if isinstance(label, Number | np.bool_) else f"a {type(label).__name__}"
+    # NumPy registers its durations as integers, which they are not.
+    is_number = isinstance(label, Number | np.bool_) and not isinstance(label, np.timedelta64)
+    return "a number" if is_number else a_kind(label)
 
 
 def as_whole_number(label: Any) -> int | None:  # Any: numbers share no type that has `int()`.
     """The integer that a label equals, if there is one."""
+    label = plain(label)
     try:
         return int(label) if kind_of(label) == "a number" and int(label) == label else None
     except (ValueError, OverflowError, TypeError):

@@ -19,6 +19,7 @@ from foldwise.arrays import (
     widened,
 )
 from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
+from foldwise.columns.labels import plain
 from foldwise.options import real_number
 from foldwise.problems import BadValue, Problem, shown
 from foldwise.results import OK, Outcome
@@ -51,9 +52,13 @@ def at_least(scores: Numbers, threshold: float | None) -> Mask:
     """Which scores reach the threshold, compared without rounding either. None reach `None`."""
     if threshold is None:
         return np.zeros(len(scores), bool)
+    exact = int(threshold) if isinstance(threshold, Integral) else threshold
     if scores.dtype.kind in "iu":
-        return scores >= math.ceil(threshold)
-    return np.asarray((widened(scores) if fits_float64(scores) else scores) >= threshold)
+        return scores >= math.ceil(exact)
+    if not fits_float64(scores):
+        return np.asarray(scores >= exact)
+    nearest = float(exact)
+    return widened(scores) > nearest if nearest < exact else widened(scores) >= nearest
 
 
 def difference(first: Numbers, second: Numbers) -> Floats:
@@ -94,7 +99,9 @@ def _from_objects(argument: str, cells: Sequence[object]) -> Outcome[Array]:
     whole = {each for each in types if issubclass(each, Integral | np.bool_)}
     if not whole:
         return Success(np.array(cells, np.longdouble if np.longdouble in types else np.float64))
-    objects = np.array(cells, dtype=object)
+    # NumPy's own scalars would overflow in their narrow types, and warn.
+    narrow = any(issubclass(each, np.generic) for each in types)
+    objects = np.array(list(map(plain, cells)) if narrow else cells, dtype=object)
     if whole == types:
         for dtype in (np.int64, np.uint64):
             if (

@@ -10,7 +10,7 @@ from foldwise.arrays import Array, first_true
 from foldwise.columns.column import Column
 from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.encoding import encode, first_rows
-from foldwise.columns.labels import Labels, as_whole_number, kind_of
+from foldwise.columns.labels import Labels, as_whole_number, kind_of, plain
 from foldwise.problems import BadLabel, BadValue, EmptyInput, Problem, shown
 from foldwise.results import OK, Outcome, guarded, problem_in
 
@@ -60,13 +60,6 @@ def flaw_in_label(label: object) -> str | None:
             "measurements, not labels; cut them at a threshold, or use a metric that takes them"
         )
     return None
-
-
-def plain(label: object) -> object:
-    """A NumPy scalar as the Python value that it stands for."""
-    if isinstance(label, np.generic) and label.dtype.kind in "biufUS":
-        return label.item()
-    return label
 
 
 def _each_once(classes: tuple[T, ...]) -> Outcome[tuple[T, ...]]:

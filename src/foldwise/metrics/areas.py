@@ -1,5 +1,6 @@
 """One number for how well scores rank. Scores are compared, never transformed."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -89,6 +90,7 @@ def recall_at_specificity(specificity: float) -> BuiltInScoreFunction:
 
 def win_rate(positives: Numbers, negatives: Numbers) -> float:
     """The AUC of counts that are in descending order of score."""
+    positives, negatives = _rescaled(positives), _rescaled(negatives)
     losses = sum(
         (rise.gained * (rise.false_alarms - rise.tied / 2)).sum()
         for rise in rises(positives, negatives)
@@ -96,9 +98,16 @@ def win_rate(positives: Numbers, negatives: Numbers) -> float:
     return max(float(1 - losses / total(positives) / total(negatives)), 0.0)
 
 
+def _rescaled(counts: Numbers) -> Numbers:
+    """Weights, scaled exactly to a total near 1, so that their products cannot vanish."""
+    if counts.dtype.kind != "f":
+        return counts
+    return np.ldexp(counts, -math.frexp(total(counts))[1])
+
+
 def _mean_precision(counts: ScoreCounts) -> float:
     precisions = sum(
-        (rise.gained * rise.found / (rise.found + rise.false_alarms)).sum()
+        (rise.found / (rise.found + rise.false_alarms) * rise.gained).sum()
         for rise in rises(counts._positives, counts._negatives)
     )
     return min(float(precisions / total(counts._positives)), 1.0)

@@ -1,12 +1,13 @@
 """Any formula on a confusion matrix, averaged over the classes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from math import fsum
 
-from returns.result import Failure
+from returns.result import Failure, Result
 
 from foldwise.columns.column import Column
-from foldwise.columns.label_sets import LabelSets
+from foldwise.columns.label_sets import LabelSets, read_label_sets
 from foldwise.metrics.class_totals import ClassTotals, totals_of_pairs
 from foldwise.metrics.confusion import ConfusionMatrix
 from foldwise.metrics.define import LabelMetric
@@ -56,7 +57,11 @@ def mean_over(
     formula: Formula, weighted: Iterable[tuple[ConfusionMatrix, float]]
 ) -> Outcome[Score]:
     """The weighted mean of a formula, marked 0/0 if any matrix that counts was."""
-    counting = [(matrix, weight) for matrix, weight in weighted if weight]
+    # Among very many classes most have the same few matrices, so each is judged only once.
+    totals: defaultdict[ConfusionMatrix, float] = defaultdict(float)
+    for matrix, weight in weighted:
+        totals[matrix] += weight
+    counting = [(matrix, weight) for matrix, weight in totals.items() if weight]
     if not counting:
         return Failure(Undefined("The average", "no row has any label to average over"))
 
@@ -100,6 +105,13 @@ def _are_sets(sample: AnySample) -> bool:
 
 
 def _narrow(declared: tuple[object, ...], sample: AnySample) -> Outcome[AnySample]:
+    if isinstance(sample.actual, LabelSets) != isinstance(sample.predicted, LabelSets):
+        # The parser lets this by only if there are no rows: an empty list could be either.
+        return Result.do(
+            sample.holding(actual, predicted)
+            for actual in read_label_sets("actual", sample.actual)
+            for predicted in read_label_sets("predicted", sample.predicted)
+        )
     return (only_declared_members if _are_sets(sample) else only_declared)(declared, sample)
 
 

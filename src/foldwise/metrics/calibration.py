@@ -88,13 +88,13 @@ def calibration_curve(
     >>> fw.calibration_curve([0, 1, 1], [0.25, 0.25, 1.0], positive=1, bins=2).unwrap()[0]
     CalibrationPoint(probability=0.25, frequency=0.5, weight=2)
     """
-    count = _in_uniform_bins if spacing == "uniform" else _in_quantile_bins
+    count = {"uniform": _in_uniform_bins, "quantile": _in_quantile_bins}
     return Result.do(
         totals.curve()
         for _ in one_of("spacing", spacing, get_args(Spacing))
         for size in _bin_count(bins)
         for totals in marked_summariser(
-            Applied(count, size), positive, checks=(are_probabilities,)
+            Applied(count[spacing], size), positive, checks=(are_probabilities,)
         ).tally(actual, scores, weights)
     )
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from returns.result import Result, Success
 
-from foldwise.arrays import Floats, Numbers, widened
+from foldwise.arrays import Floats, Numbers
 from foldwise.metrics.confusion import ConfusionMatrix
 from foldwise.metrics.measure import Score, judged, name_of
 from foldwise.results import Outcome, guarded, traverse
@@ -27,11 +28,42 @@ class _Watched(ConfusionMatrix):
         return super().ratio(part, whole)
 
 
-class _Many(ConfusionMatrix):
-    """Many matrices at once: each cell is an array."""
+class _Each(NDArrayOperatorsMixin):
+    """Many numbers posing as one. Only arithmetic that keeps them apart is allowed.
 
-    def ratio(self, part: Any, whole: Any) -> Any:  # Any: arrays, standing in for floats.
-        return np.where(whole != 0, np.divide(part, whole), 0.0)
+    A bare array would let `np.all([...])` or `x += 1` mix the matrices, and say nothing.
+    `Any`: these are NumPy's hooks, which take whatever the formula throws at them.
+    """
+
+    def __init__(self, values: Any) -> None:
+        self.values: Floats = np.asarray(values, np.float64)  # True + True is 2, as in Python.
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method != "__call__" or ufunc.signature or ufunc.nout > 1 or options.keys() - {"out"}:
+            return NotImplemented
+        return _Each(ufunc(*map(_bare, inputs)))
+
+    def __array_function__(self, function: Any, types: Any, inputs: Any, options: Any) -> Any:
+        allowed = function is np.where and len(inputs) == 3
+        return _Each(function(*map(_bare, inputs))) if allowed else NotImplemented
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("not one number")
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("not one number")
+
+
+def _bare(number: Any) -> Any:  # Any: as in `_Each`.
+    return number.values if isinstance(number, _Each) else float(number)
+
+
+class _Many(ConfusionMatrix):
+    """Many matrices at once: each cell is an `_Each`."""
+
+    def ratio(self, part: Any, whole: Any) -> Any:  # Any: as in `_Each`.
+        with np.errstate(all="ignore"):
+            return np.where(whole != 0, np.divide(part, whole), 0.0)
 
 
 def apply_formula(formula: Formula, matrix: ConfusionMatrix) -> Outcome[Score]:
@@ -66,10 +98,8 @@ def apply_to_each(formula: Formula, cells: tuple[Numbers, ...]) -> Outcome[Float
 
 
 def _at_once(formula: Formula, cells: tuple[Numbers, ...]) -> Floats | None:
-    arrays: list[Any] = [widened(cell).copy() for cell in cells]  # Any: as in `_Many`.
-    with np.errstate(all="ignore"):
-        values: object = guarded("formula", lambda: formula(_Many(*arrays))).value_or(None)
-    values = values.value_or(None) if isinstance(values, Result) else values
-    if isinstance(values, np.ndarray) and values.shape == cells[0].shape and values.dtype == float:
-        return values if np.isfinite(values).all() else None
-    return None
+    many: list[Any] = [_Each(cell) for cell in cells]  # Any: they stand in for floats.
+    with np.errstate(all="raise", under="ignore"):
+        each: object = guarded("formula", lambda: formula(_Many(*many))).value_or(None)
+    each = each.value_or(None) if isinstance(each, Result) else each
+    return each.values if isinstance(each, _Each) and np.isfinite(each.values).all() else None

@@ -22,6 +22,7 @@ from foldwise.metrics.summary import Summariser
 from foldwise.metrics.tallies import KeptRows, keep_rows, mean_loss, mean_of, mean_value
 from foldwise.metrics.tallies import quantile as quantile_of
 from foldwise.options import closed_share, real_number, share
+from foldwise.problems import Undefined
 from foldwise.records import Applied
 from foldwise.results import OK, Outcome
 
@@ -81,7 +82,7 @@ def d2_pinball_score(*, quantile: float) -> NumberMetric:
 def d2_tweedie_score(*, power: float) -> NumberMetric:
     """1 - Tweedie deviance / that of predicting the mean.
 
-    It fails as `tweedie_deviance` does, and if the truth is constant.
+    It fails as `tweedie_deviance` does, for the predictions or that mean, and on a constant truth.
 
     >>> fw.d2_tweedie_score(power=0)([1, 2, 3], [1, 2, 4])
     <Success: 0.5>
@@ -89,8 +90,7 @@ def d2_tweedie_score(*, power: float) -> NumberMetric:
     checked = _tweedie_power(power)
     shape, settings = checked.value_or(0.0), checked.map(lambda _: None)
     summariser = Summariser(NUMBERS, keep_rows, Applied(_tweedie_domain, shape), settings=settings)
-    skill = Applied(_skill, (Applied(_tweedie, shape), _truth_mean))
-    return Measure("d2_tweedie_score", summariser, skill)
+    return Measure("d2_tweedie_score", summariser, Applied(_tweedie_skill, shape))
 
 
 def _pinball(quantile: float, actual: Numbers, predicted: Numbers) -> Floats:
@@ -143,6 +143,13 @@ def _truth_quantile(level: float, sample: NumberSample) -> float:
 
 def _truth_mean(sample: NumberSample) -> float:
     return mean_of(widened(sample.actual), sample.weights).value
+
+
+def _tweedie_skill(power: float, rows: KeptRows[Numbers, Numbers]) -> Outcome[float]:
+    if power < 0 and rows.joined().map(_truth_mean).value_or(1.0) <= 0:
+        reason = f"the mean of actual is not above 0, as a Tweedie power of {power:g} needs"
+        return Failure(Undefined("D²", reason))
+    return _skill((Applied(_tweedie, power), _truth_mean), rows)
 
 
 def _skill(

@@ -11,7 +11,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.metrics.summary import Summariser, Summary, Tally
 from foldwise.problems import BadArgument, Undefined, shown
-from foldwise.results import Outcome, attempt
+from foldwise.results import Outcome, attempt, guarded
 
 Made = TypeVar("Made", bound="Named")
 
@@ -42,6 +42,7 @@ def named_after(function: Callable[..., object], made: Made) -> Made:
     """Give an object the name and the docstring of the function that it replaces."""
     for attribute in ("__name__", "__doc__", "__module__"):
         object.__setattr__(made, attribute, getattr(function, attribute))
+    function.__qualname__ += ".formula"  # Where pickle will find it, now that its name is taken.
     return made
 
 
@@ -89,10 +90,13 @@ def finite_score(name: str, value: object) -> Outcome[Score]:
     )
     if not isinstance(number, float | Real):
         return Failure(BadArgument(name, f"must give a number, but gave {shown(number)}"))
-    if not math.isfinite(number):
-        reason = f"it came out as {number}, from numbers past float64's range or a division by 0"
+    rounded = (
+        number if type(number) is float else guarded(name, number.__float__).value_or(math.inf)
+    )
+    if not math.isfinite(rounded):
+        reason = f"it came out as {rounded}, from numbers past float64's range or a division by 0"
         return Failure(Undefined(name, reason))
-    return Success(Score(float(number), marked))
+    return Success(Score(rounded, marked))
 
 
 def name_of(function: object) -> str:

@@ -91,7 +91,7 @@ def ordinal_kappa(*, classes: Column[T], penalty: Penalty) -> SummaryMetric[T]:
     declared = read_classes(classes).bind(lambda known: within_limit(len(known)))
     settings = one_of("penalty", penalty, get_args(Penalty)).bind(lambda _: declared)
     summariser = replace(table_counts(classes), settings=settings)
-    power = 1 if penalty == "linear" else 2
+    power = settings.map(lambda _: 1 if penalty == "linear" else 2).value_or(1)
     return Measure("ordinal_kappa", summariser, Applied(_ordinal, power))
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from returns.result import Failure
 
-from foldwise.columns.labels import Labels, kind_of
+from foldwise.columns.labels import Labels, kind_of, plain
 from foldwise.columns.read_labels import flaw_in_label, same_kind
 from foldwise.problems import BadArgument, BadLabel, listed
 from foldwise.results import OK, Outcome, collect, ensure
@@ -50,8 +50,9 @@ class LabelsSeen:
         if positive is None or self.met_positive:
             return unmixed.map(lambda _: None)
         reason = f"does not occur; the labels are {listed(self.examples)}, so name one of those"
-        return unmixed.bind(lambda _: same_kind("positive", positive.label, "actual", first)).bind(
-            lambda _: ensure(not others, BadLabel("positive", positive.label, reason))
+        absent = plain(positive.label)
+        return unmixed.bind(lambda _: same_kind("positive", absent, "actual", first)).bind(
+            lambda _: ensure(not others, BadLabel("positive", absent, reason))
         )
 
 

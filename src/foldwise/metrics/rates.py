@@ -1,5 +1,6 @@
 """Formulas on a confusion matrix. A rate with a zero denominator is 0.0."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -148,7 +149,7 @@ def positive_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     >>> fw.positive_likelihood_ratio(fw.ConfusionMatrix(6, 2, 2, 6))
     <Success: 3.0>
     """
-    if not (matrix.positives and matrix.false_positive):
+    if not matrix.positives or false_positive_rate(matrix) < sys.float_info.min:
         reason = "it needs a positive row and a false positive"
         return Failure(Undefined("The positive likelihood ratio", reason))
     return Success(recall(matrix) / false_positive_rate(matrix))
@@ -160,7 +161,7 @@ def negative_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     >>> fw.negative_likelihood_ratio(fw.ConfusionMatrix(6, 2, 4, 8))
     <Success: 0.5>
     """
-    if not (matrix.positives and matrix.true_negative):
+    if not matrix.positives or specificity(matrix) < sys.float_info.min:
         reason = "it needs a positive row and a true negative"
         return Failure(Undefined("The negative likelihood ratio", reason))
     return Success(false_negative_rate(matrix) / specificity(matrix))
@@ -181,17 +182,21 @@ def f_beta(beta: float) -> Callable[[ConfusionMatrix], Outcome[float]]:
 def expected_cost(
     *, false_positive: float, false_negative: float
 ) -> Callable[[ConfusionMatrix], Outcome[float]]:
-    """The mean cost of a row, given the price of each kind of mistake, which must be finite.
+    """The mean cost of a row, given the price of each kind of mistake, which must be within ±1e100.
 
     >>> fw.expected_cost(false_positive=1, false_negative=7)(fw.ConfusionMatrix(6, 2, 4, 8))
     <Success: 1.5>
     """
     prices: Outcome[tuple[float, float]] = Result.do(
         (miss, alarm)
-        for alarm in real_number("false_positive", false_positive)
-        for miss in real_number("false_negative", false_negative)
+        for alarm in _price("false_positive", false_positive)
+        for miss in _price("false_negative", false_negative)
     )
     return _Tuned("expected_cost", _expected_cost, prices)
+
+
+def _price(argument: str, price: float) -> Outcome[float]:
+    return real_number(argument, price, "from -1e100 to 1e100", lambda number: abs(number) <= 1e100)
 
 
 @dataclass(frozen=True)

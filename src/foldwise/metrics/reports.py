@@ -101,7 +101,7 @@ def metric_report(
         for predictions in count_rows("predicted", predicted)
         for _ in same_length(actual=rows, predicted=predictions)
         for _ in ensure(rows, EmptyInput("actual"))
-        for kept in _kept_weights(actual, predicted, weights)
+        for kept in _kept_weights(rows, actual, predicted, weights)
     )
 
 
@@ -124,11 +124,11 @@ def binary_report(
     ranking = predicted if scores is None and isinstance(predicted, ClassScores) else scores
     rated = {name_of(rate): classification_metric(rate, positive=positive) for rate in _BINARY}
     return Result.do(
-        Report(f"Positive label {label_text(positive)}", len(actual), lines + ranked)
-        for lines in _checked_lines(
-            {"accuracy": accuracy} | rated, LABELS, actual, predicted, weights
-        )
+        Report(f"Positive label {label_text(positive)}", len(data[0]), lines + ranked)
+        for data in _checked(LABELS, actual, predicted, weights)
+        for lines in Success(_lines({"accuracy": accuracy} | rated, *data))
         for _ in lines[1].score
+        for _ in same_order(predicted=predicted, scores=scores)
         for ranked in _score_lines(actual, ranking, positive, weights)
     )
 
@@ -154,9 +154,9 @@ def multiclass_report(
     }
     overall = {"accuracy": accuracy} | _named(*_MULTICLASS) | averaged
     return Result.do(
-        _with_classes(len(actual), lines + ranked, matrices)
-        for lines in _checked_lines(overall, LABELS, actual, predicted, weights)
-        for matrices in _per_class(lines[0].evidence, classes)
+        _with_classes(len(truth), _lines(overall, truth, guess, kept) + ranked, table.per_class())
+        for truth, guess, kept in _checked(LABELS, actual, predicted, weights)
+        for table in confusion_table(truth, guess, classes=classes, weights=kept)
         for ranked in _class_score_lines(actual, predicted, weights)
     )
 
@@ -170,8 +170,9 @@ def regression_report(
     <Success: 0.5>
     """
     return Result.do(
-        Report("Regression", len(actual), lines)
-        for lines in _checked_lines(_named(*_REGRESSION), NUMBERS, actual, predicted, weights)
+        Report("Regression", len(data[0]), lines)
+        for data in _checked(NUMBERS, actual, predicted, weights)
+        for lines in Success(_lines(_named(*_REGRESSION), *data))
         for _ in lines[0].score
     )
 
@@ -190,27 +191,26 @@ def _lines(
     )
 
 
-def _kept_weights(actual: Column[object], predicted: object, weights: object) -> Outcome[object]:
+def _kept_weights(rows: int, actual: object, predicted: object, weights: object) -> Outcome[object]:
     return Result.do(
         None if checked is None else checked.copy()
         for checked in read_weights(weights)
-        for _ in same_length(actual=len(actual), weights=None if checked is None else len(checked))
+        for _ in same_length(actual=rows, weights=None if checked is None else len(checked))
         for _ in same_order(actual=actual, predicted=predicted, weights=weights)
     )
 
 
-def _checked_lines(
-    metrics: Mapping[str, AnyMetric],
-    parse: Parser[Any, Any],  # Any: whichever the metrics take.
-    actual: Column[object],
+def _checked(
+    parse: Parser[Any, Any],  # Any: whichever columns the metrics take.
+    actual: object,
     predicted: object,
     weights: object,
-) -> Outcome[tuple[Line, ...]]:
+) -> Outcome[tuple[Any, Any, Any]]:
     """Parse once for all metrics. Bad input fails the whole report, not each line of it."""
     return Result.do(
-        _lines(metrics, sample.actual, sample.predicted, kept)
+        (sample.actual, sample.predicted, kept)
         for sample in parse(actual, predicted, None).map(lambda parsed: parsed.copy())
-        for kept in _kept_weights(actual, predicted, weights)
+        for kept in _kept_weights(len(sample), actual, predicted, weights)
     )
 
 
@@ -224,7 +224,9 @@ def _score_lines(
     metrics = (
         with_positive(each, positive, parser) for each in (roc_auc, average_precision, *losses)
     )
-    return _checked_lines(_named(*metrics), parser, actual, scores, weights)
+    return _checked(parser, actual, scores, weights).map(
+        lambda data: _lines(_named(*metrics), *data)
+    )
 
 
 def _class_score_lines(
@@ -238,15 +240,9 @@ def _class_score_lines(
         else ()
     )
     metrics = {"one_vs_rest_roc_auc": one_vs_rest(roc_auc)} | _named(*losses)
-    return _checked_lines(metrics, CLASS_SCORES, actual, predicted, weights)
-
-
-def _per_class(
-    data: Any, classes: Column[object] | None
-) -> Outcome[Mapping[object, ConfusionMatrix]]:
-    # Any: the evidence of a line, whose columns are labels.
-    table = confusion_table(data.actual, data.predicted, classes=classes, weights=data.weights)
-    return table.map(lambda made: made.per_class())
+    return _checked(CLASS_SCORES, actual, predicted, weights).map(
+        lambda data: _lines(metrics, *data)
+    )
 
 
 def _with_classes(
@@ -264,4 +260,5 @@ def _with_classes(
         for rate in _PER_CLASS
     )
     support = FrozenMapping((label, matrix.positives) for label, matrix in matrices.items())
-    return Report(f"{len(matrices)} classes", rows, lines + by_class, support)
+    title = "1 class" if len(matrices) == 1 else f"{len(matrices)} classes"
+    return Report(title, rows, lines + by_class, support)

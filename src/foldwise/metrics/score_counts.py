@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from returns.result import Failure
+from returns.result import Failure, Success
 
 from foldwise.arrays import Floats, Mask, Numbers, joined, read_only
 from foldwise.columns.sample import Sample
@@ -67,11 +67,16 @@ class ScoreCounts(ArrayRecord):
         )
 
     def lift_curve(self) -> Outcome[LiftCurve]:
-        def lift(curve: GainCurve) -> LiftCurve:
+        def lift(curve: GainCurve) -> Outcome[LiftCurve]:
             flagged = curve.shares_flagged[1:]
-            return LiftCurve(self.thresholds, flagged, read_only(curve.gains[1:] / flagged))
+            if flagged[0] < np.finfo(np.float64).tiny:
+                reason = "the top score has too small a share of the weight to divide by"
+                return Failure(Undefined("Lift", reason))
+            return Success(
+                LiftCurve(self.thresholds, flagged, read_only(curve.gains[1:] / flagged))
+            )
 
-        return self.gain_curve().map(lift)
+        return self.gain_curve().bind(lift)
 
     def threshold_curve(self, formula: Formula) -> Outcome[ThresholdCurve]:
         return apply_to_each(formula, cells_by_threshold(self)).map(

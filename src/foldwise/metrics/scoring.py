@@ -67,7 +67,7 @@ def usable(metric: AnyMetric, *, weighted: bool) -> Outcome[None]:
 
 def all_usable(metrics: Mapping[str, AnyMetric], *, weighted: bool) -> Outcome[None]:
     """As `usable`, for a mapping of one or more names to metrics."""
-    if not isinstance(metrics, Mapping) or not metrics:
+    if not (isinstance(metrics, Mapping) and metrics and all(isinstance(n, str) for n in metrics)):
         reason = 'must map one or more names to metrics, as in {"accuracy": accuracy}'
         return Failure(BadArgument("metrics", reason))
     return collect(usable(each, weighted=weighted) for each in metrics.values()).map(lambda _: None)

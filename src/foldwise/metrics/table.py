@@ -10,6 +10,7 @@ from returns.result import Failure, Result, Success
 from foldwise.arrays import Numbers
 from foldwise.columns.class_scores import undeclared
 from foldwise.columns.column import Column
+from foldwise.columns.labels import place_of
 from foldwise.columns.read_labels import read_classes
 from foldwise.metrics.class_totals import totals_of_pairs
 from foldwise.metrics.confusion import ConfusionMatrix
@@ -73,9 +74,10 @@ class ConfusionTable(Tabular, Generic[T]):
         return dense
 
     def _place(self, argument: str, label: T) -> Outcome[int]:
-        if label in self.classes:
-            return Success(self.classes.index(label))
-        return Failure(undeclared(argument, label, self.classes))
+        place = place_of(label, self.classes)
+        if place is None:
+            return Failure(undeclared(argument, label, self.classes))
+        return Success(place)
 
     def _tables(self) -> tuple[Table, ...]:
         names, pairs = [label_text(label) for label in self.classes], self._pairs
