@@ -1,0 +1,262 @@
+"""One row for every metric, and data to feed it. The laws in tests/laws run over these rows."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from returns.result import Success
+
+import foldwise as fw
+
+CLASSES = (0, 1, 2)
+POSITIVE = 1
+
+UNIT, SIGNED, LOSS = (0, 1), (-1, 1), (0, math.inf)
+SKILL, ANY = (-math.inf, 1), (-math.inf, math.inf)
+
+
+@dataclass(frozen=True)
+class Data:
+    """Rows whose classes are 0, 1 and 2, which `names` turns into labels."""
+
+    kind: str
+    truth: tuple
+    guess: tuple
+    names: tuple = CLASSES
+
+    def take(self, rows):
+        truth, guess = (tuple(column[row] for row in rows) for column in (self.truth, self.guess))
+        return replace(self, truth=truth, guess=guess)
+
+    def columns(self):
+        if self.kind == "numbers":
+            return list(self.truth), list(self.guess)
+        actual = self._named(self.truth)
+        if self.kind == "matrix":
+            matrix = np.reshape(self.guess, (-1, len(CLASSES)))
+            return actual, fw.probabilities(matrix, classes=self.names).unwrap()
+        return actual, list(self.guess) if self.kind == "scores" else self._named(self.guess)
+
+    def _named(self, column):
+        if self.kind == "sets":
+            return [{self.names[code] for code in codes} for codes in column]
+        return [self.names[code] for code in column]
+
+
+def generate(kind, seed, rows=24):
+    """Data with ties, in which every class occurs and every metric is defined."""
+    random = np.random.default_rng(seed)
+    labels = random.permutation(np.arange(rows) % 3)
+    if kind == "labels":
+        guess = np.where(random.random(rows) < 0.4, labels, random.integers(0, 3, rows))
+        guess[labels.argmin()], guess[labels.argmax()] = POSITIVE, 0
+        columns = labels.tolist(), guess.tolist()
+    elif kind == "scores":
+        columns = labels.tolist(), (random.integers(1, 12, rows) / 12).tolist()
+    elif kind == "matrix":
+        mass = random.integers(1, 5, (rows, 3))
+        columns = labels.tolist(), (mass / mass.sum(axis=1, keepdims=True)).tolist()
+    elif kind == "sets":
+        marks = random.random((2, rows, 3)) < 0.45
+        columns = [[np.flatnonzero(row).tolist() for row in side] for side in marks]
+    else:
+        columns = (random.integers(1, 40, (2, rows)) / 7).tolist()
+    return Data(kind, *map(tuple, columns))
+
+
+@dataclass(frozen=True)
+class Row:
+    """`make` takes the labels of classes 0, 1 and 2, and gives the metric.
+
+    An `ordinal` row is exempt from the law that swapping two classes changes nothing. Metrics of
+    numbers have no labels, and so are exempt from relabelling altogether.
+    """
+
+    export: str
+    kind: str
+    bounds: tuple
+    make: Callable
+    variant: str = ""
+    ordinal: bool = False
+
+    @property
+    def metric(self):
+        return self.make(CLASSES)
+
+    def __str__(self):
+        return f"{self.export} {self.variant}".strip()
+
+
+def _made(export, settings):
+    return getattr(fw, export)(**settings) if settings else getattr(fw, export)
+
+
+def _variant(settings):
+    return ",".join(f"{key}={value}" for key, value in settings.items())
+
+
+def ready(export, kind, bounds, **settings):
+    return Row(export, kind, bounds, lambda _: _made(export, settings), _variant(settings))
+
+
+def formula(export, bounds, **settings):
+    def make(names):
+        return fw.classification_metric(_made(export, settings), positive=names[POSITIVE])
+
+    return Row(export, "labels", bounds, make)
+
+
+def score(export, bounds, **settings):
+    def make(names):
+        return fw.plain_score_metric(_made(export, settings), positive=names[POSITIVE])
+
+    return Row(export, "scores", bounds, make)
+
+
+def wrapper(export, kind, bounds, function, variant=""):
+    def make(names):
+        return getattr(fw, export)(function, positive=names[POSITIVE])
+
+    return Row(export, kind, bounds, make, variant)
+
+
+def averages(export, kind):
+    def declared(names):
+        return getattr(fw, export)(fw.specificity, classes=names[::-1])
+
+    return (
+        Row(export, kind, UNIT, lambda _: getattr(fw, export)(fw.f1_score), kind),
+        Row(export, kind, UNIT, declared, f"{kind} declared"),
+    )
+
+
+def ordinal(penalty):
+    def make(names):
+        return fw.ordinal_kappa(classes=names, penalty=penalty)
+
+    return Row("ordinal_kappa", "labels", SIGNED, make, penalty, ordinal=True)
+
+
+def own_formula(matrix):
+    return min(fw.precision(matrix), fw.recall(matrix))
+
+
+def own_score_function(actual, scores, *, positive, weights=None):
+    """The share of all score that goes to the positive rows."""
+    mass = np.asarray(scores, float) * (1 if weights is None else weights)
+    return Success(mass[[label == positive for label in actual]].sum() / mass.sum())
+
+
+ROWS = (
+    formula("precision", UNIT),
+    formula("recall", UNIT),
+    formula("specificity", UNIT),
+    formula("negative_predictive_value", UNIT),
+    formula("false_positive_rate", UNIT),
+    formula("false_negative_rate", UNIT),
+    formula("error_rate", UNIT),
+    formula("f1_score", UNIT),
+    formula("f_beta", UNIT, beta=2),
+    formula("jaccard_index", UNIT),
+    formula("balanced_accuracy", UNIT),
+    formula("youden_j", SIGNED),
+    formula("matthews_correlation", SIGNED),
+    formula("cohen_kappa", SIGNED),
+    formula("positive_likelihood_ratio", LOSS),
+    formula("negative_likelihood_ratio", LOSS),
+    formula("expected_cost", (0, 5), false_positive=1, false_negative=5),
+    wrapper("classification_metric", "labels", UNIT, own_formula),
+    ready("accuracy", "labels", UNIT),
+    ready("multiclass_balanced_accuracy", "labels", UNIT),
+    ready("multiclass_matthews_correlation", "labels", SIGNED),
+    ready("multiclass_kappa", "labels", SIGNED),
+    ordinal("linear"),
+    ordinal("quadratic"),
+    *averages("macro_average", "labels"),
+    *averages("micro_average", "labels"),
+    *averages("weighted_average", "labels"),
+    *averages("macro_average", "sets"),
+    *averages("micro_average", "sets"),
+    *averages("weighted_average", "sets"),
+    *averages("per_row_average", "sets"),
+    ready("hamming_loss", "sets", UNIT),
+    ready("exact_match", "sets", UNIT),
+    score("roc_auc", UNIT),
+    score("binned_roc_auc", UNIT, bins=5),
+    score("partial_auc", UNIT, max_false_positive_rate=0.3),
+    score("average_precision", UNIT),
+    score("recall_at_precision", UNIT, precision=0.2),
+    score("recall_at_specificity", UNIT, specificity=0.5),
+    score("log_loss", LOSS),
+    score("brier_score", UNIT),
+    score("hinge_loss", LOSS),
+    score("expected_calibration_error", UNIT, bins=4),
+    wrapper("plain_score_metric", "scores", ANY, own_score_function),
+    wrapper("score_metric", "matrix", UNIT, fw.roc_auc),
+    wrapper("score_metric", "matrix", UNIT, own_score_function, "own"),
+    wrapper("probability_metric", "matrix", LOSS, fw.log_loss.clipped(0.2)),
+    ready("one_vs_rest", "matrix", UNIT, function=fw.roc_auc),
+    ready("one_vs_rest", "matrix", UNIT, function=fw.average_precision, by_support=True),
+    ready("one_vs_one", "matrix", UNIT, function=fw.roc_auc),
+    ready("top_k_accuracy", "matrix", UNIT, k=2),
+    ready("multiclass_log_loss", "matrix", LOSS),
+    ready("multiclass_brier_score", "matrix", (0, 2)),
+    ready("multiclass_hinge_loss", "matrix", LOSS),
+    ready("d2_log_loss_score", "matrix", SKILL),
+    ready("d2_brier_score", "matrix", SKILL),
+    ready("mean_squared_error", "numbers", LOSS),
+    ready("root_mean_squared_error", "numbers", LOSS),
+    ready("mean_absolute_error", "numbers", LOSS),
+    ready("median_absolute_error", "numbers", LOSS),
+    ready("max_error", "numbers", LOSS),
+    ready("mean_signed_error", "numbers", ANY),
+    ready("r2_score", "numbers", SKILL),
+    ready("explained_variance", "numbers", SKILL),
+    ready("mean_absolute_percentage_error", "numbers", LOSS),
+    ready("symmetric_mean_absolute_percentage_error", "numbers", (0, 2)),
+    ready("mean_absolute_scaled_error", "numbers", LOSS, history=(1, 4, 2, 8)),
+    ready("mean_squared_log_error", "numbers", LOSS),
+    ready("root_mean_squared_log_error", "numbers", LOSS),
+    ready("pinball_loss", "numbers", LOSS, quantile=0.8),
+    ready("huber_loss", "numbers", LOSS, delta=1.5),
+    ready("tweedie_deviance", "numbers", LOSS, power=1),
+    ready("tweedie_deviance", "numbers", LOSS, power=2.5),
+    ready("d2_pinball_score", "numbers", SKILL, quantile=0.25),
+    ready("d2_tweedie_score", "numbers", SKILL, power=1.5),
+)
+
+
+def _positive(function, *first, **settings):
+    def call(actual, scores, weights=None):
+        return function(*first, actual, scores, positive=POSITIVE, weights=weights, **settings)
+
+    return call
+
+
+# These give a table, a curve or a report, not one number. Each has the kind of data it takes.
+STRUCTURES = {
+    "confusion_matrix": ("labels", _positive(fw.confusion_matrix)),
+    "confusion_table": ("labels", fw.confusion_table),
+    "confusion_at_threshold": ("scores", _positive(fw.confusion_at_threshold, threshold=0.5)),
+    "roc_curve": ("scores", _positive(fw.roc_curve)),
+    "precision_recall_curve": ("scores", _positive(fw.precision_recall_curve)),
+    "det_curve": ("scores", _positive(fw.det_curve)),
+    "gain_curve": ("scores", _positive(fw.gain_curve)),
+    "lift_curve": ("scores", _positive(fw.lift_curve)),
+    "threshold_curve": ("scores", _positive(fw.threshold_curve, fw.matthews_correlation)),
+    "best_threshold": ("scores", _positive(fw.best_threshold, fw.f1_score, goal="maximise")),
+    "calibration_curve": ("scores", _positive(fw.calibration_curve, bins=3, spacing="quantile")),
+    "binary_report": ("labels", _positive(fw.binary_report)),
+    "multiclass_report": ("matrix", fw.multiclass_report),
+    "regression_report": ("numbers", fw.regression_report),
+    "metric_report": (
+        "numbers",
+        lambda *columns, weights=None: fw.metric_report(
+            {"R²": fw.r2_score}, *columns, weights=weights
+        ),
+    ),
+}
+
+# These take no columns of their own.
+NOT_METRICS = {"auc", "summarise_batches"}
