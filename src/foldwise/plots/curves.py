@@ -1,0 +1,125 @@
+"""Pictures of curves: ROC, precision-recall, calibration, and a formula against the threshold."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from foldwise.metrics.calibration import CalibrationCurve
+from foldwise.metrics.curves import PrecisionRecallCurve, RocCurve, ThresholdCurve, auc
+from foldwise.plots.canvas import axes_for
+from foldwise.plots.legends import add_legend
+from foldwise.plots.notes import annotated
+from foldwise.plots.styles import quiet_frame
+from foldwise.plots.text import caption, name_axes
+from foldwise.plots.traces import Tracing, reference, trace
+
+C = TypeVar("C")
+
+Curves: TypeAlias = C | Sequence[C] | Mapping[str, C | Sequence[C]]
+"""One curve, one for each fold, or either of those for each of several named models."""
+
+
+def roc(curve: Curves[RocCurve], *, ax: Axes | None = None) -> Axes:
+    """A ROC curve, a sequence of them by fold, or a mapping of names to either, with chance.
+
+    >>> curve = fw.roc_curve([1, 0, 1, 0], [0.4, 0.4, 0.8, 0.1], positive=1).unwrap()
+    >>> [text.get_text() for text in plots.roc({"tree": curve}).get_legend().get_texts()]
+    ['tree (AUC 0.875)', 'chance']
+    """
+    ax = axes_for(ax)
+    traced = trace(ax, curve, _ROC)
+    if traced.curves:
+        chance = reference(ax, (0, 1), (0, 1), "chance")
+        _unit_square(ax, "ROC curve", "false positive rate", "true positive rate")
+        add_legend(ax, [*traced.entries, chance], "lower right")
+    return annotated(ax, traced.problems)
+
+
+def precision_recall(curve: Curves[PrecisionRecallCurve], *, ax: Axes | None = None) -> Axes:
+    """Precision-recall curves, given as for `roc`, in steps whose area is the average precision.
+
+    Chance is the share of positives. If the curves differ in that, the line is at its mean.
+
+    >>> curve = fw.precision_recall_curve([1, 0, 0, 1], [4, 3, 2, 1], positive=1).unwrap()
+    >>> [text.get_text() for text in plots.precision_recall(curve).get_legend().get_texts()]
+    ['AP 0.750', 'chance (0.5)']
+    """
+    ax = axes_for(ax)
+    traced = trace(ax, curve, _PRECISION_RECALL)
+    if traced.curves:
+        shares = np.array([each.precisions[-1] for each in traced.curves])
+        share, mean = (
+            float(shares.mean()),
+            "" if np.allclose(shares, shares[0], atol=0) else "mean ",
+        )
+        chance = reference(ax, (0, 1), (share, share), f"chance ({mean}{share:.3g})")
+        _unit_square(ax, "Precision-recall curve", "recall", "precision")
+        add_legend(ax, [*traced.entries, chance])
+    return annotated(ax, traced.problems)
+
+
+def calibration(curve: Curves[CalibrationCurve], *, ax: Axes | None = None) -> Axes:
+    """Calibration curves, given as for `roc`, with the diagonal on which they should lie.
+
+    >>> curve = fw.calibration_curve([0, 1, 1], [0.25, 0.25, 1.0], positive=1, bins=2).unwrap()
+    >>> plots.calibration(curve).lines[0].get_xydata().tolist()
+    [[0.25, 0.5], [1.0, 1.0]]
+    """
+    ax = axes_for(ax)
+    traced = trace(ax, curve, _CALIBRATION)
+    if traced.curves:
+        ideal = reference(ax, (0, 1), (0, 1), "perfectly calibrated")
+        _unit_square(ax, "Calibration", "mean predicted probability", "share that is positive")
+        add_legend(ax, [*traced.entries, ideal])
+    return annotated(ax, traced.problems)
+
+
+def threshold(curve: Curves[ThresholdCurve], *, ax: Axes | None = None) -> Axes:
+    """A formula against the threshold, in steps. A mapping compares formulas, or models.
+
+    The point that flags nothing has no threshold, and so no place on the axis.
+
+    >>> curve = fw.threshold_curve(fw.recall, [1, 1, 0], [0.8, 0.5, 0.3], positive=1).unwrap()
+    >>> plots.threshold(curve).lines[0].get_xydata().tolist()
+    [[0.8, 0.5], [0.5, 1.0], [0.3, 1.0]]
+    """
+    ax = axes_for(ax)
+    traced = trace(ax, curve, _THRESHOLD)
+    if traced.curves:
+        first, *others = {each.name for each in traced.curves}
+        name_axes(ax, "By threshold", "threshold", "value" if others else caption(first))
+        quiet_frame(ax)
+        add_legend(ax, traced.entries)
+    return annotated(ax, traced.problems)
+
+
+def _unit_square(ax: Axes, title: str, across: str, up: str) -> None:
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    name_axes(ax, title, across, up)
+    quiet_frame(ax)
+
+
+def _area_under_steps(curve: PrecisionRecallCurve) -> float:
+    return float(np.diff(curve.recalls) @ curve.precisions[1:])
+
+
+_ROC = Tracing(
+    RocCurve,
+    lambda curve: (curve.false_positive_rates, curve.true_positive_rates),
+    area=("AUC", auc),
+)
+_PRECISION_RECALL = Tracing(
+    PrecisionRecallCurve,
+    lambda curve: (curve.recalls, curve.precisions),
+    "steps-pre",
+    area=("AP", _area_under_steps),
+)
+_CALIBRATION = Tracing(
+    CalibrationCurve, lambda curve: (curve.probabilities, curve.frequencies), marked=True
+)
+# The thresholds descend, and a value holds from its own threshold down to the next.
+_THRESHOLD = Tracing(
+    ThresholdCurve, lambda curve: (curve.thresholds.astype(float), curve.values[1:]), "steps-post"
+)
