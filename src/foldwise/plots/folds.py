@@ -17,7 +17,7 @@ from foldwise.evaluation.learning_curve import LearningCurve
 from foldwise.options import one_of
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import by_name, drawable, opened, problems_of
-from foldwise.plots.legends import Entry, add_legend, described, entries_on
+from foldwise.plots.legends import Entry, add_legend, blank, described, entries_on
 from foldwise.plots.notes import annotated
 from foldwise.plots.styles import marker, quiet_frame, style
 from foldwise.plots.text import AS_TYPED, SMALL, caption, name_axes
@@ -52,12 +52,14 @@ def fold_scores(
     for number, (model, given) in enumerate(named.value_or({}).items(), len(entries_on(ax))):
         read = opened("evaluation", given, Evaluation).bind(lambda run: _holding(run, name))
         notes += problems_of(model, [read])
-        if (run := read.value_or(None)) is not None:
+        if (run := read.value_or(None)) is None:
+            entries += [Entry(blank(), described(model, ["failed"]))]
+        else:
             scores = _by_fold(run, name)
             line = _series(ax, range(1, len(scores) + 1), scores, number)
             entries += [Entry(line, described(model, _summary(run, name)))]
             notes += problems_of(model, scores)
-    if entries:
+    if ax.has_data():
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         _finish(ax, "Score in each fold", "fold", name, entries)
     return annotated(ax, notes)
@@ -123,7 +125,7 @@ def _summary(run: AnyEvaluation, name: str) -> list[str]:
     mean = run.mean(name).map(lambda value: f"mean {figure(value)}")
     marked = run.zero_over_zero(name).value_or(0)
     caveat = [f"0/0 counted as 0 in {counted(marked, 'fold')}"] if marked else []
-    return [mean.value_or(f"× {failed} of {folds} failed"), *caveat]  # noqa: RUF001 (the marker)
+    return [mean.value_or(f"failed in {failed} of {counted(folds, 'fold')}"), *caveat]
 
 
 def _series(
@@ -132,7 +134,7 @@ def _series(
     """A line with a gap at each failure, and a cross at the foot of the axes below the gap."""
     heights = np.array([score.value_or(math.nan) for score in scores])
     (line,) = ax.plot(
-        np.array(places),
+        np.array(places, float),
         heights,
         marker=marker(number),
         markersize=5.5,
@@ -151,7 +153,7 @@ def _mark_failed(ax: Axes, places: Sequence[float], number: int) -> None:
     foot, height = ax.get_xaxis_transform(), 0.03 + 0.04 * (number % 4)
     colour = style(number)["color"]
     ax.plot(places, [height] * len(places), "x", color=colour, markeredgewidth=1.8, transform=foot)
-    ax.margins(y=0.3)
+    ax.margins(x=0.12, y=0.3)
     if len(places) <= _MOST_NAMED:
         for place in places:
             ax.annotate(
@@ -178,4 +180,6 @@ def _banded(
 def _finish(ax: Axes, title: str, across: str, name: str, entries: Sequence[Entry]) -> None:
     name_axes(ax, title, across, caption(name))
     quiet_frame(ax)
+    if not np.isfinite(ax.dataLim.intervaly).all():
+        ax.set_yticks([])  # Every score failed, and a scale would suggest that they were near 0.
     add_legend(ax, entries)

@@ -6,17 +6,17 @@ from typing import TypeVar
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
-from returns.result import Result, Success
+from returns.result import Result
 
 from foldwise.arrays import Floats
 from foldwise.metrics.confusion import ConfusionMatrix
 from foldwise.metrics.table import ConfusionTable
 from foldwise.plots.canvas import POINTS_PER_INCH, axes_for, enlarge, room
-from foldwise.plots.inputs import opened, problems_of
+from foldwise.plots.inputs import drawable, opened
 from foldwise.plots.notes import annotated
 from foldwise.plots.styles import colour_bar
 from foldwise.plots.text import AS_TYPED, LARGEST, SMALLEST, caption, extent, name_axes, name_ticks
-from foldwise.problems import EmptyInput, TooLarge
+from foldwise.problems import BadArgument, EmptyInput, TooLarge
 from foldwise.results import Outcome, ensure, problem_in
 from foldwise.tables import amount
 
@@ -37,10 +37,13 @@ def confusion(table: ConfusionTable[T] | ConfusionMatrix, *, ax: Axes | None = N
     ['1', '1', '0', '1']
     """
     ax = axes_for(ax)
-    read = _read(table)
-    if not problem_in(read):
-        _draw(ax, *read.unwrap())
-    return annotated(ax, problems_of(None, [read]))
+    read = Result.do(
+        (names, counts) for names, counts in _read(table) for _ in drawable("table", counts)
+    )
+    if problem := problem_in(read):
+        return annotated(ax, [problem])
+    _draw(ax, *read.unwrap())
+    return ax
 
 
 def _read(given: object) -> Outcome[tuple[list[str], Floats]]:
@@ -49,7 +52,9 @@ def _read(given: object) -> Outcome[tuple[list[str], Floats]]:
             [given.true_positive, given.false_negative],
             [given.false_positive, given.true_negative],
         ]
-        return Success((["positive", "negative"], np.array(rows, float)))
+        unsound = BadArgument("table", "has a count that is negative or not finite")
+        sound = ensure(all(0 <= cell < np.inf for cell in given.cells), unsound)
+        return sound.map(lambda _: (["positive", "negative"], np.array(rows, float)))
     return Result.do(
         (list(map(caption, table.classes)), counts.astype(float))
         for table in opened("table", given, ConfusionTable, "ConfusionTable or ConfusionMatrix")
@@ -85,6 +90,7 @@ def _draw(ax: Axes, names: Sequence[str], counts: Floats) -> None:
         _turn_labels(ax, slanted=cell > 1.5 * tall * size)
     ax.grid(False)
     ax.spines[:].set_visible(False)
+    # `is_latex` only stops the formatter from escaping the sign for TeX, which we never use.
     colour_bar(ax, image, "share of the actual class").formatter = PercentFormatter(
         1, is_latex=True
     )
@@ -120,4 +126,4 @@ def _write_counts(ax: Axes, counts: Floats, shares: Floats, cell: float) -> None
 
 def _count_text(count: float) -> str:
     """A total of weights is cut to three figures, or to a whole number if that has more."""
-    return amount(round(count) if 100 <= count < np.inf else float(f"{count:.3g}"))
+    return amount(round(count) if count >= 100 else float(f"{count:.3g}"))

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from foldwise.plots.canvas import POINTS_PER_INCH, WIDTH, enlarge, makes_room, room
 from foldwise.plots.text import LINE_HEIGHT, SMALL, SMALLEST, caption, extent
@@ -19,6 +20,11 @@ _HANDLE = 3.0
 class Entry(NamedTuple):
     handle: Artist
     text: str
+
+
+def blank() -> Line2D:
+    """The handle of a series that could not be drawn, which still has its place in the legend."""
+    return Line2D([], [], linestyle="none")
 
 
 def described(name: object, details: Sequence[str]) -> str:
@@ -39,9 +45,7 @@ def entries_on(ax: Axes) -> list[Entry]:
 
 def add_legend(ax: Axes, entries: Sequence[Entry], corner: Corner = "best") -> None:
     """Add the entries that have something to say."""
-    earlier = entries_on(ax)
-    known = {entry.text for entry in earlier}
-    shown = [*earlier, *(entry for entry in entries if entry.text and entry.text not in known)]
+    shown = [entry for entry in (*entries_on(ax), *entries) if entry.text]
     if not shown:
         return
     handles, texts = [entry.handle for entry in shown], [entry.text for entry in shown]

@@ -61,5 +61,5 @@ def _footnote(ax: Axes, sentences: list[str]) -> None:
 
 
 def _lines(ax: Axes, sentences: list[str], size: float) -> str:
-    width = min(room(ax)[0], 340)
+    width = min(room(ax)[0], 380)
     return "\n".join(paragraph(sentence, width, size) for sentence in sentences)

@@ -71,7 +71,7 @@ def _draw(ax: Axes, standings: Sequence[Standing], metric: str) -> None:
     name_ticks(ax.yaxis, names, size)
     ax.set_ylim(len(names) - 0.5, -0.7)
     ax.margins(x=0.12)
-    ax.locator_params(axis="x", nbins=5)
+    ax.locator_params(axis="x", nbins=6)
     quiet_frame(ax)
 
 

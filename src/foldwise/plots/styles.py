@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 
+from foldwise.plots.canvas import makes_room
 from foldwise.plots.text import AS_TYPED, SMALL
 
 # Okabe and Ito's palette, less the yellow, which is faint on white.
@@ -44,8 +45,9 @@ def quiet_frame(ax: Axes) -> None:
 
 
 def colour_bar(ax: Axes, colours: ScalarMappable, meaning: str) -> Colorbar:
-    """A key to the colours. It belongs to `ax`, so the caller's figure gains no axes."""
-    bar = ax.figure.colorbar(colours, cax=ax.inset_axes((1.03, 0, 0.035, 1)))
+    """A key to the colours. With no layout to make room for it, it takes some from the axes."""
+    beside = ax.inset_axes((1.03, 0, 0.035, 1)) if makes_room(ax) else None
+    bar = ax.figure.colorbar(colours, ax=ax, cax=beside)
     bar.set_label(meaning, size=SMALL, **AS_TYPED)
     bar.minorticks_off()
     bar.ax.tick_params(labelsize=SMALL)

@@ -53,6 +53,7 @@ def paragraph(sentence: str, points: float, size: float) -> str:
 
 def name_axes(ax: Axes, title: str, across: str, up: str) -> None:
     """Set the title and the two axis labels."""
+    ax.set_axis_on()
     ax.set_title(title, **AS_TYPED)
     ax.set_xlabel(across, **AS_TYPED)
     ax.set_ylabel(up, **AS_TYPED)

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from foldwise.arrays import Floats
 from foldwise.plots.inputs import by_fold, by_name, drawable, problems_of
-from foldwise.plots.legends import Entry, described, entries_on
+from foldwise.plots.legends import Entry, blank, described, entries_on
 from foldwise.plots.styles import GREY, marker, style
 from foldwise.plots.thinning import outline
 from foldwise.problems import Problem, counted
@@ -52,7 +52,7 @@ def trace(ax: Axes, given: object, tracing: Tracing[C]) -> Traced[C]:
         folds = [each.bind(tracing.checked) for each in by_fold("curve", entry, tracing.kind)]
         curves = [each.unwrap() for each in folds if not problem_in(each)]
         lines = [_line(ax, curve, tracing, number, alone=len(folds) == 1) for curve in curves]
-        handle = lines[0] if lines else Line2D([], [], linestyle="none")
+        handle = lines[0] if lines else blank()
         traced.curves.extend(curves)
         traced.entries.append(Entry(handle, described(name, _details(curves, len(folds), tracing))))
         traced.problems.extend(problems_of(name, folds))
@@ -60,9 +60,9 @@ def trace(ax: Axes, given: object, tracing: Tracing[C]) -> Traced[C]:
 
 
 def reference(ax: Axes, across: Sequence[float], up: Sequence[float], meaning: str) -> Entry:
-    """A thin grey line to judge the curves against."""
+    """A thin grey line to judge the curves against. A legend explains it only once."""
     (line,) = ax.plot(across, up, color=GREY, linewidth=0.9, linestyle=(0, (6, 4)), zorder=1.8)
-    return Entry(line, meaning)
+    return Entry(line, "" if meaning in (entry.text for entry in entries_on(ax)) else meaning)
 
 
 def _line(ax: Axes, curve: C, tracing: Tracing[C], number: int, *, alone: bool) -> Line2D:

@@ -1,0 +1,101 @@
+"""Fold scores, the learning curve and the leaderboard."""
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import foldwise as fw
+from foldwise import plots
+from tests.plots.drawn import (
+    board,
+    evaluation,
+    fussy,
+    inside_figure,
+    learning,
+    legend,
+    points,
+    written,
+)
+
+
+def test_fold_scores_of_two_models():
+    ax = plots.fold_scores({"zero": evaluation(0), "two": evaluation(2)}, "error")
+    assert [points(line) for line in ax.lines] == [
+        [(1, 0), (2, 2), (3, 7)],
+        [(1, 2), (2, 0), (3, 5)],
+    ]
+    assert legend(ax) == ["zero (mean 3.0000)", "two (mean 2.3333)"]
+
+
+@pytest.mark.parametrize("layout", ["constrained", None])
+def test_a_failed_fold_is_marked_and_explained(layout):
+    ax = Figure(layout=layout).add_subplot()
+    scores, crosses = plots.fold_scores(evaluation(0, metric=fussy), "error", ax=ax).lines
+    ax.figure.draw_without_rendering()
+    np.testing.assert_array_equal(scores.get_ydata(), [0, np.nan, 7])
+    assert (list(crosses.get_xdata()), crosses.get_marker()) == ([2], "x")
+    assert legend(ax) == ["failed in 1 of 3 folds"]
+    assert written(ax).startswith("failed In fold 2 of 3 (folds[1]): No twos.")
+    assert all(map(inside_figure, ax.texts))
+
+
+def test_a_model_without_the_metric_stays_in_the_legend():
+    ax = plots.fold_scores({"a": evaluation(0), "b": evaluation(0, "other")}, "error")
+    assert legend(ax) == ["a (mean 3.0000)", "b (failed)"]
+    assert "In entry 'b': name must be" in written(ax)
+
+
+def test_a_rate_of_zero_over_zero_is_mentioned():
+    run = evaluation(0, "precision", fw.classification_metric(fw.precision, positive=7))
+    assert legend(plots.fold_scores(run, "precision")) == [
+        "mean 0.0000, 0/0 counted as 0 in 3 folds"
+    ]
+
+
+def test_an_unknown_name():
+    sentence = str(evaluation(0).scores("typo").failure())
+    assert written(plots.fold_scores(evaluation(0), "typo")) == sentence
+    assert written(plots.learning_curve(learning(), "typo")) == sentence
+
+
+def test_learning_curve():
+    ax = plots.learning_curve(learning(), "error")
+    test, training = ax.lines
+    assert points(test) == [(2, 3), (4, 3)]
+    assert points(training)[-1] == pytest.approx((4, (7 + 7 + 2) / 3))
+    assert set(ax.collections[0].get_paths()[0].vertices[:, 1]) == {0, 7}
+    assert legend(ax) == ["test", "training"]
+
+
+def test_a_learning_curve_that_failed_throughout_has_no_scale():
+    ax = plots.learning_curve(learning(metric=lambda actual, _: fw.max_error(actual, [])), "error")
+    assert "The test score at 2 rows: In fold 1 of 3" in written(ax)
+    assert written(ax).count("failed") == 4
+    assert len(ax.get_yticks()) == 0
+
+
+def test_leaderboard_has_the_best_on_top():
+    ax = plots.leaderboard(board({"far": 100, "near": 2, "zero": 0}))
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["near", "zero", "far"]
+    assert ax.yaxis_inverted()
+    assert written(ax) == "2.3333, best 3.0000, not shown worse 97.0000, worse"
+    assert ax.get_xlabel() == "error (mean and 95% interval)"
+    # Scores 100, 98 and 93: variance 13, t(2) = 4.3027, and Nadeau and Bengio's 1/3 + 2/4.
+    reach = 4.3027 * (13 * (1 / 3 + 2 / 4)) ** 0.5
+    ends = ax.collections[2].get_segments()[0]
+    np.testing.assert_allclose(ends, [[97 - reach, 2], [97 + reach, 2]], rtol=1e-4)
+
+
+def test_a_standing_with_no_interval_is_drawn_and_explained():
+    failed = fw.proportion_interval(1, 0)
+    ax = plots.leaderboard(fw.Leaderboard("error", (fw.Standing("a", 1.5, failed, None),)))
+    assert points(ax.lines[0]) == [(1.5, 0)]
+    assert not ax.collections
+    assert f"a: {failed.failure()}" in written(ax)
+
+
+def test_a_long_leaderboard_says_that_it_was_cut():
+    standings = board({"a": 0, "b": 100}).standings[1:] * 41
+    ax = plots.leaderboard(fw.Leaderboard("error", standings))
+    assert len(ax.lines) == 40
+    assert "These are the first 40 of 41 models." in written(ax)
