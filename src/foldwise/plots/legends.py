@@ -66,7 +66,7 @@ def add_legend(ax: Axes, entries: Sequence[Entry], corner: Corner = "best") -> N
         handlelength=_HANDLE,
         labelspacing=0.35,
         fontsize=max(min(SMALL, fitting), SMALLEST),
-        edgecolor="none",
+        edgecolor="0.85",
         loc="upper left" if beside else corner,
         bbox_to_anchor=(1, 1) if beside else None,
     )

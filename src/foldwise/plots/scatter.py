@@ -1,8 +1,9 @@
 """The residuals of a regression."""
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm
+from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.ticker import LogLocator, StrMethodFormatter
 from returns.result import Result, Success
 
@@ -19,6 +20,8 @@ from foldwise.problems import EmptyInput
 from foldwise.results import Outcome, ensure, problem_in
 
 _MOST_DOTS = 5_000
+# Viridis, short of the yellow, in which a lone dot would be lost on white.
+_DENSITY = ListedColormap(colormaps["viridis"](np.linspace(0, 0.85, 256)))
 
 
 def residuals(actual: Column[float], predicted: Column[float], *, ax: Axes | None = None) -> Axes:
@@ -71,7 +74,7 @@ def _crowds(ax: Axes, across: Floats, up: Floats) -> None:
         up[rows],
         s=9,
         c=counts,
-        cmap="viridis",
+        cmap=_DENSITY,
         norm=scale,
         linewidths=0,
         rasterized=True,

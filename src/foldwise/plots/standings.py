@@ -70,7 +70,7 @@ def _draw(ax: Axes, standings: Sequence[Standing], metric: str) -> None:
     name_axes(ax, "Leaderboard", f"{metric} ({meaning})", "")
     name_ticks(ax.yaxis, names, size)
     ax.set_ylim(len(names) - 0.5, -0.7)
-    ax.margins(x=0.12)
+    ax.margins(x=0.12 if any(levels) else 0.3)  # Room for the verdict over an outermost mean.
     ax.locator_params(axis="x", nbins=6)
     quiet_frame(ax)
 
