@@ -1,0 +1,165 @@
+"""Choosing the feature columns, and encoding those of text from the training rows alone."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from returns.result import Failure, Result, Success
+
+from foldwise.arrays import Floats
+from foldwise.cli.cells import Cells, vocabulary
+from foldwise.cli.options import CvOptions
+from foldwise.cli.sheet import Sheet, loosely, unnamed
+from foldwise.problems import Custom, counted, listed, shown
+from foldwise.results import Outcome, collect, ensure
+from foldwise.training.types import Predictor
+
+MOST_CATEGORIES: Final = 50
+_GAP: Final = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """Numbers, with NaN for a gap; or for text, a code for each category."""
+
+    cells: Cells
+    values: Floats
+    is_text: bool
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Features:
+    """The columns that the models learn from."""
+
+    columns: tuple[Feature, ...]
+
+    @property
+    def matrix(self) -> Floats:
+        return np.column_stack([each.values for each in self.columns])
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(note for each in self.columns for note in each.notes)
+
+    def summary(self) -> list[str]:
+        """What was used, and what was done to it."""
+        numbers = [each.cells for each in self.columns if not each.is_text]
+        kinds = {
+            "Number features": numbers,
+            "Text features, one-hot encoded in each fold": [
+                each.cells for each in self.columns if each.is_text
+            ],
+            "Gaps filled with the training mean in each fold": [c for c in numbers if c.gaps],
+        }
+        return [
+            f"{kind}: {listed((cells.name for cells in columns), most=20)}."
+            for kind, columns in kinds.items()
+            if columns
+        ]
+
+    def encode(self, x: Floats, y: object, /) -> Outcome[Predictor[Floats, Floats]]:
+        """A step for `preprocess`, which learns each text column's categories from these rows."""
+        return collect(map(_categories, self.columns, x.T)).map(_Encoder)
+
+
+@dataclass(frozen=True, eq=False)
+class _Encoder:
+    """A column of 0 and 1 for each known category. One that is new has 0 in all of them."""
+
+    categories: tuple[Floats | None, ...]
+
+    def __call__(self, x: Floats, /) -> Outcome[Floats]:
+        parts = [
+            column if known is None else column[:, np.newaxis] == known
+            for column, known in zip(x.T, self.categories, strict=True)
+        ]
+        return Success(np.column_stack(parts).astype(np.float64, copy=False))
+
+
+def _categories(feature: Feature, training: Floats) -> Outcome[Floats | None]:
+    if feature.is_text:
+        codes, counts = np.unique(training, return_counts=True)
+        return Success(codes[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]])
+    return ensure(not np.isnan(training).all(), _empty(feature.cells, " in the training rows"))
+
+
+def read_features(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome[Features]:
+    """The columns asked for, or all but those `taken` for the target and the groups."""
+    none = Custom("No column is left to learn from; name some with --features.")
+    return Result.do(
+        Features(features)
+        for chosen in _chosen(sheet, options, taken)
+        for _ in ensure(chosen, none)
+        for texts in sheet.positions(options.text)
+        for features in collect(_feature(sheet.cells(each), each in texts) for each in chosen)
+    )
+
+
+def _chosen(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome[Sequence[int]]:
+    rest = [position for position in range(len(sheet.names)) if position not in taken]
+    leak = Custom(f"--features includes the target {shown(options.target)}; leave it out.")
+    return Result.do(
+        kept
+        for named in sheet.positions(options.features)
+        for target in sheet.position(options.target)
+        for _ in ensure(target not in named, leak)
+        for excluded in sheet.positions(options.exclude)
+        for kept in Success([each for each in named or rest if each not in excluded])
+        for _ in collect(_plainly_named(sheet, each) for each in kept if not named)
+    )
+
+
+def _plainly_named(sheet: Sheet, position: int) -> Outcome[object]:
+    name = sheet.names[position]
+    if name not in map(unnamed, range(position, position + 50)):
+        return sheet.position(name)
+    advice = f"pass --exclude {name}, or list it under that name in --features"
+    return Failure(Custom(f"One column has no heading, so it may be a row number; {advice}."))
+
+
+def _feature(cells: Cells, is_text: bool) -> Outcome[Feature]:
+    if not cells.counts:
+        return Failure(_empty(cells, ""))
+    if is_text or not cells.mostly_numbers:
+        return Success(_text_feature(cells))
+    otherwise = f"; or pass {cells.flag('--text')} for categories, or {cells.flag('--exclude')}"
+    return cells.numbers(otherwise).map(
+        lambda values: Feature(cells, values, False, _identifier_note(cells, values))
+    )
+
+
+def _empty(cells: Cells, where: str) -> Custom:
+    return Custom(
+        f"Column {shown(cells.name)} has no value{where}; pass {cells.flag('--exclude')}."
+    )
+
+
+def _text_feature(cells: Cells) -> Feature:
+    """A gap is a category too. The codes only name the categories, so they leak nothing."""
+    words = vocabulary(cells)
+    codes = {label: code for code, label in enumerate(dict.fromkeys(words.labels.values()))}
+    values = [_GAP if text in cells.gaps else codes[words.labels[text]] for text in cells.texts]
+    notes = words.notes + _crowding_note(cells, len(codes))
+    return Feature(cells, np.array(values, np.float64), True, notes)
+
+
+def _crowding_note(cells: Cells, categories: int) -> tuple[str, ...]:
+    facts = []
+    if categories > max(len(cells.texts) / 2, 5):
+        facts.append(f"it may be an identifier, which {cells.flag('--exclude')} leaves out")
+    if categories > MOST_CATEGORIES:
+        facts.append(f"each fold tells apart only its {MOST_CATEGORIES} commonest")
+    opening = f"Column {shown(cells.name)} has {counted(categories, 'different value')}"
+    return (f"{opening}: {'; '.join(facts)}.",) if facts else ()
+
+
+def _identifier_note(cells: Cells, values: Floats) -> tuple[str, ...]:
+    varied = len(cells.counts) > max(len(values) / 2, 5) and not (values % 1).any()
+    counts_up = len(cells.counts) == len(values) == float(values.max()) + 1 - float(values.min())
+    named_so = loosely(cells.name).split()[-1:] == ["id"] or cells.name.endswith(("Id", "ID"))
+    if not (varied and (named_so or counts_up)):
+        return ()
+    advice = f"{cells.flag('--exclude')} leaves it out"
+    return (f"Column {shown(cells.name)} looks like an identifier but is a feature; {advice}.",)

@@ -1,0 +1,141 @@
+"""What a command found, and its two forms: tables for people and JSON for programs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from typing import TypeAlias
+
+from returns.result import Failure, Success
+
+from foldwise.cli.picture import Panel
+from foldwise.cli.sheet import Sheet
+from foldwise.inference.comparison import Comparison
+from foldwise.interval import Interval
+from foldwise.metrics.report import interval_cells, interval_header, interval_notes
+from foldwise.problems import BadValue, Custom, FoldFailed, PartFailed, Problem
+from foldwise.results import Outcome, cases, problem_in
+from foldwise.tables import Table, figure
+
+Json: TypeAlias = dict[str, object]
+
+
+@dataclass(frozen=True)
+class Measured:
+    """One metric's value and interval. `zero_over_zero` marks a 0/0 rate that counted as 0."""
+
+    value: Outcome[float]
+    interval: Outcome[Interval]
+    zero_over_zero: bool
+
+    @property
+    def cell(self) -> str:
+        return self.value.map(lambda v: figure(v) + "*" * self.zero_over_zero).value_or("failed")
+
+    def located(self, sheet: Sheet) -> "Measured":
+        """The same, with its problems pointing into the file."""
+        return Measured(
+            self.value.alt(in_file(sheet)), self.interval.alt(in_file(sheet)), self.zero_over_zero
+        )
+
+    def json(self) -> Json:
+        failed, no_interval = problem_in(self.value), problem_in(self.interval)
+        return {
+            "value": self.value.value_or(None),
+            **({"problem": str(failed)} if failed else {}),
+            **({"zero_over_zero": True} if self.zero_over_zero else {}),
+            "interval": self.interval.map(interval_json).value_or(None),
+            **({"interval_problem": str(no_interval)} if no_interval and not failed else {}),
+        }
+
+
+Measures: TypeAlias = Mapping[str, Measured]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`metrics` are those of the `subject`, a model or a column, by which `--require` judges."""
+
+    subject: str
+    metrics: Measures
+    sections: tuple[str, ...]
+    document: Json
+    notes: tuple[str, ...]
+    panels: tuple[Panel, ...]
+
+
+def in_file(sheet: Sheet) -> Callable[[Problem], Problem]:
+    """The library counts rows and folds from 0, for Python. Say them as the file's reader would."""
+
+    def reworded(problem: Problem) -> Problem:
+        if isinstance(problem, BadValue):
+            return Custom(f"{problem.argument} at {sheet.place(problem.row)} {problem.reason}.")
+        if isinstance(problem, FoldFailed):
+            fold = f"fold {problem.fold + 1} of {problem.n_folds}"
+            return Custom(f"In {fold}: {reworded(problem.cause)}")
+        if isinstance(problem, PartFailed):
+            return PartFailed(problem.part, problem.name, reworded(problem.cause))
+        return problem
+
+    return reworded
+
+
+def measures_table(title: str, measures: Measures, beside: Mapping[str, Measures]) -> str:
+    """A line for each metric, with its interval, and a column for each of those `beside` it."""
+    spans = interval_header(each.interval for each in measures.values())
+    rows = tuple(
+        (
+            name,
+            each.cell,
+            *interval_cells(each.interval, spans),
+            *(other[name].cell if name in other else "-" for other in beside.values()),
+        )
+        for name, each in measures.items()
+    )
+    header = ("metric", "value", *spans, *beside)
+    notes = [*marks_note([cell for row in rows for cell in row]), *_notes(measures)]
+    return Table(title, header, rows, tuple(notes)).text()
+
+
+def marks_note(cells: list[str]) -> tuple[str, ...]:
+    """The meaning of the star, if a cell has one."""
+    return ("* includes a rate that is 0/0, counted as 0.",) * any("*" in cell for cell in cells)
+
+
+def _notes(measures: Measures) -> list[str]:
+    """Each reason once, after the names of all the metrics that share it."""
+    reasons: dict[str, list[str]] = {}
+    for name, each in measures.items():
+        failed = problem_in(each.value)
+        for reason in [f": {failed}"] if failed else interval_notes("", each.interval):
+            reasons.setdefault(reason.replace(" has no interval:", ": no interval."), []).append(
+                name
+            )
+    return [", ".join(names) + reason for reason, names in reasons.items()]
+
+
+def measures_json(measures: Measures) -> Json:
+    """Each metric under its name."""
+    return {name: each.json() for name, each in measures.items()}
+
+
+def interval_json(interval: Interval) -> Json:
+    """An interval, without the estimate that stands beside it or the counts that are 0."""
+    counts = ("resamples", "undefined", "zero_over_zero")
+    fields = asdict(interval).items()
+    return {
+        key: value for key, value in fields if key != "estimate" and (value or key not in counts)
+    }
+
+
+def comparison_json(comparison: Outcome[Comparison]) -> Json:
+    """A test's verdict, or why there is none."""
+    match cases(comparison):
+        case Success(test):
+            return {
+                "difference": test.difference.estimate,
+                "interval": interval_json(test.difference),
+                "p_value": test.p_value,
+                "significant": test.significant,
+                "method": test.method,
+            }
+        case Failure(problem):
+            return {"difference": None, "problem": str(problem)}

@@ -1,0 +1,72 @@
+"""The pictures that the commands can draw. Each imports matplotlib only when it is drawn."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from returns.result import Success
+
+import foldwise as fw
+from foldwise.arrays import Floats
+from foldwise.cli.picture import Panel
+from foldwise.cli.task import Classes, Quantities
+from foldwise.results import Outcome, collect
+from foldwise.tables import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def leaderboard(board: fw.Leaderboard) -> Panel:
+    """Each model's mean and interval."""
+
+    def draw(ax: "Axes") -> Outcome[object]:
+        from foldwise import plots
+
+        return Success(plots.leaderboard(board, ax=ax))
+
+    return draw
+
+
+def errors(task: Classes | Quantities, name: str, predicted: fw.Column[Any]) -> Panel:
+    """The confusion table, or the residuals. Any: labels or numbers, whichever the task has."""
+
+    def draw(ax: "Axes") -> Outcome[object]:
+        from foldwise import plots
+
+        if isinstance(task, Quantities):
+            return Success(
+                _titled(plots.residuals(task.actual, predicted, ax=ax), "Residuals", name)
+            )
+        table = fw.confusion_table(task.actual, predicted)
+        return table.map(
+            lambda made: _titled(plots.confusion(made, ax=ax), "Confusion table", name)
+        )
+
+    return draw
+
+
+def curves(task: Classes, scores: Mapping[str, Floats]) -> tuple[Panel, Panel]:
+    """The ROC and precision-recall curves of each column of scores."""
+    actual, positive = task.actual, task.positive
+
+    def roc(ax: "Axes") -> Outcome[object]:
+        from foldwise import plots
+
+        made = collect(fw.roc_curve(actual, each, positive=positive) for each in scores.values())
+        return made.map(lambda each: plots.roc(dict(zip(scores, each, strict=True)), ax=ax))
+
+    def precision_recall(ax: "Axes") -> Outcome[object]:
+        from foldwise import plots
+
+        made = collect(
+            fw.precision_recall_curve(actual, each, positive=positive) for each in scores.values()
+        )
+        return made.map(
+            lambda each: plots.precision_recall(dict(zip(scores, each, strict=True)), ax=ax)
+        )
+
+    return roc, precision_recall
+
+
+def _titled(ax: "Axes", kind: str, name: str) -> object:
+    return ax.set_title(f"{kind} of {printable(name)[:40]}", parse_math=False)
