@@ -1,13 +1,18 @@
-"""Columns of moments in time, and the durations that are measured along them."""
+"""Columns of moments in time, and the durations that are measured along them.
+
+NumPy's sums of dates and of integers wrap round in silence, so durations are exact fractions.
+"""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
+from fractions import Fraction
+from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, first_true
+from foldwise.arrays import Array, first_true, widened
 from foldwise.columns.containers import (
     Cells,
     Dictionary,
@@ -18,11 +23,20 @@ from foldwise.columns.containers import (
 )
 from foldwise.columns.numbers import parse_numbers
 from foldwise.options import real_number
-from foldwise.problems import BadArgument, BadValue, shown
-from foldwise.results import Outcome
+from foldwise.problems import BadArgument, BadColumn, BadValue, shown
+from foldwise.results import Outcome, attempt, ensure
 
 Duration: TypeAlias = float | timedelta | np.timedelta64
 """A number if the times are numbers, and a time span if they are dates."""
+
+_SECOND = 10**18
+_ATTOSECONDS: dict[str, int] = {
+    "W": 604_800 * _SECOND,
+    "D": 86_400 * _SECOND,
+    "h": 3_600 * _SECOND,
+    "m": 60 * _SECOND,
+    **{unit: 1000**power for power, unit in enumerate(("as", "fs", "ps", "ns", "us", "ms", "s"))},
+}
 
 
 def read_times(argument: str, values: object) -> Outcome[Array]:
@@ -30,36 +44,88 @@ def read_times(argument: str, values: object) -> Outcome[Array]:
     return read_cells(argument, values, lambda cells: _parse(argument, cells))
 
 
-def read_duration(argument: str, duration: Duration | None, times: Array) -> Outcome[Array]:
-    """A duration of 0 or more that can be added to these times. `None` is no time at all."""
-    if times.dtype.kind != "M":
-        wanted = "a number of 0 or more, as the times are numbers"
-        length = real_number(argument, duration or 0, wanted, lambda number: number >= 0)
-        return length.map(lambda number: np.array(int(number) if _is_whole(number) else number))
+def ticks(times: Array) -> Array:
+    """The times as plain numbers: dates count in their own unit."""
+    return times.astype(np.int64) if times.dtype.kind == "M" else times
+
+
+def on_one_scale(starts: Array, ends: Array) -> Outcome[tuple[Array, Array]]:
+    """Copies of two columns of times, in one dtype."""
+    if (starts.dtype.kind == "M") != (ends.dtype.kind == "M"):
+        return Failure(BadColumn("ends", "and starts must both be dates, or both be numbers"))
+    problem = BadColumn("ends", "and starts do not fit in one unit; give them the same dtype")
+    return _in_one_dtype([starts, ends], problem).map(lambda both: (both[0], both[1]))
+
+
+def read_duration(argument: str, duration: Duration | None, times: Array) -> Outcome[Fraction]:
+    """A duration of 0 or more, in the `ticks` of these times. `None` is no time at all."""
     if duration is None or (isinstance(duration, int) and duration == 0):
-        return Success(np.array(0, "timedelta64[D]"))
-    if isinstance(duration, timedelta | np.timedelta64):
-        span = np.timedelta64(duration)
-        if np.datetime_data(span.dtype)[0] not in ("Y", "M", "generic") and span.astype(int) >= 0:
-            return Success(np.array(span))
+        return Success(Fraction(0))
+    if times.dtype.kind != "M":
+        return _as_number(argument, duration)
+    length = _attoseconds(duration)
+    if length is not None and length >= 0:
+        return Success(Fraction(length, _tick_length(times.dtype)))
     reason = f"must be a timedelta of 0 or more, as the times are dates, not {shown(duration)}"
     return Failure(BadArgument(argument, reason))
 
 
-def _is_whole(number: float) -> bool:
-    return number.is_integer() and number < 2**62
+def _as_number(argument: str, duration: object) -> Outcome[Fraction]:
+    wanted = "a number of 0 or more, as the times are numbers"
+    if isinstance(duration, np.timedelta64):  # NumPy registers these as integers.
+        return Failure(BadArgument(argument, f"must be {wanted}, not {shown(duration)}"))
+    return real_number(argument, duration, wanted, lambda number: number >= 0).map(
+        lambda number: Fraction(int(duration) if isinstance(duration, Integral) else number)
+    )
+
+
+def _attoseconds(duration: object) -> int | None:
+    """The length of a time span, if it has one: a month or a year has not."""
+    if isinstance(duration, timedelta) and hasattr(duration, "to_timedelta64"):
+        duration = duration.to_timedelta64()  # A pandas Timedelta, which may have nanoseconds.
+    if isinstance(duration, timedelta):
+        return duration // timedelta(microseconds=1) * _ATTOSECONDS["us"]
+    if isinstance(duration, np.timedelta64) and np.datetime_data(duration.dtype)[0] in _ATTOSECONDS:
+        return int(duration.astype(np.int64)) * _tick_length(duration.dtype)
+    return None
+
+
+def _tick_length(dtype: np.dtype[np.datetime64 | np.timedelta64]) -> int:
+    unit, multiple = np.datetime_data(dtype)
+    return _ATTOSECONDS[unit] * multiple
+
+
+def _in_one_dtype(parts: Sequence[Array], problem: BadColumn) -> Outcome[list[Array]]:
+    """Fail where the finer unit cannot reach a date, as nanoseconds cannot the year 9999."""
+
+    def convert() -> Outcome[list[Array]]:
+        common = np.result_type(*{part.dtype for part in parts})
+        made = [part.astype(common) for part in parts]
+        pairs = zip(made, parts, strict=True)
+        intact = all(np.array_equal(new.astype(old.dtype), old) for new, old in pairs)
+        return ensure(intact, problem).map(lambda _: made)
+
+    with np.errstate(invalid="ignore"):
+        return attempt("Converting the times", convert).alt(lambda _: problem)
 
 
 def _parse(argument: str, cells: Cells) -> Outcome[Array]:
     if isinstance(cells, Dictionary):
-        return _parse(argument, [cells.values[code] for code in cells.codes.tolist()])
+        # Only a fault is worth a walk over the rows, to name the first that has it.
+        return (
+            _parse(argument, cells.values)
+            .map(lambda distinct: distinct.take(cells.codes))
+            .lash(lambda _: _parse(argument, [cells.values[code] for code in cells.codes.tolist()]))
+        )
     if isinstance(cells, np.ndarray) and cells.dtype.kind == "M":
-        return no_gaps(argument, np.isnat(cells)).map(lambda _: cells)
+        even = np.datetime_data(cells.dtype)[0] in _ATTOSECONDS  # Months and years are not.
+        return no_gaps(argument, np.isnat(cells)).map(
+            lambda _: cells if even else cells.astype("datetime64[D]")
+        )
     if len(cells) and isinstance(cells[0], date | np.datetime64 | str):
-        return _from_dates(argument, list(cells))
-    # Narrow and unsigned integers would wrap when a gap is taken from them.
+        return _from_dates(argument, list(cells)).bind(lambda dates: _parse(argument, dates))
     return parse_numbers(argument, cells).map(
-        lambda numbers: numbers.astype(np.float64 if numbers.dtype.kind == "f" else np.int64)
+        lambda numbers: widened(numbers) if numbers.dtype.kind == "f" else numbers
     )
 
 
@@ -75,7 +141,11 @@ def _from_dates(argument: str, cells: Sequence[object]) -> Outcome[Array]:
     if odd_one is not None:
         reason = "differs from row 0 in having a time zone; give all of them one, or none"
         return Failure(BadValue(argument, odd_one, reason))
-    return Success(np.array([_instant(cell) for cell in cells]))
+    instants = [_instant(cell) for cell in cells]
+    if len({instant.dtype for instant in instants}) == 1:
+        return Success(np.array(instants))
+    problem = BadColumn(argument, "has dates that do not fit in one unit; give them all the same")
+    return _in_one_dtype([np.array([each]) for each in instants], problem).map(np.concatenate)
 
 
 def _instant(moment: object) -> np.datetime64:

@@ -14,7 +14,7 @@ from foldwise.splits.folds import Fold, Folds, fold_of, holding_out
 _NO_FOLDS = BadArgument("folds", "is empty; pass at least one fold")
 
 
-def checked_folds(folds: object, n_samples: int) -> Outcome[Folds]:
+def checked_folds(folds: object, n_samples: int, source: str = "folds") -> Outcome[Folds]:
     """Folds that are sound for this many rows. A splitter's own need not be built to know that."""
     if isinstance(folds, Folds):
         return _made_for(folds.n_samples, n_samples).map(lambda _: folds)
@@ -22,7 +22,7 @@ def checked_folds(folds: object, n_samples: int) -> Outcome[Folds]:
         return Failure(BadArgument("folds", "is a Result; use .bind() to get at the folds inside"))
     if not isinstance(folds, Iterable):
         return Failure(BadArgument("folds", f"must be a sequence of Fold, not {shown(folds)}"))
-    each = guarded("folds", lambda: [_compact(fold, n_samples) for fold in folds])
+    each = guarded(source, lambda: [_compact(fold, n_samples) for fold in folds])
     return each.bind(lambda results: _all_sound(results, n_samples))
 
 

@@ -8,7 +8,7 @@ from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
 from foldwise.columns.read_labels import read_labels
 from foldwise.options import valid_seed
-from foldwise.problems import TooLarge
+from foldwise.problems import EmptyInput, TooLarge
 from foldwise.results import Outcome, ensure
 from foldwise.splits.balance import pack_by_class, pack_by_size
 from foldwise.splits.folds import Fold, by_assignment, split_count
@@ -81,6 +81,7 @@ def _one_fold_each(argument: str, column: Column[object]) -> Outcome[Sequence[Fo
     return Result.do(
         by_assignment(codes, count)
         for codes, names in read_labels(argument, column).map(lambda labels: labels.observed())
+        for _ in ensure(names, EmptyInput(argument))
         for count in split_count(len(names), len(names), argument)
     )
 

@@ -142,10 +142,12 @@ def _chained(parts: tuple[Sequence[Fold], ...]) -> Outcome[Sequence[Fold]]:
     first = parts[0]
     if not isinstance(first, Folds):  # A splitter of the caller's own; checked when it is used.
         return guarded("split", lambda: tuple(fold for part in parts for fold in part))
+    return collect(checked_folds(part, first.n_samples) for part in parts).map(_end_to_end)
+
+
+def _end_to_end(parts: tuple[Folds, ...]) -> Folds:
     starts = (0, *accumulate(map(len, parts)))
-    return collect(checked_folds(part, first.n_samples) for part in parts).map(
-        lambda sound: Folds(first.n_samples, starts[-1], Applied(_nth, (sound, starts)))
-    )
+    return Folds(parts[0].n_samples, starts[-1], Applied(_nth, (parts, starts)))
 
 
 def _nth(chain: tuple[tuple[Folds, ...], tuple[int, ...]], number: int) -> Fold:

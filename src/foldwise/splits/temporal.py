@@ -1,7 +1,10 @@
 """Folds that respect time."""
 
+import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from returns.result import Failure, Result, Success
@@ -9,9 +12,9 @@ from returns.result import Failure, Result, Success
 from foldwise.arrays import Array, Indices, first_true
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
-from foldwise.columns.times import Duration, read_duration, read_times
+from foldwise.columns.times import Duration, on_one_scale, read_duration, read_times, ticks
 from foldwise.options import whole_number
-from foldwise.problems import BadArgument, BadColumn, BadValue, EmptyInput, FoldFailed
+from foldwise.problems import BadArgument, BadValue, EmptyInput, FoldFailed
 from foldwise.results import OK, Outcome, ensure
 from foldwise.splits.folds import Fold, Folds, block_numbers, fold_of, row_count, split_count
 
@@ -62,7 +65,9 @@ def timestamp_split(
         for moments in _some_times("times", times)
         for skipped in read_duration("gap", gap, moments)
         for kept in (OK if window is None else read_duration("window", window, moments))
-        for folds in _walk_forward(moments, n_splits, skipped, kept, test_size, "distinct times")
+        for folds in _walk_forward(
+            ticks(moments), n_splits, skipped, kept, test_size, "distinct times"
+        )
     )
 
 
@@ -84,9 +89,10 @@ def purged_k_fold(
         for ended in read_times("ends", ends)
         for _ in same_length(starts=len(begun), ends=len(ended))
         for _ in same_order(starts=starts, ends=ends)
-        for _ in _periods(begun, ended)
-        for pause in read_duration("embargo", embargo, begun)
-        for folds in _purged(begun, ended, n_splits, pause)
+        for first, last in on_one_scale(begun, ended)
+        for _ in _periods(first, last)
+        for pause in read_duration("embargo", embargo, first)
+        for folds in _purged(ticks(first), ticks(last), n_splits, pause)
     )
 
 
@@ -106,29 +112,31 @@ class _Forward:
 
 @dataclass(frozen=True, eq=False)
 class _Purged:
+    """Each row's period and block, and for each block the period that training must avoid."""
+
     starts: Array
     ends: Array
     block_of_row: Indices
-    embargo: Array
+    closed_from: Array
+    closed_to: Array
 
     def __call__(self, number: int) -> Fold:
+        clear = (self.ends < self.closed_from[number]) | (self.starts > self.closed_to[number])
         test = np.flatnonzero(self.block_of_row == number)
-        before = self.ends < self.starts[test].min()
-        after = self.starts > self.ends[test].max() + self.embargo
-        return fold_of(np.flatnonzero(before | after), test, len(self.starts))
+        return fold_of(np.flatnonzero(clear), test, len(self.starts))
 
 
 def _some_times(argument: str, values: object) -> Outcome[Array]:
     return read_times(argument, values).bind(
-        lambda times: Success(times.copy()) if len(times) else Failure(EmptyInput(argument))
+        lambda times: Success(times) if len(times) else Failure(EmptyInput(argument))
     )
 
 
 def _walk_forward(
     times: Array,
     n_splits: int,
-    gap: Array | int,
-    window: Array | int | None,
+    gap: Fraction | int,
+    window: Fraction | int | None,
     test_size: int | None,
     unit: str,
 ) -> Outcome[Folds]:
@@ -136,9 +144,12 @@ def _walk_forward(
 
     def plan(count: int, size: int) -> Outcome[Folds]:
         test_from = len(distinct) - size * np.arange(count, 0, -1)
-        cutoffs = distinct[test_from] - gap
-        train_to = np.searchsorted(distinct, cutoffs)
-        train_from = 0 * train_to if window is None else np.searchsorted(distinct, cutoffs - window)
+
+        def reaching_back(length: Fraction | int) -> Indices:
+            return np.searchsorted(distinct, _moved(distinct[test_from], -length))
+
+        train_to = reaching_back(gap)
+        train_from = 0 * train_to if window is None else reaching_back(gap + window)
         bounds = np.column_stack([train_from, train_to, test_from, test_from + size])
         empty = first_true(train_from >= train_to)
         if empty is not None:
@@ -153,19 +164,31 @@ def _walk_forward(
     )
 
 
+def _moved(times: Array, length: Fraction | int) -> Array:
+    """Times shifted by whole ticks if they are whole, stopping at the ends of their dtype."""
+    if times.dtype.kind == "f":
+        with np.errstate(over="ignore"):
+            return times + float(max(length, -sys.float_info.max))
+    limits = np.iinfo(times.dtype)
+    moved: Array = np.clip(times.astype(object) + math.trunc(length), limits.min, limits.max)
+    return moved.astype(times.dtype)
+
+
 def _periods(starts: Array, ends: Array) -> Outcome[None]:
-    if (starts.dtype.kind == "M") != (ends.dtype.kind == "M"):
-        return Failure(BadColumn("ends", "and starts must both be dates, or both be numbers"))
     row = first_true(ends < starts)
     return ensure(row is None, BadValue("ends", row or 0, "is before its start"))
 
 
-def _purged(starts: Array, ends: Array, n_splits: int, embargo: Array) -> Outcome[Folds]:
+def _purged(starts: Array, ends: Array, n_splits: int, embargo: Fraction) -> Outcome[Folds]:
     distinct, ranks = np.unique(starts, return_inverse=True)
 
     def plan(count: int) -> Outcome[Folds]:
-        build = _Purged(starts, ends.copy(), block_numbers(len(distinct), count)[ranks], embargo)
-        empty = next((number for number in range(count) if not len(build(number).train)), None)
+        blocks = block_numbers(len(distinct), count)
+        closed_from = distinct[np.searchsorted(blocks, np.arange(count))]
+        last_ends = closed_from.copy()
+        np.maximum.at(last_ends, blocks[ranks], ends)
+        build = _Purged(starts, ends, blocks[ranks], closed_from, _moved(last_ends, embargo))
+        empty = first_true((ends.min() >= closed_from) & (distinct[-1] <= build.closed_to))
         if empty is not None:
             return Failure(_nothing_to_train_on(empty, count, "embargo, or more folds"))
         return Success(Folds(len(starts), count, build))
