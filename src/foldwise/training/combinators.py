@@ -8,7 +8,7 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.class_scores import ClassScores, undeclared
-from foldwise.columns.labels import Labels
+from foldwise.columns.labels import Labels, place_of
 from foldwise.columns.numbers import at_least, read_threshold
 from foldwise.options import takes_keyword
 from foldwise.problems import BadColumn
@@ -126,9 +126,9 @@ def relabelled(
     """The same scores, with the labels that a threshold gives."""
     if not isinstance(scores, ClassScores) or len(scores.classes) < 2:
         return Failure(BadColumn("predicted", "needs scores for two or more classes to be cut"))
-    if positive not in scores.classes:
+    own = place_of(positive, scores.classes)
+    if own is None:
         return Failure(undeclared("positive", positive, scores.classes))
-    own = scores.classes.index(positive)
     rival = np.delete(scores.matrix, own, axis=1).argmax(axis=1)
     return read_threshold(threshold).map(
         lambda cut: replace(

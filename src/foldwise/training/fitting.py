@@ -1,7 +1,7 @@
 """Calling a trainer and its predictor, which may be anyone's."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from returns.result import Failure, Result, Success
@@ -11,7 +11,7 @@ from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.rows import count_rows, take_rows
 from foldwise.columns.weights import ALL_ZERO, read_weights
 from foldwise.options import takes_keyword
-from foldwise.problems import BadArgument, EmptyInput, shown
+from foldwise.problems import BadArgument, BadColumn, BadValue, EmptyInput, Problem, shown
 from foldwise.results import OK, Outcome, attempt, collect, ensure
 from foldwise.training.types import Predictor, RowContext
 
@@ -96,7 +96,18 @@ def training_rows(x: object, y: object, context: RowContext | None, **more: obje
 
 def fit_weights(x: object, y: object, context: RowContext | None) -> Outcome[Floats | None]:
     """Check a trainer's arguments against one another, and give the weights if there are any."""
-    return training_rows(x, y, context).bind(lambda _: some_weights(context and context.weights))
+    return training_rows(x, y, context).bind(lambda _: context_weights(context))
+
+
+def context_weights(context: RowContext | None) -> Outcome[Floats | None]:
+    """The weights of the fit, named so that a fault is not blamed on those of the scoring."""
+
+    def renamed(problem: Problem) -> Problem:
+        if isinstance(problem, BadColumn | BadValue):
+            return replace(problem, argument="context.weights")
+        return problem
+
+    return some_weights(context and context.weights).alt(renamed)
 
 
 def some_weights(weights: object) -> Outcome[Floats | None]:

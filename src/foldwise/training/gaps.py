@@ -3,6 +3,7 @@
 `Any` is the honest type inside: the container is the caller's, and comes back as it came.
 """
 
+import sys
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
 
@@ -10,11 +11,11 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.arrays import Array, Floats, Mask, widened
-from foldwise.columns.containers import is_missing, is_sparse, is_table
+from foldwise.columns.containers import is_from, is_missing, is_sequence, is_sparse, is_table
 from foldwise.columns.matrices import as_grid
-from foldwise.columns.numbers import read_numbers
+from foldwise.columns.numbers import is_number_type
 from foldwise.problems import BadColumn, shown
-from foldwise.results import Outcome, attempt, collect
+from foldwise.results import Outcome, attempt, collect, ensure, guarded
 from foldwise.training.baselines import centre
 from foldwise.training.combinators import preprocess
 from foldwise.training.features import Layout
@@ -31,9 +32,10 @@ def fill_gaps(trainer: ContextTrainer[X, T, P]) -> ContextTrainer[X, T, P]: ...
 @overload
 def fill_gaps(trainer: Trainer[X, T, P]) -> Trainer[X, T, P]: ...
 def fill_gaps(trainer: AnyTrainer) -> ContextTrainer[Any, Any, Any]:
-    """Fill each gap with its column's mean in the training rows; for text, its commonest value.
+    """Fill each gap with its column's mean in the training rows, or else its commonest value.
 
-    Test rows get the same fills, so nothing leaks. It fails on a column with no training value.
+    The mean is for numbers; text, dates and categorical columns take the commonest. Test rows get
+    the same fills, so nothing leaks. It fails on a gap in a column with no training value.
 
     >>> model = fw.fill_gaps(fw.linear_regression)([[0], [None], [4]], [0, 2, 4]).unwrap()
     >>> model([[None]]).unwrap().round(9)
@@ -42,46 +44,87 @@ def fill_gaps(trainer: AnyTrainer) -> ContextTrainer[Any, Any, Any]:
     return preprocess(_learn_fills, trainer)
 
 
+@dataclass(frozen=True, eq=False)
+class _Feature:
+    cells: Array
+    gaps: Mask
+    categorical: bool = False
+
+
 @dataclass(frozen=True)
 class _Filler:
+    """A column that has no fill is no trouble until it has a gap."""
+
     layout: Layout
-    fills: tuple[object, ...]
+    fills: tuple[Outcome[object], ...]
 
     def __call__(self, x: Any, /) -> Outcome[Any]:
-        fill = _filled_table if is_table(x) else _filled_grid
-        return _columns(x).bind(
-            lambda read: self.layout.matches(read[0]).bind(lambda _: fill(x, read[1], self.fills))
+        fill = _filled_table if _is_tabular(x) else _filled_grid
+        return Result.do(
+            fill(x, features, dict(zip(holed, fills, strict=True))) if holed else x
+            for layout, features in _features(x)
+            for _ in self.layout.matches(layout)
+            for holed in Success([place for place, each in enumerate(features) if each.gaps.any()])
+            for fills in collect(self.fills[place] for place in holed)
         )
 
 
 def _learn_fills(
     x: object, y: object, *, context: RowContext | None = None
 ) -> Outcome[AnyPredictor]:
+    def learn(layout: Layout, features: list[_Feature], weights: Floats | None) -> _Filler:
+        named = zip(layout.names or range(layout.width), features, strict=True)
+        return _Filler(layout, tuple(_typical(name, each, weights) for name, each in named))
+
     return Result.do(
-        _Filler(layout, fills)
+        learn(layout, features, weights)
         for weights in fit_weights(x, y, context)
-        for layout, columns in _columns(x)
-        for fills in collect(
-            _typical(name, column, np.ones(len(column)) if weights is None else weights)
-            for name, column in zip(layout.names or range(layout.width), columns, strict=True)
+        for layout, features in _features(x)
+    )
+
+
+def _is_series(x: object) -> bool:
+    return is_from(x, "pandas", "Series") or is_from(x, "polars", "Series")
+
+
+def _is_tabular(x: object) -> bool:
+    return is_table(x) or _is_series(x)
+
+
+def _as_frame(x: Any) -> Any:
+    import narwhals
+
+    if is_from(x, "pyarrow", "RecordBatch"):
+        x = sys.modules["pyarrow"].table(x)
+    return narwhals.from_native(x.to_frame() if _is_series(x) else x, eager_only=True)
+
+
+def _features(x: Any) -> Outcome[tuple[Layout, list[_Feature]]]:
+    if is_sparse(x):
+        return Failure(BadColumn("x", "is sparse, where a gap cannot be told from a 0"))
+    if _is_tabular(x):
+        return guarded("Reading x", lambda: _as_frame(x)).map(
+            lambda frame: (
+                Layout(len(frame.columns), tuple(frame.columns)),
+                list(map(_from_series, frame.iter_columns())),
+            )
+        )
+    return attempt("Reading x", lambda: as_grid("x", x)).map(
+        lambda grid: (
+            Layout(grid.shape[1], None),
+            [_Feature(np.ma.getdata(column), _gaps(column)) for column in grid.T],
         )
     )
 
 
-def _columns(x: Any) -> Outcome[tuple[Layout, list[Array]]]:
-    if is_sparse(x):
-        return Failure(BadColumn("x", "is sparse, where a gap cannot be told from a 0"))
-    if not is_table(x):
-        grid = attempt("Reading x", lambda: as_grid("x", x))
-        return grid.map(lambda cells: (Layout(cells.shape[1], None), list(cells.T)))
+def _from_series(series: Any) -> _Feature:
     import narwhals
 
-    frame = narwhals.from_native(x, eager_only=True)
-    columns = [
-        np.ma.array(each.to_numpy(), mask=each.is_null().to_numpy())
-        for each in frame.iter_columns()
-    ]
-    return Success((Layout(len(columns), tuple(frame.columns)), list(columns)))
+    # NumPy would drop a time zone, which the fill must have to be put back.
+    plain = series.dtype.is_numeric()
+    cells = series.to_numpy() if plain else np.fromiter(series.to_list(), object, len(series))
+    categorical = series.dtype in (narwhals.Categorical, narwhals.Enum)
+    return _Feature(cells, _gaps(cells) | series.is_null().to_numpy(), categorical)
 
 
 def _gaps(column: Array) -> Mask:
@@ -91,51 +134,61 @@ def _gaps(column: Array) -> Mask:
     return gaps
 
 
-def _typical(name: object, column: Array, weights: Floats) -> Outcome[object]:
-    known = ~_gaps(column) & (weights > 0)
-    if not known.any():
-        return Failure(BadColumn(f"x, column {shown(name)},", "has no value in the training rows"))
-    values = np.ma.getdata(column)[known]
-    mean: Outcome[object] = read_numbers("x", values).map(
-        lambda numbers: float(centre(widened(numbers), weights[known]))
-    )
-    return mean.lash(lambda _: Success(_commonest(values, weights[known])))
+def _typical(name: object, feature: _Feature, weights: Floats | None) -> Outcome[object]:
+    def fault(reason: str) -> BadColumn:
+        return BadColumn(f"x, column {shown(name)},", f"{reason}, so its gaps cannot be filled")
+
+    weights = np.ones(len(feature.cells)) if weights is None else weights
+    known = ~feature.gaps & (weights > 0)
+    values, mass = feature.cells[known], weights[known]
+    if not len(values):
+        return Failure(fault("has no value in the training rows"))
+    kinds = set(map(type, values)) if values.dtype == object else {values.dtype.type}
+    if feature.categorical or not all(map(is_number_type, kinds)):
+        commonest = guarded("Counting", lambda: _commonest(values, mass))
+        return commonest.alt(lambda _: fault("holds values that are not hashable"))
+    numbers = widened(values)
+    finite = ensure(np.isfinite(numbers).all(), fault("holds an infinite value"))
+    return finite.map(lambda _: float(centre(numbers, mass)))
 
 
 def _commonest(values: Array, weights: Floats) -> object:
-    code_of = {value: code for code, value in enumerate(dict.fromkeys(values.tolist()))}
-    codes = np.fromiter(map(code_of.__getitem__, values.tolist()), np.intp)
+    """On a tie, the first to occur."""
+    code_of = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    codes = np.fromiter(map(code_of.__getitem__, values), np.intp)
     return list(code_of)[np.bincount(codes, weights).argmax()]
 
 
-def _filled_grid(x: Any, columns: list[Array], fills: tuple[object, ...]) -> Outcome[Any]:
-    gaps = np.array([_gaps(column) for column in columns]).T
-    if not gaps.any():
-        return Success(x)
-    grid = np.array([np.ma.getdata(column) for column in columns]).T
-    filled = np.where(gaps, np.array(fills, float if grid.dtype.kind in "biuf" else object), grid)
+def _filled_grid(x: Any, features: list[_Feature], fills: dict[int, Any]) -> object:
+    grid = np.column_stack([feature.cells for feature in features])
+    grid = widened(grid) if grid.dtype.kind in "biu" else grid
+    for place, fill in fills.items():
+        grid[features[place].gaps, place] = fill
     if isinstance(x, np.ndarray):
-        return Success(filled.reshape(x.shape))
-    flat = np.ndim(next(iter(x))) == 0
-    return Success((filled.ravel() if flat else filled).tolist())
+        return grid.reshape(x.shape)
+    rows = (grid if is_sequence(next(iter(x))) else grid.ravel()).tolist()
+    if is_from(x, "pyarrow", "Array", "ChunkedArray"):
+        return sys.modules["pyarrow"].array(rows)
+    return tuple(rows) if isinstance(x, tuple) else rows
 
 
-def _filled_table(x: Any, columns: list[Array], fills: tuple[object, ...]) -> Outcome[Any]:
+def _filled_table(x: Any, features: list[_Feature], fills: dict[int, object]) -> object:
+    frame = _as_frame(x)
+    columns = list(frame.iter_columns())
+    filled = frame.with_columns(
+        *(_filled_series(columns[place], features[place], fill) for place, fill in fills.items())
+    )
+    if _is_series(x):
+        return next(filled.iter_columns()).alias(x.name).to_native()
+    table = filled.to_native()
+    return table.combine_chunks().to_batches()[0] if is_from(x, "pyarrow", "RecordBatch") else table
+
+
+def _filled_series(series: Any, feature: _Feature, fill: object) -> Any:
     import narwhals
 
-    frame = narwhals.from_native(x, eager_only=True)
-    changed = [
-        _filled_series(series, fill)
-        for series, column, fill in zip(frame.iter_columns(), columns, fills, strict=True)
-        if _gaps(column).any()
-    ]
-    return Success(frame.with_columns(*changed).to_native() if changed else x)
-
-
-def _filled_series(series: Any, fill: object) -> Any:
-    import narwhals
-
-    if not isinstance(fill, float):
-        return series.fill_null(fill)
+    if feature.categorical or not isinstance(fill, float):
+        filled = series.fill_null(fill)  # polars may change a time unit to that of the fill.
+        return filled if filled.dtype == series.dtype else filled.cast(series.dtype)
     numbers = series if series.dtype.is_float() else series.cast(narwhals.Float64)
     return numbers.fill_nan(None).fill_null(fill)
