@@ -102,7 +102,7 @@ class FittedEstimator:
 
     def decisions(self, x: object) -> Outcome[Any]:
         matrix = np.asarray(self.estimator.decision_function(x))
-        shape = getattr(_last_step(self.estimator)[1], "decision_function_shape", None)
+        shape = getattr(_deciding(self.estimator), "decision_function_shape", None)
         if matrix.ndim == 2 and shape == "ovo":  # With three classes, its shape would not tell.
             return Failure(BadArgument("decision_function_shape", 'must be "ovr", a score a class'))
         return self._keyed(
@@ -197,6 +197,12 @@ def _last_step(estimator: Any) -> tuple[str, Any]:
     name, step = estimator.steps[-1]
     prefix, last = _last_step(step)
     return f"{name}__{prefix}", last
+
+
+def _deciding(fitted: Any) -> Any:
+    """The model that gives the scores, inside any pipelines and searches."""
+    last = _last_step(fitted)[1]
+    return _deciding(last.best_estimator_) if hasattr(last, "best_estimator_") else last
 
 
 def _weight_keywords(estimator: Any, weights: Floats | None) -> Outcome[dict[str, Floats]]:

@@ -1,18 +1,19 @@
 """scikit-learn's splitters as folds, and our metrics as its scorers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
 from returns.result import Result
 
 from foldwise.adapters.estimators import FittedEstimator
+from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
 from foldwise.columns.rows import count_rows
 from foldwise.metrics.scoring import accepts_truth, score_one, usable
 from foldwise.metrics.types import Metric
 from foldwise.options import Goal, goal_sign, one_of
-from foldwise.results import Outcome, guarded
+from foldwise.results import Outcome
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold
 
@@ -38,11 +39,16 @@ def from_splitter(
     >>> [fold.test.tolist() for fold in fw.from_splitter(KFold(2), [[0]] * 4).unwrap()]
     [[0, 1], [2, 3]]
     """
+
+    def made() -> Iterator[Fold]:
+        for train, test in splitter.split(x, y, groups):
+            yield Fold(train, test)
+
     return Result.do(
         folds
         for rows in count_rows("x", x)
-        for pairs in guarded("The splitter", lambda: splitter.split(x, y, groups))
-        for folds in checked_folds((Fold(*pair) for pair in pairs), rows)
+        for _ in same_order(x=x, y=y, groups=groups)
+        for folds in checked_folds(made(), rows, source="The splitter")
     )
 
 

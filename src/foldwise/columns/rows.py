@@ -32,6 +32,12 @@ def count_rows(argument: str, data: Any) -> Outcome[int]:
     return Failure(BadColumn(argument, f"is a {type(data).__name__}, which has no rows; {advice}"))
 
 
+def has_rows(data: object) -> bool:
+    """Whether a prediction is a container of rows, and not a record of the user's own."""
+    is_named_tuple = isinstance(data, tuple) and hasattr(data, "_fields")
+    return is_table(data) or is_sparse(data) or (is_sequence(data) and not is_named_tuple)
+
+
 def take_rows(data: Rows, rows: Indices) -> Rows:
     """A copy of the rows at these positions, with column names and dtypes intact."""
     taken: Rows = _take(data, rows)
@@ -54,7 +60,10 @@ def _take(data: Any, rows: Indices) -> Any:
     if isinstance(data, Labels | ClassScores | LabelSets) or _takes_by_position(data):
         return data.take(rows)
     if is_sparse(data):
-        return data.tocsr()[rows].asformat(data.format)
+        # Chosen rows no longer lie on a few diagonals, and SciPy warns if told that they do.
+        return data.tocsr()[rows].asformat("csr" if data.format == "dia" else data.format)
+    if is_from(data, "pandas.api.extensions", "ExtensionArray"):
+        return data.take(rows)
     if is_from(data, "polars", "DataFrame", "Series") or hasattr(data, "__array_priority__"):
         return data[rows]
     cells = data if isinstance(data, Sequence) else list(data)
@@ -63,7 +72,7 @@ def _take(data: Any, rows: Indices) -> Any:
 
 
 def _takes_by_position(data: object) -> bool:
-    return is_from(data, "pandas", "DataFrame", "Series", "Index", "Categorical") or is_from(
+    return is_from(data, "pandas", "DataFrame", "Series", "Index") or is_from(
         data, "pyarrow", "Table", "RecordBatch", "Array", "ChunkedArray"
     )
 
@@ -81,7 +90,11 @@ def _join(parts: Sequence[Any]) -> Outcome[Any]:
     for library in ("pandas", "polars"):
         if all(is_from(part, library, "Series", "DataFrame") for part in parts):
             return Success(sys.modules[library].concat(parts))
-    if not all(is_sequence(part) and not is_table(part) for part in parts):
+    if all(is_from(part, "pyarrow", "Table") for part in parts):
+        return Success(sys.modules["pyarrow"].concat_tables(parts))
+    if all(map(is_sparse, parts)):
+        return Success(sys.modules["scipy.sparse"].vstack(parts))
+    if not all(has_rows(part) and not is_table(part) and not is_sparse(part) for part in parts):
         kind = type(parts[0]).__name__
         return Failure(BadColumn("predicted", f"is a {kind}, whose rows cannot be joined"))
     cells = chain.from_iterable(getattr(part, "to_pylist", part.__iter__)() for part in parts)

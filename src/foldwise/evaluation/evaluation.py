@@ -15,7 +15,7 @@ from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
 from foldwise.columns.partition import members_of
 from foldwise.columns.read_labels import read_labels
-from foldwise.columns.rows import join_rows, take_rows
+from foldwise.columns.rows import count_rows, join_rows, take_rows
 from foldwise.evaluation.display import evaluation_columns, evaluation_table
 from foldwise.evaluation.experiment import Data, fits_truth, in_fold
 from foldwise.evaluation.fold_result import FoldResult, scores_on
@@ -140,7 +140,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             )
             for _ in self._known(name)
             for labels in read_labels("subgroups", subgroups)
-            for _ in same_length(y=len(self._data.y), subgroups=len(labels))
+            for _ in same_length(y=self._n_rows(), subgroups=len(labels))
             for _ in same_order(y=self._data.y, subgroups=subgroups)
             for held in self.out_of_fold()
         )
@@ -154,10 +154,14 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             added = scores_on({name: metric}, self._data, result.test, result.predicted)
             return replace(result, _scores=FrozenMapping({**result._scores, **added}))
 
-        metrics = FrozenMapping({**self._metrics, name: metric})
+        unusable = BadArgument("name", f"must be text that names no metric yet, not {shown(name)}")
         return Result.do(
-            replace(self, results=tuple(map(rescored, self.results)), _metrics=metrics)
-            for _ in ensure(name not in self.names, BadArgument("name", f"{shown(name)} is taken"))
+            replace(
+                self,
+                results=tuple(map(rescored, self.results)),
+                _metrics=FrozenMapping({**self._metrics, name: metric}),
+            )
+            for _ in ensure(isinstance(name, str) and name not in self.names, unusable)
             for _ in fits_truth(metric, self._data.y, weighted=self._data.weights is not None)
         )
 
@@ -169,7 +173,10 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         return str(self)
 
     def _tables(self) -> tuple[Table, ...]:
-        return (evaluation_table(self, len(self._data.y), self._intervals),)
+        return (evaluation_table(self, self._n_rows(), self._intervals),)
+
+    def _n_rows(self) -> int:
+        return count_rows("y", self._data.y).value_or(0)  # A sparse matrix has no len().
 
     def _known(self, name: str) -> Outcome[None]:
         return one_of("name", name, self.names)

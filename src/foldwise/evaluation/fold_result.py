@@ -1,5 +1,6 @@
 """What one fold leaves behind, and the work that makes it."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import perf_counter
@@ -11,6 +12,7 @@ from foldwise.arrays import Indices
 from foldwise.evaluation.experiment import Data, among_all
 from foldwise.metrics.measure import Score
 from foldwise.metrics.scoring import AnyMetric, score_all
+from foldwise.problems import Problem
 from foldwise.records import ArrayRecord, FrozenMapping
 from foldwise.results import OK, Outcome
 from foldwise.splits.folds import Fold
@@ -93,7 +95,21 @@ def scores_on(
         return FrozenMapping()
     actual, weights = data.truth(rows)
     scores = score_all(metrics, actual, predicted, weights, whole=False)
-    return FrozenMapping({name: score.alt(among_all(rows)) for name, score in scores.items()})
+    return FrozenMapping(
+        {name: score.alt(among_all(rows)).alt(_without_frames) for name, score in scores.items()}
+    )
+
+
+def _without_frames(problem: Problem) -> Problem:
+    """A live traceback would keep the fold's model and rows. `Raised` has it as text."""
+    pending: list[BaseException | None] = [problem]
+    seen = {id(sys.exception())}  # One that the caller is handling is not ours to change.
+    while pending:
+        error = pending.pop()
+        if error is not None and id(error) not in seen:
+            seen.add(id(error))
+            pending += [error.with_traceback(None).__cause__, error.__context__]
+    return problem
 
 
 def _values(scores: Scores) -> Mapping[str, Outcome[float]]:

@@ -12,9 +12,8 @@ from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.column import Column
 from foldwise.columns.rows import join_rows
 from foldwise.evaluation.cross_validate import score_fold
-from foldwise.evaluation.experiment import Data, in_fold
+from foldwise.evaluation.experiment import Data, fits_truth, in_fold
 from foldwise.metrics.formulas import Formula
-from foldwise.metrics.scoring import usable
 from foldwise.metrics.thresholds import OperatingPoint, best_threshold
 from foldwise.metrics.types import Metric
 from foldwise.options import Goal, goal_sign
@@ -84,7 +83,7 @@ def best_of(
             for _ in ensure(isinstance(candidates, Mapping) and candidates, none)
             for sign in goal_sign(goal)
             for data, folds in _inner_folds(split, x, y, context)
-            for _ in usable(metric, weighted=data.weights is not None)
+            for _ in fits_truth(metric, y, weighted=data.weights is not None)
             for name, score in _winner(candidates, metric, sign, data, folds)
             for predictor in fit(candidates[name], x, y, context)
         )

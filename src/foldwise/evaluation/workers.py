@@ -1,11 +1,16 @@
 """Running the folds, here or on joblib's workers, with the results in fold order."""
 
+from collections import deque
 from collections.abc import Iterator
-from itertools import takewhile
+from concurrent.futures import CancelledError, Future
+from functools import partial
+from itertools import islice, takewhile
+from operator import call
 from typing import Any
 
 from returns.result import Failure, Success
 
+from foldwise.columns.containers import is_from
 from foldwise.evaluation.experiment import Data, in_fold
 from foldwise.evaluation.fold_result import FoldResult, Job
 from foldwise.options import whole_number
@@ -55,11 +60,48 @@ def _worker_count(n_jobs: int) -> Outcome[int]:
 
 
 def _in_parallel(job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ran]:
+    from joblib.parallel import get_active_backend
+
+    backend = get_active_backend()[0]
+    if is_from(getattr(backend, "client", None), "distributed", "Client"):
+        return _on_dask(backend, job, data, folds, n_jobs)
+    return _on_joblib(job, data, folds, n_jobs)
+
+
+# Any: Dask is optional, and joblib's backend for it has no types.
+def _on_dask(backend: Any, job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ran]:
+    """Straight to the backend's client: joblib itself waits for ever on a killed worker's task."""
+    client, in_flight = backend.client, 2 * max(backend.effective_n_jobs(n_jobs), 1)
+    work = client.scatter(partial(_run_numbered, job, data, folds), hash=False)
+    futures = (
+        client.submit(call, work, number, **{"pure": False, **backend.submit_kwargs})
+        for number in range(len(folds))
+    )
+    pending = deque(islice(futures, in_flight))
+    while pending:
+        with backend.retrieval_context():  # If this is itself a task, it lends its thread.
+            result = _awaited(pending.popleft())
+        yield result
+        pending.extend(islice(futures, 1))
+
+
+def _awaited(future: Future[Ran]) -> Ran:
+    try:
+        return future.result()
+    except CancelledError as error:  # Its own message is only "already forgotten".
+        raise RuntimeError("Dask lost the work, most likely because a worker died") from error
+
+
+def _run_numbered(job: Job, data: Data, folds: Folds, number: int) -> Ran:
+    return job.run(data, folds[number])
+
+
+def _on_joblib(job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ran]:
     """After a failure no more folds are handed out, and those in flight are waited for."""
     from joblib import Parallel, delayed
 
     failures: list[Ran] = []
-    # The columns go as arguments of their own, which lets joblib and Dask send each only once.
+    # The columns go as arguments of their own, which lets joblib send each only once.
     columns = (data.x, data.y, data.weights, data.context)
     tasks = (
         delayed(_run)(job, *columns, fold) for fold in takewhile(lambda _: not failures, folds)
