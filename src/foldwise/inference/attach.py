@@ -12,13 +12,14 @@ from foldwise.inference.bootstrap import bootstrap
 from foldwise.inference.checks import enough_draws, valid_level
 from foldwise.inference.proportions import counts_behind, rate_interval
 from foldwise.inference.replicates import Plan
+from foldwise.inference.subject import read_groups
 from foldwise.interval import Interval
 from foldwise.metrics.report import Line, Report
 from foldwise.options import valid_seed
 from foldwise.problems import BadArgument
 from foldwise.progress import tracked
 from foldwise.records import FrozenMapping
-from foldwise.results import Outcome, problem_in
+from foldwise.results import OK, Outcome, problem_in
 
 T = TypeVar("T")
 P = TypeVar("P")
@@ -66,6 +67,7 @@ def with_intervals(
         for confidence in valid_level(level)
         for draws in enough_draws("resamples", resamples, confidence)
         for state in valid_seed(seed)
+        for _ in (OK if groups is None else read_groups(groups, actual=range(scored.rows)))
     )
 
 

@@ -1,8 +1,8 @@
 """Sorting rows into cells within which a metric cannot tell them apart.
 
 A resample is then no more than a count for each cell. F1 has four cells however many rows there
-are; AUC has two for each distinct score, found by one sort; and to a metric of which nothing is
-known, every row is a cell. Which applies is read from the metric's summary.
+are; AUC has at most two for each distinct score, found by one sort; and to a metric of which
+nothing is known, every row is a cell. Which applies is read from the metric's summary.
 """
 
 from collections.abc import Callable
@@ -16,6 +16,7 @@ from foldwise.arrays import Array, Indices
 from foldwise.columns.encoding import encode, first_rows
 from foldwise.columns.labels import Labels
 from foldwise.inference.subject import Subject
+from foldwise.metrics.confusion import Case, ConfusionMatrix, rows_in
 from foldwise.metrics.measure import Measure, Score
 from foldwise.metrics.score_counts import ScoreCounts
 from foldwise.metrics.summary import AnySample
@@ -67,11 +68,13 @@ def _by_summary(metric: AnyMeasure, sample: AnySample, groups: Indices | None) -
     if isinstance(tally, Largest):
         return Failure(AN_EXTREME)
     if groups is None and sample.weights is None:
+        if isinstance(tally, ConfusionMatrix):
+            return Success(_by_case(metric, sample))
         if isinstance(tally, ScoreCounts):
             return Success(_by_score(metric, sample))
-        actual, predicted = _discrete(sample.actual), _discrete(sample.predicted)
-        if actual is not None and predicted is not None:
-            return Success(_by_pair(metric, sample, joint_codes(actual, predicted)))
+        if isinstance(sample.actual, Labels) and isinstance(sample.predicted, Labels):
+            pairs = joint_codes(sample.actual.coded()[0], sample.predicted.coded()[0])
+            return Success(_by_pair(metric, sample, pairs))
     return Success(_by_row(len(sample), groups, lambda drawn: _score(metric, sample.take(drawn))))
 
 
@@ -97,23 +100,26 @@ def _by_pair(metric: AnyMeasure, sample: AnySample, cell_of_row: Indices) -> Cel
     return Cells(cell_of_row, size, score)
 
 
+def _by_case(metric: AnyMeasure, sample: AnySample) -> Cells:
+    cell_of_row = np.empty(len(sample), np.intp)
+    for cell, case in enumerate(Case):
+        np.putmask(cell_of_row, rows_in(case, sample.actual, sample.predicted), cell)
+    return Cells(cell_of_row, len(Case), lambda n: metric.apply(ConfusionMatrix(*n.tolist())))
+
+
 def _by_score(metric: AnyMeasure, sample: AnySample) -> Cells:
+    """Neighbouring scores that only negatives have are one flat step of any curve, so one cell."""
     ascending, ranks = np.unique(sample.predicted, return_inverse=True)
-    thresholds, size = ascending[::-1], len(ascending)
-    cell_of_row = (size - 1 - ranks) + size * ~sample.actual
-    return Cells(
-        cell_of_row,
-        2 * size,
-        lambda counts: metric.apply(ScoreCounts(thresholds, counts[:size], counts[size:])),
-    )
+    descending, places = ascending[::-1], len(ascending) - 1 - ranks
+    rising = np.bincount(places[sample.actual], minlength=len(descending)) > 0
+    ends_step = rising | np.append(rising[1:], True)
+    thresholds, step_of_place = descending[ends_step], np.cumsum(ends_step) - ends_step
+    size = len(thresholds)
 
+    def score(counts: Indices) -> Outcome[Score]:
+        return metric.apply(ScoreCounts(thresholds, counts[:size], counts[size:]))
 
-def _discrete(column: object) -> Array | None:
-    if isinstance(column, Labels):
-        return column.coded()[0]
-    return (
-        column.view(np.uint8) if isinstance(column, np.ndarray) and column.dtype == bool else None
-    )
+    return Cells(step_of_place[places] + size * ~sample.actual, 2 * size, score)
 
 
 def _score(metric: AnyMeasure, sample: AnySample) -> Outcome[Score]:

@@ -9,15 +9,14 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.arrays import Floats, Indices
-from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
 from foldwise.columns.containers import is_from
-from foldwise.columns.read_labels import read_labels
+from foldwise.columns.labels import Labels
 from foldwise.columns.rows import take_rows
 from foldwise.evaluation.cross_validate import cross_validate
 from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.subject import Subject, subject_of
+from foldwise.inference.subject import Subject, read_groups, subject_of
 from foldwise.interval import Interval
 from foldwise.metrics.scoring import AnyMetric
 from foldwise.metrics.types import Metric, ScoreFunction, WeightedMetric, WeightedScoreFunction
@@ -105,7 +104,7 @@ def permutation_test(
         comparison
         for _ in plan.check()
         for subject in subject_of(metric, actual, predicted, positive, weights)
-        for blocks in (OK if groups is None else subject.codes_of("groups", groups))
+        for blocks in (OK if groups is None else subject.groups(groups))
         for comparison in plan.run(
             subject.estimate.value, len(subject.rows), blocks, _against(subject)
         )
@@ -146,7 +145,7 @@ def refit_permutation_test(
         comparison
         for _ in plan.check()
         for observed in score(y)
-        for blocks in (OK if groups is None else _blocks(y, groups))
+        for blocks in (OK if groups is None else read_groups(groups, y=y).map(_numbered))
         for comparison in plan.run(observed, len(y), blocks, lambda order: score(_moved(y, order)))
     )
 
@@ -210,13 +209,8 @@ def _against(subject: Subject) -> Callable[[Indices], Outcome[float]]:
     )
 
 
-def _blocks(y: Column[object], groups: Column[object]) -> Outcome[Indices]:
-    return Result.do(
-        labels.observed()[0]
-        for labels in read_labels("groups", groups)
-        for _ in same_length(y=len(y), groups=len(labels))
-        for _ in same_order(y=y, groups=groups)
-    )
+def _numbered(groups: Labels[object]) -> Indices:
+    return groups.observed()[0]
 
 
 def _within(order: Indices, blocks: Indices | None) -> Indices:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats, Indices
+from foldwise.arrays import Floats
 from foldwise.columns.column import Column
 from foldwise.inference.cells import cells_of
 from foldwise.inference.checks import enough_draws, valid_level, varies
@@ -43,8 +44,8 @@ class Plan:
             for _ in enough_draws("resamples", self.resamples, level)
             for _ in valid_seed(self.seed)
             for _ in ensure(self.groups is None or not self.stratified, both)
-            for groups in (OK if self.groups is None else first.codes_of("groups", self.groups))
-            for strata in (first.codes_of("actual", first.actual) if self.stratified else OK)
+            for groups in (OK if self.groups is None else first.groups(self.groups))
+            for strata in (first.classes() if self.stratified else OK)
             for cells in collect(cells_of(subject, groups) for subject in subjects)
             for _ in ensure(len(cells[0].of_unit) > 1, few)
         )
@@ -83,13 +84,11 @@ class Replicates:
 
 def replicate(design: Design, plan: Plan) -> Outcome[Replicates]:
     """Score each resample as it is drawn, so that memory never holds rows times resamples."""
-    generator = np.random.default_rng(plan.seed)
+    draws = islice(design.draws(np.random.default_rng(plan.seed)), plan.resamples)
     values = np.empty((plan.resamples, len(design.cells)))
     defined = marked = 0
-    for number in tracked(
-        range(plan.resamples), total=plan.resamples, unit="resample", show=plan.progress
-    ):
-        drawn: list[Indices] = design.draw(generator)
+    shown = tracked(draws, total=plan.resamples, unit="resample", show=plan.progress)
+    for number, drawn in enumerate(shown):
         result = collect(
             cells.score(counts) for cells, counts in zip(design.cells, drawn, strict=True)
         )

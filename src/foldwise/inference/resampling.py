@@ -1,7 +1,8 @@
 """Drawing resamples, and leaving units out, as counts of cells."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -38,17 +39,26 @@ class Design:
     cells: Sequence[Cells]
     strata: Sequence[Stratum]
 
-    def draw(self, generator: np.random.Generator) -> list[Indices]:
-        """For each metric, its cells' counts in one resample of as many units as there are."""
-        if all(stratum.is_coarse for stratum in self.strata):
-            times = [
-                generator.multinomial(len(s.units), s.sizes / len(s.units)) for s in self.strata
-            ]
-            return self.counts(_joined([s.examples for s in self.strata]), _joined(times))
-        picks = [
-            s.units.take(generator.integers(len(s.units), size=len(s.units))) for s in self.strata
+    def draws(self, generator: np.random.Generator) -> Iterator[list[Indices]]:
+        """Resample after resample: for each metric, the counts of its cells."""
+        coarse = all(stratum.is_coarse for stratum in self.strata)
+        return self._by_kind(generator) if coarse else self._one_by_one(generator)
+
+    def _by_kind(self, generator: np.random.Generator) -> Iterator[list[Indices]]:
+        examples = _joined([stratum.examples for stratum in self.strata])
+        urns = [(len(each.units), each.sizes / len(each.units)) for each in self.strata]
+        while True:
+            yield self.counts(examples, _joined([generator.multinomial(*urn) for urn in urns]))
+
+    def _one_by_one(self, generator: np.random.Generator) -> Iterator[list[Indices]]:
+        sizes = [len(stratum.units) for stratum in self.strata]
+        spans = [
+            (end - size, end, size) for size, end in zip(sizes, accumulate(sizes), strict=True)
         ]
-        return self.counts(_joined(picks))
+        order = _joined([stratum.units for stratum in self.strata])
+        lined_up = Design([replace(each, of_unit=each.of_unit[order]) for each in self.cells], ())
+        while True:
+            yield lined_up.counts(_joined([generator.integers(*span) for span in spans]))
 
     def counts(self, units: Indices, times: Indices | None = None) -> list[Indices]:
         return [totals_by(each.of_unit.take(units), each.size, times) for each in self.cells]

@@ -1,5 +1,6 @@
 """A metric together with its data, ready to be scored again and again."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from returns.result import Failure, Result, Success
 from foldwise.arrays import Floats, Indices
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.class_scores import ClassScores
+from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows, take_rows
 from foldwise.metrics.measure import Measure, Score
@@ -41,14 +43,28 @@ class Subject:
     def score_rows(self, rows: Indices) -> Outcome[Score]:
         return self.score(take_rows(self.actual, rows), take_rows(self.predicted, rows), rows)
 
-    def codes_of(self, argument: str, column: object) -> Outcome[Indices]:
-        """Another column of labels, such as the groups, numbered on the rows that count."""
-        return Result.do(
-            labels.take(self.rows).observed()[0]
-            for labels in read_labels(argument, column)
-            for _ in same_length(actual=len(self.actual), **{argument: len(labels)})
-            for _ in same_order(actual=self.actual, **{argument: column})
+    def classes(self) -> Outcome[Indices]:
+        """The true classes of the rows that count, numbered."""
+        return read_labels("actual", self.actual).map(self._numbered)
+
+    def groups(self, groups: object) -> Outcome[Indices]:
+        """The groups of the rows that count, numbered."""
+        return read_groups(groups, actual=self.actual).map(self._numbered)
+
+    def _numbered(self, labels: Labels[object]) -> Indices:
+        return labels.take(self.rows).observed()[0]
+
+
+def read_groups(groups: object, **truth: Sized) -> Outcome[Labels[object]]:
+    """A group for each row of the truth, which is passed under its own name."""
+    return Result.do(
+        labels
+        for labels in read_labels("groups", groups)
+        for _ in same_length(
+            **{name: len(column) for name, column in truth.items()}, groups=len(labels)
         )
+        for _ in same_order(**truth, groups=groups)
+    )
 
 
 def subject_of(
