@@ -6,6 +6,7 @@ from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Literal, TypeAlias, get_args
 
+import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.problems import BadArgument, TooLarge, listed, shown
@@ -15,9 +16,12 @@ Goal: TypeAlias = Literal["maximise", "minimise"]
 """Which way is better. You say so, because a loss is never negated to pose as a score."""
 
 
+_IMPOSTORS = (bool, np.timedelta64)  # Both are registered as integers.
+
+
 def whole_number(argument: str, value: object, *, least: int | None = None) -> Outcome[int]:
     """An integer, no smaller than `least`. `True` is not a count."""
-    if not isinstance(value, Integral) or isinstance(value, bool):
+    if not isinstance(value, Integral) or isinstance(value, _IMPOSTORS):
         return Failure(BadArgument(argument, f"must be a whole number, not {shown(value)}"))
     if least is not None and int(value) < least:
         return Failure(BadArgument(argument, f"must be at least {least}, not {shown(value)}"))
@@ -42,7 +46,7 @@ def real_number(
     holds: Callable[[float], bool] = math.isfinite,
 ) -> Outcome[float]:
     """A finite number for which `holds` is true; `wanted` says the same in words."""
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if isinstance(value, Real) and not isinstance(value, _IMPOSTORS):
         number = math.inf if isinstance(value, int) and value.bit_length() > 1023 else float(value)
         if math.isfinite(number) and holds(number):
             return Success(number)

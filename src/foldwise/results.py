@@ -41,19 +41,22 @@ def traverse(step: Callable[[A], Result[B, E]], items: Iterable[A]) -> Result[tu
     >>> fw.traverse(lambda guess: fw.accuracy([1, 0], guess), [[1, 0], [1, 1]])
     <Success: (1.0, 0.5)>
     """
-    values: list[B] = []
-    for item in items:
-        match cases(step(item)):
-            case Success(value):
-                values.append(value)
-            case Failure(error):
-                return Failure(error)
+    return collect(map(step, items))
+
+
+def collect(results: Iterable[Result[A, E]]) -> Result[tuple[A, ...], E]:
+    """All of the values, or the first failure."""
+    values: list[A] = []
+    for result in results:
+        if not is_success(result):
+            return Failure(result.failure())
+        values.append(result.unwrap())
     return Success(tuple(values))
 
 
-def collect(results: Iterable[Outcome[A]]) -> Outcome[tuple[A, ...]]:
-    """All of the values, or the first failure."""
-    return traverse(lambda result: result, results)
+def is_success(result: Result[object, object]) -> bool:
+    """As `isinstance`, which is slow on an abstract class. `bool(Failure(...))` is true."""
+    return type(result) is Success
 
 
 def ensure(condition: object, problem: Problem) -> Outcome[None]:
@@ -63,7 +66,7 @@ def ensure(condition: object, problem: Problem) -> Outcome[None]:
 
 def problem_in(result: Outcome[object]) -> Problem | None:
     """The problem of a failure, and `None` for a success."""
-    return result.swap().value_or(None)
+    return None if is_success(result) else result.failure()
 
 
 def guarded(source: str, action: Callable[[], A]) -> Outcome[A]:
@@ -80,6 +83,8 @@ def attempt(source: str, action: Callable[[], Outcome[A]]) -> Outcome[A]:
 
 
 def _as_promised(source: str, returned: Outcome[A]) -> Outcome[A]:
+    if is_success(returned):
+        return returned
     if not isinstance(returned, Result):
         reason = f"must return Success(...) or Failure(...), but returned {shown(returned)}"
         return Failure(BadArgument(source, reason))

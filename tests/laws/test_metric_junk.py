@@ -174,5 +174,5 @@ SETTINGS = [
 @pytest.mark.parametrize(("argument", "bad", "call"), SETTINGS, ids=[each[0] for each in SETTINGS])
 def test_settings_are_checked(argument, bad, call):
     assert refusal(call(bad), fw.BadArgument).argument == argument
-    for setting in (cell for cell in CELLS if not isinstance(cell, np.timedelta64)):
+    for setting in CELLS:
         assert_sound(call(setting))

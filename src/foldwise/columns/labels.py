@@ -16,6 +16,7 @@ from foldwise.records import OnDemand
 T_co = TypeVar("T_co", covariant=True)
 
 _SMALL = 256
+_NUMBERS = (int, np.bool_, Number)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,7 +152,7 @@ def kind_of(label: object) -> str:
     if isinstance(label, str):
         return "text"
     # NumPy registers its durations as integers, which they are not.
-    is_number = isinstance(label, Number | np.bool_) and not isinstance(label, np.timedelta64)
+    is_number = isinstance(label, _NUMBERS) and not isinstance(label, np.timedelta64)
     return "a number" if is_number else a_kind(label)
 
 

@@ -32,6 +32,16 @@ def read_numbers(argument: str, values: object) -> Outcome[Numbers]:
     return read_cells(argument, values, lambda cells: parse_numbers(argument, cells))
 
 
+def read_numbers_on_trust(argument: str, values: object) -> Outcome[Numbers]:
+    """As `read_numbers`, but an array of floats is not searched for NaN or infinity."""
+
+    def parse(cells: Cells) -> Outcome[Numbers]:
+        is_floats = isinstance(cells, np.ndarray) and cells.dtype.kind == "f"
+        return Success(np.asarray(cells)) if is_floats else parse_numbers(argument, cells)
+
+    return read_cells(argument, values, parse)
+
+
 def parse_numbers(argument: str, cells: Cells) -> Outcome[Numbers]:
     """An opened column as finite numbers."""
     if isinstance(cells, Dictionary):

@@ -47,6 +47,8 @@ def same_kind(argument: str, label: Hashable, reference: str, other: object) -> 
 
 def flaw_in_label(label: object) -> str | None:
     """Why this value cannot be a label, if it cannot."""
+    if type(label) in (int, str):
+        return None
     if is_missing(label):
         return "is missing"
     if problem_in(guarded("hash", lambda: hash(label))):

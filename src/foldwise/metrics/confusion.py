@@ -3,17 +3,20 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import reduce
+from operator import add
 from typing import TypeVar, assert_never
 
 from returns.result import Success
 
-from foldwise.arrays import Mask
+from foldwise.arrays import BLOCK, Mask, blocks
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
 from foldwise.columns.sample import Sample
 from foldwise.metrics.parsers import LABELS
 from foldwise.metrics.positive import Positive
 from foldwise.metrics.summary import Summariser
+from foldwise.metrics.tallies import weights_in
 from foldwise.records import Applied
 from foldwise.results import Outcome
 from foldwise.tables import Table, Tabular, amount
@@ -120,8 +123,14 @@ def binary_counts(positive: Hashable) -> Summariser[ConfusionMatrix]:
 
 def count_cases(sample: Sample[Mask, Mask]) -> ConfusionMatrix:
     """The matrix of rows that are marked "is positive" and "was flagged"."""
-    counts = (sample.total_weight(rows_in(case, sample.actual, sample.predicted)) for case in Case)
-    return ConfusionMatrix(*counts)
+
+    def of_block(rows: slice) -> ConfusionMatrix:
+        block = Sample(sample.actual[rows], sample.predicted[rows], weights_in(sample, rows))
+        masks = (rows_in(case, block.actual, block.predicted) for case in Case)
+        return ConfusionMatrix(*map(block.total_weight, masks))
+
+    # A mask is an eighth the size of a float, so more rows fit in cache.
+    return reduce(add, map(of_block, blocks(max(len(sample), 1), 8 * BLOCK)))
 
 
 def _marked(

@@ -30,8 +30,9 @@ def rank(is_positive: Mask, scores: Numbers, weights: Numbers | None) -> Ranked:
             return _packed_rank(is_positive, scores)
         except FloatingPointError:  # The scores span over 300 orders of magnitude.
             pass
-    mass = np.ones(len(scores), np.int64) if weights is None else weights
-    return rank_counts(scores, mass * is_positive, mass * ~is_positive)
+    if weights is None:
+        return rank_counts(scores, is_positive, ~is_positive)
+    return rank_counts(scores, weights * is_positive, weights * ~is_positive)
 
 
 def rank_counts(scores: Numbers, positives: Numbers, negatives: Numbers) -> Ranked:

@@ -10,6 +10,7 @@ from returns.result import Failure, Success
 from foldwise.arrays import Floats, Numbers, blocks
 from foldwise.columns.numbers import difference
 from foldwise.columns.sample import Sample
+from foldwise.metrics.arithmetic import Arithmetic
 from foldwise.metrics.define import number_metric
 from foldwise.metrics.moments import Fit, count_fit
 from foldwise.metrics.parsers import NUMBERS
@@ -53,7 +54,12 @@ def squared_errors(actual: Numbers, predicted: Numbers) -> Floats:
     return np.square(signed, out=signed)
 
 
-@number_metric(mean_of_loss(squared_errors))
+SQUARED = Arithmetic(NUMBERS, Applied(mean_loss, squared_errors))
+ABSOLUTE = Arithmetic(NUMBERS, Applied(mean_loss, absolute_errors))
+FIT = Arithmetic(NUMBERS, count_fit)
+
+
+@number_metric(SQUARED)
 def mean_squared_error(squared: Mean) -> float:
     """The mean of (predicted - actual)².
 
@@ -63,7 +69,7 @@ def mean_squared_error(squared: Mean) -> float:
     return squared.value
 
 
-@number_metric(mean_of_loss(squared_errors))
+@number_metric(SQUARED)
 def root_mean_squared_error(squared: Mean) -> float:
     """The square root of the mean squared error, in the units of the truth.
 
@@ -73,7 +79,7 @@ def root_mean_squared_error(squared: Mean) -> float:
     return math.sqrt(squared.value)
 
 
-@number_metric(mean_of_loss(absolute_errors))
+@number_metric(ABSOLUTE)
 def mean_absolute_error(absolute: Mean) -> float:
     """The mean of |predicted - actual|.
 
@@ -124,7 +130,7 @@ def median_absolute_error(rows: KeptRows[Numbers, Numbers]) -> Outcome[float]:
     )
 
 
-@number_metric(Summariser(NUMBERS, count_fit))
+@number_metric(FIT)
 def r2_score(fit: Fit) -> Outcome[float]:
     """1 - squared errors / squared deviations of the truth. It fails if the truth is constant.
 
@@ -134,7 +140,7 @@ def r2_score(fit: Fit) -> Outcome[float]:
     return _explained("R²", fit.errors.squares_about_zero, fit.truth.squares)
 
 
-@number_metric(Summariser(NUMBERS, count_fit))
+@number_metric(FIT)
 def explained_variance(fit: Fit) -> Outcome[float]:
     """1 - variance of the errors / variance of the truth: R² that forgives a constant bias.
 
