@@ -9,9 +9,11 @@ from returns.result import Failure, Success
 
 from foldwise.arrays import Array, Numbers, joined
 from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table, table_columns
+from foldwise.columns.labels import as_whole_number
 from foldwise.columns.numbers import read_numbers
 from foldwise.problems import BadColumn, BadValue, TooLarge, counted, listed, shown
 from foldwise.results import Outcome, attempt, traverse
+from foldwise.tables import label_text
 
 _MOST_DENSE_CELLS = 250_000_000
 
@@ -37,13 +39,35 @@ def keyed_by(argument: str, matrix: Matrix, classes: Sequence[object]) -> Outcom
     if width != len(classes):
         reason = f"has {counted(width, 'column')}, but classes names {len(classes)}"
         return Failure(BadColumn(argument, f"{reason}; give one column for each class"))
-    names, wanted = [str(name) for name in matrix.names or ()], [str(each) for each in classes]
-    if all(name == label or name not in wanted for name, label in zip(names, wanted, strict=False)):
+    names = matrix.names or ()
+    places = _places(names, classes)
+    if all(place in (None, position) for position, place in enumerate(places)):
         return Success(matrix.values)
-    if set(names) == set(wanted):
-        return Success(matrix.values[:, [names.index(label) for label in wanted]])
+    if set(places) == set(range(width)):
+        return Success(matrix.values[:, np.argsort(np.array(places))])
     reason = f"has the columns {listed(names)}, which disagree with the classes {listed(classes)}"
     return Failure(BadColumn(argument, f"{reason}; name each column after its class"))
+
+
+def _places(names: Sequence[object], classes: Sequence[object]) -> list[int | None]:
+    """The class that each column is named after: as the label itself, or as it is written."""
+    spelled = {
+        spelling: place
+        for place, label in enumerate(classes)
+        for spelling in (
+            str(label),
+            label_text(label),
+            str(getattr(label, "value", label)),
+            *_digits(label),
+        )
+    }
+    exact = {label: place for place, label in enumerate(classes)}
+    return [exact.get(name, spelled.get(str(name))) for name in names]
+
+
+def _digits(label: object) -> tuple[str, ...]:
+    whole = as_whole_number(label)
+    return () if whole is None else (str(whole), f"{whole}.0")
 
 
 def as_grid(argument: str, table: Any) -> Outcome[Array]:  # Any: outside data.
