@@ -73,7 +73,7 @@ from foldwise.metrics.losses import (
 )
 from foldwise.metrics.multiclass import (
     multiclass_balanced_accuracy,
-    multiclass_kappa,
+    multiclass_cohen_kappa,
     multiclass_matthews_correlation,
     ordinal_kappa,
 )
@@ -310,8 +310,8 @@ __all__ = [
     "micro_average",
     "multiclass_balanced_accuracy",
     "multiclass_brier_score",
+    "multiclass_cohen_kappa",
     "multiclass_hinge_loss",
-    "multiclass_kappa",
     "multiclass_log_loss",
     "multiclass_matthews_correlation",
     "multiclass_report",

@@ -27,7 +27,7 @@ def test_proc_paired_test(patients):
     found = made.statistic, made.p_value, made.difference.low, made.difference.high
     published = 2.20898359144091, 0.0271757822291882, 0.0104061769564846, 0.174214419249478
     assert found == pytest.approx(published, abs=1e-12)
-    assert str(made).startswith("The score of the first is higher than the second, by 0.0923")
+    assert str(made).startswith("The score is 0.0923 higher for the first than for the second")
 
 
 def test_the_logit_form_carries_the_published_variance(patients):

@@ -170,7 +170,7 @@ ROWS = (
     ready("accuracy", "labels", UNIT),
     ready("multiclass_balanced_accuracy", "labels", UNIT),
     ready("multiclass_matthews_correlation", "labels", SIGNED),
-    ready("multiclass_kappa", "labels", SIGNED),
+    ready("multiclass_cohen_kappa", "labels", SIGNED),
     ordinal("linear"),
     ordinal("quadratic"),
     *averages("macro_average", "labels"),

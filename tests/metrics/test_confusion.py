@@ -117,4 +117,4 @@ def test_rounded_weights_invent_no_true_negative():
 def test_multiclass_scores_that_need_two_classes_fail_on_one():
     refusal(fw.multiclass_matthews_correlation([1, 2], [1, 1]), fw.Undefined, "predicted")
     refusal(fw.multiclass_matthews_correlation([1, 1], [1, 2]), fw.Undefined, "actual")
-    refusal(fw.multiclass_kappa([1, 1], [1, 1]), fw.Undefined, "one class")
+    refusal(fw.multiclass_cohen_kappa([1, 1], [1, 1]), fw.Undefined, "one class")

@@ -72,7 +72,7 @@ MULTICLASS = [
     (fw.accuracy, sk.accuracy_score),
     (fw.multiclass_balanced_accuracy, sk.balanced_accuracy_score),
     (fw.multiclass_matthews_correlation, sk.matthews_corrcoef),
-    (fw.multiclass_kappa, sk.cohen_kappa_score),
+    (fw.multiclass_cohen_kappa, sk.cohen_kappa_score),
     *(
         (
             fw.ordinal_kappa(classes=CLASSES, penalty=penalty),

@@ -7,40 +7,27 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.arrays import Floats
-from foldwise.columns.class_scores import ClassScores, Probabilities, class_scores, probabilities
+from foldwise.columns.class_scores import class_scores, probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_labels
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, attempt, ensure, guarded
 from foldwise.training.fitting import AnyPredictor, fit_weights
-from foldwise.training.types import ColumnTrainer, Predictor, RowContext
-
-T = TypeVar("T")
+from foldwise.training.types import (
+    ColumnTrainer,
+    ProbabilityTrainer,
+    RowContext,
+    ScoreTrainer,
+)
 
 _NOT_INSTALLED = BadArgument("scikit-learn", "is not installed; install foldwise's `sklearn` extra")
-
-
-class ProbabilityTrainer(Protocol):
-    """A `ContextTrainer` for labels of any type, which predicts their `Probabilities`."""
-
-    def __call__(
-        self, x: object, y: Column[T], /, *, context: RowContext | None = None
-    ) -> Outcome[Predictor[object, Probabilities[T]]]: ...
-
-
-class ScoreTrainer(Protocol):
-    """A `ContextTrainer` for labels of any type, which predicts raw `ClassScores`."""
-
-    def __call__(
-        self, x: object, y: Column[T], /, *, context: RowContext | None = None
-    ) -> Outcome[Predictor[object, ClassScores[T]]]: ...
 
 
 def from_estimator(estimator: object) -> ColumnTrainer:

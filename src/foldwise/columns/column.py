@@ -1,9 +1,12 @@
 """The type of a column of data."""
 
 from collections.abc import Iterator
-from typing import Protocol, TypeVar
+from typing import Protocol, SupportsFloat, TypeAlias, TypeVar
 
 T_co = TypeVar("T_co", covariant=True)
+
+Number: TypeAlias = SupportsFloat
+"""Wider than `float`, because to a type checker `np.int64` and `np.float32` are not floats."""
 
 
 class Column(Protocol[T_co]):

@@ -3,17 +3,18 @@
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, overload
 
 import numpy as np
 from returns.result import Result
 
-from foldwise.columns.class_scores import ClassScores
+from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.rows import join_rows
 from foldwise.evaluation.cross_validate import score_fold
 from foldwise.evaluation.experiment import Data, fits_truth, in_fold
 from foldwise.metrics.formulas import Formula
+from foldwise.metrics.scoring import AnyMetric
 from foldwise.metrics.thresholds import OperatingPoint, best_threshold
 from foldwise.metrics.types import Metric
 from foldwise.options import Goal, goal_sign
@@ -31,7 +32,13 @@ from foldwise.training.fitting import (
     fit,
     fit_weights,
 )
-from foldwise.training.types import ContextTrainer, RowContext, Trainer
+from foldwise.training.types import (
+    ColumnTrainer,
+    ContextTrainer,
+    ProbabilityTrainer,
+    RowContext,
+    Trainer,
+)
 
 X = TypeVar("X")
 T = TypeVar("T")
@@ -54,9 +61,26 @@ class TrainingRows:
 Split: TypeAlias = Callable[[TrainingRows], Outcome[Sequence[Fold]]]
 
 
+# The first two keep trainers for any type of label so, when the metric is for any type too.
+@overload
+def best_of(
+    candidates: Mapping[str, ProbabilityTrainer],
+    metric: Metric[object, Probabilities[object]],
+    *,
+    goal: Goal,
+    split: Split,
+) -> ProbabilityTrainer: ...
+@overload
+def best_of(
+    candidates: Mapping[str, ColumnTrainer], metric: Metric[object], *, goal: Goal, split: Split
+) -> ColumnTrainer: ...
+@overload
 def best_of(
     candidates: Mapping[str, Trainer[X, T, P]], metric: Metric[T, P], *, goal: Goal, split: Split
-) -> ContextTrainer[X, T, P]:
+) -> ContextTrainer[X, T, P]: ...
+def best_of(
+    candidates: Mapping[str, AnyTrainer], metric: AnyMetric, *, goal: Goal, split: Split
+) -> AnyTrainer:
     """A trainer that cross-validates the candidates, and refits the one with the best mean score.
 
     The first wins a tie, and a candidate that fails makes the whole fail. The context's weights

@@ -7,7 +7,7 @@ s² (1 / J + test rows / training rows).
 import math
 import statistics
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from returns.result import Failure, Result
@@ -21,7 +21,8 @@ from foldwise.metrics.measure import Measure
 from foldwise.problems import BadArgument, Undefined, shown
 from foldwise.results import Outcome, ensure, guarded
 
-AnyEvaluation: TypeAlias = Evaluation[object, object]
+# Any: with `object`, mypy would demand metrics of objects from an `evaluate` call written inline.
+AnyEvaluation: TypeAlias = Evaluation[Any, Any]
 
 _METHOD = "Nadeau-Bengio"
 

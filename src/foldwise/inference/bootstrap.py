@@ -7,7 +7,7 @@ from returns.result import Result, Success
 
 from foldwise.arrays import Floats
 from foldwise.columns.alignment import same_order
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.inference.bca import corrected_tails
 from foldwise.inference.cells import AN_EXTREME
 from foldwise.inference.checks import ROUNDING
@@ -59,7 +59,7 @@ def bootstrap(
 def bootstrap(
     metric: ScoreFunction[T],
     actual: Column[T],
-    predicted: Column[float],
+    predicted: Column[Number],
     *,
     positive: T,
     **options: Unpack[_WithMethod],
@@ -68,7 +68,7 @@ def bootstrap(
 def bootstrap(
     metric: WeightedScoreFunction[T],
     actual: Column[T],
-    predicted: Column[float],
+    predicted: Column[Number],
     *,
     positive: T,
     weights: Column[float] | None,
@@ -128,8 +128,8 @@ def paired_bootstrap(
 def paired_bootstrap(
     metric: ScoreFunction[T],
     actual: Column[T],
-    first: Column[float],
-    second: Column[float],
+    first: Column[Number],
+    second: Column[Number],
     *,
     positive: T,
     **options: Unpack[_Resampling],
@@ -138,8 +138,8 @@ def paired_bootstrap(
 def paired_bootstrap(
     metric: WeightedScoreFunction[T],
     actual: Column[T],
-    first: Column[float],
-    second: Column[float],
+    first: Column[Number],
+    second: Column[Number],
     *,
     positive: T,
     weights: Column[float] | None,

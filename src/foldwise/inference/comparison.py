@@ -32,7 +32,7 @@ class Comparison:
         if self.significant:
             side = "higher" if gap.estimate > 0 else "lower"
             by = figure(abs(gap.estimate))
-            return f"The score of {self.first} is {side} than {self.second}, by {by} ({details})."
+            return f"The score is {by} {side} for {self.first} than for {self.second} ({details})."
         return (
             f"This data cannot tell {self.first} from {self.second}: the difference of "
             f"{figure(gap.estimate)} may be luck ({details})."

@@ -9,7 +9,7 @@ from returns.result import Result
 
 from foldwise.arrays import Floats
 from foldwise.columns.alignment import same_order
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.inference.checks import unweighted, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import normal_below, normal_reach
@@ -49,7 +49,7 @@ class _Placements:
 
 def roc_auc_interval(
     actual: Column[T],
-    scores: Column[float],
+    scores: Column[Number],
     *,
     positive: T,
     level: float = 0.95,
@@ -77,8 +77,8 @@ def roc_auc_interval(
 
 def compare_roc_auc(
     actual: Column[T],
-    first: Column[float],
-    second: Column[float],
+    first: Column[Number],
+    second: Column[Number],
     *,
     positive: T,
     level: float = 0.95,

@@ -9,7 +9,7 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.arrays import Floats, Indices
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.containers import is_from
 from foldwise.columns.labels import Labels
 from foldwise.columns.rows import take_rows
@@ -59,7 +59,7 @@ def permutation_test(
 def permutation_test(
     metric: ScoreFunction[T],
     actual: Column[T],
-    predicted: Column[float],
+    predicted: Column[Number],
     *,
     positive: T,
     **options: Unpack[_Shuffling],
@@ -68,7 +68,7 @@ def permutation_test(
 def permutation_test(
     metric: WeightedScoreFunction[T],
     actual: Column[T],
-    predicted: Column[float],
+    predicted: Column[Number],
     *,
     positive: T,
     weights: Column[float] | None,

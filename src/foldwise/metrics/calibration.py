@@ -7,7 +7,7 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.arrays import Floats, Numbers, read_only, totals_by, widened
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.metrics.score_function import (
     BuiltInScoreFunction,
     Marked,
@@ -74,7 +74,7 @@ class _BinTotals(ArrayRecord):
 
 def calibration_curve(
     actual: Column[T],
-    scores: Column[float],
+    scores: Column[Number],
     *,
     positive: T,
     bins: int = 10,

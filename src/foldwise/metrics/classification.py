@@ -2,6 +2,7 @@
 
 from typing import TypeVar, overload
 
+from foldwise.columns.column import Number
 from foldwise.columns.labels import Labels, agreement
 from foldwise.columns.sample import Sample
 from foldwise.metrics.confusion import binary_counts
@@ -11,7 +12,7 @@ from foldwise.metrics.measure import Measure, name_of
 from foldwise.metrics.parsers import LABELS
 from foldwise.metrics.summary import Summariser
 from foldwise.metrics.tallies import Proportion
-from foldwise.metrics.types import Plain, SummaryMetric
+from foldwise.metrics.types import SummaryMetric
 from foldwise.records import Applied
 
 T = TypeVar("T")
@@ -32,8 +33,12 @@ def accuracy(right: Proportion) -> float:
     return min(right.value, 1.0)
 
 
+# Without the first two, pyright widens T to `int | str` and misses positive="1" on int labels.
+# They overlap the third on purpose, hence the ignores.
 @overload
-def classification_metric(formula: Formula, *, positive: Plain) -> SummaryMetric[Plain]: ...  # type: ignore[overload-overlap]  # On purpose: see Plain.
+def classification_metric(formula: Formula, *, positive: str) -> SummaryMetric[str]: ...  # type: ignore[overload-overlap]
+@overload
+def classification_metric(formula: Formula, *, positive: int) -> SummaryMetric[Number]: ...  # type: ignore[overload-overlap]
 @overload
 def classification_metric(formula: Formula, *, positive: T) -> SummaryMetric[T]: ...
 def classification_metric(formula: Formula, *, positive: object) -> SummaryMetric[object]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.metrics.measure import Measure, Verdict, named_after
 from foldwise.metrics.summary import Summariser, Tally
 from foldwise.metrics.types import SummaryMetric
@@ -13,7 +13,7 @@ T = TypeVar("T")
 P = TypeVar("P")
 
 LabelMetric = SummaryMetric[object, Column[object]]
-NumberMetric = SummaryMetric[float, Column[float]]
+NumberMetric = SummaryMetric[Number, Column[Number]]
 ScoresMetric = SummaryMetric[object, ClassScores[object]]
 ProbabilitiesMetric = SummaryMetric[object, Probabilities[object]]
 
@@ -31,6 +31,6 @@ class Definer(Generic[T, P]):
 
 
 label_metric = Definer[object, Column[object]]()
-number_metric = Definer[float, Column[float]]()
+number_metric = Definer[Number, Column[Number]]()
 scores_metric = Definer[object, ClassScores[object]]()
 probabilities_metric = Definer[object, Probabilities[object]]()

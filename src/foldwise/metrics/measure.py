@@ -79,16 +79,12 @@ class Measure(Named, Generic[Tally]):
 def judged(name: str, formula: Callable[[], Verdict]) -> Outcome[Score]:
     """Run a formula, which may be the user's, and let nothing out but a finite number."""
     with np.errstate(all="ignore"):
-        verdict = attempt(name, lambda: _wrapped(formula()))
-    return verdict.bind(lambda value: finite_score(name, value))
+        return attempt(name, lambda: _as_score(name, formula()))
 
 
-def finite_score(name: str, value: object) -> Outcome[Score]:
-    """The one gate through which every score passes."""
-    number, marked = (
-        (value.value, value.zero_over_zero) if isinstance(value, Score) else (value, False)
-    )
-    if not isinstance(number, float | Real):
+def finite_score(name: str, number: object) -> Outcome[Score]:
+    """The one gate through which every number passes to become a score."""
+    if not isinstance(number, float) and not isinstance(number, Real):
         return Failure(BadArgument(name, f"must give a number, but gave {shown(number)}"))
     rounded = (
         number if type(number) is float else guarded(name, number.__float__).value_or(math.inf)
@@ -96,7 +92,7 @@ def finite_score(name: str, value: object) -> Outcome[Score]:
     if not math.isfinite(rounded):
         reason = f"it came out as {rounded}, from numbers past float64's range or a division by 0"
         return Failure(Undefined(name, reason))
-    return Success(Score(rounded, marked))
+    return Success(Score(rounded))
 
 
 def name_of(function: object) -> str:
@@ -105,9 +101,11 @@ def name_of(function: object) -> str:
     return "The metric" if name == "<lambda>" else str(name)
 
 
-def _wrapped(verdict: Verdict) -> Outcome[float | Score]:
-    return (
-        verdict
-        if not isinstance(verdict, float) and isinstance(verdict, Result)
-        else Success(verdict)
-    )
+def _as_score(name: str, verdict: Verdict) -> Outcome[Score]:
+    if isinstance(verdict, Score):
+        return (
+            Success(verdict) if math.isfinite(verdict.value) else finite_score(name, verdict.value)
+        )
+    if isinstance(verdict, float) or not isinstance(verdict, Result):
+        return finite_score(name, verdict)
+    return verdict.bind(lambda inner: _as_score(name, inner))

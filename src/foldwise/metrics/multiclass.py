@@ -68,10 +68,10 @@ def multiclass_matthews_correlation(totals: ClassTotals[object]) -> Outcome[floa
 
 
 @label_metric(SINGLE_LABEL_TOTALS)
-def multiclass_kappa(totals: ClassTotals[object]) -> Outcome[float]:
+def multiclass_cohen_kappa(totals: ClassTotals[object]) -> Outcome[float]:
     """Cohen's kappa: 1 - errors / errors by chance. It fails if only one class occurs at all.
 
-    >>> fw.multiclass_kappa([1, 1, 2, 2], [1, 1, 2, 1])
+    >>> fw.multiclass_cohen_kappa([1, 1, 2, 2], [1, 1, 2, 1])
     <Success: 0.5>
     """
     hits, _, misses, clears = (totals.cells / totals.total).T
@@ -82,7 +82,7 @@ def ordinal_kappa(*, classes: Column[T], penalty: Penalty) -> SummaryMetric[T]:
     """Kappa in which an error costs its distance along `classes`, or that distance squared.
 
     The classes must be declared, in order, since one that is missing from the data still takes
-    up room on the scale. It fails on a label outside them, and as `multiclass_kappa` does.
+    up room on the scale. It fails on a label outside them, and as `multiclass_cohen_kappa` does.
 
     >>> kappa = fw.ordinal_kappa(classes=[1, 2, 3, 4, 5], penalty="quadratic")
     >>> round(kappa([1, 2, 5, 5], [2, 1, 5, 2]).unwrap(), 3)

@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 
 from foldwise.arrays import Floats, Mask, Numbers, widened
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.metrics.parsers import PLAIN_SCORES
 from foldwise.metrics.score_function import (
     BuiltInScoreFunction,
@@ -72,7 +72,7 @@ class _LogLoss(ScoreMeasure[Mean]):
     def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
         self,
         actual: Column[T],
-        scores: Column[float],
+        scores: Column[Number],
         *,
         positive: T,
         weights: Column[float] | None = None,

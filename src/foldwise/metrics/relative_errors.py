@@ -6,7 +6,7 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.arrays import Floats, Numbers, widened
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import read_numbers
 from foldwise.metrics.define import NumberMetric, number_metric
 from foldwise.metrics.measure import Measure
@@ -63,7 +63,7 @@ def symmetric_mean_absolute_percentage_error(relative: Mean) -> float:
     return relative.value
 
 
-def mean_absolute_scaled_error(history: Column[float], *, season: int = 1) -> NumberMetric:
+def mean_absolute_scaled_error(history: Column[Number], *, season: int = 1) -> NumberMetric:
     """MASE: the MAE, over the MAE within `history` of repeating the value `season` steps back.
 
     `history` is the training series, oldest first. It fails unless that is longer than a season

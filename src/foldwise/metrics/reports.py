@@ -8,7 +8,7 @@ from returns.result import Result, Success
 
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.class_scores import ClassScores, Probabilities
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.rows import copy_rows, count_rows
 from foldwise.columns.sample import Parser
 from foldwise.columns.weights import read_weights
@@ -49,7 +49,7 @@ _BINARY = (
 _MULTICLASS = (
     multiclass.multiclass_balanced_accuracy,
     multiclass.multiclass_matthews_correlation,
-    multiclass.multiclass_kappa,
+    multiclass.multiclass_cohen_kappa,
 )
 _REGRESSION = (
     regression.mean_absolute_error,
@@ -110,7 +110,7 @@ def binary_report(
     predicted: Column[T],
     *,
     positive: T,
-    scores: Column[float] | None = None,
+    scores: Column[Number] | None = None,
     weights: Column[float] | None = None,
 ) -> Outcome[Report]:
     """Accuracy and the usual rates for one positive label.
@@ -162,7 +162,7 @@ def multiclass_report(
 
 
 def regression_report(
-    actual: Column[float], predicted: Column[float], *, weights: Column[float] | None = None
+    actual: Column[Number], predicted: Column[Number], *, weights: Column[float] | None = None
 ) -> Outcome[Report]:
     """The usual errors, the bias, R² and explained variance.
 

@@ -8,7 +8,7 @@ from returns.result import Success
 
 from foldwise.arrays import Mask, Numbers
 from foldwise.columns.class_scores import ClassScores
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import Labels
 from foldwise.columns.sample import Parser, Sample
 from foldwise.metrics.measure import Measure, Named, Verdict, named_after
@@ -33,7 +33,7 @@ class BuiltInScoreFunction(Protocol):
     def __call__(
         self,
         actual: Column[T],
-        scores: Column[float],
+        scores: Column[Number],
         *,
         positive: T,
         weights: Column[float] | None = None,

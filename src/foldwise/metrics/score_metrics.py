@@ -8,7 +8,7 @@ from returns.result import Failure
 
 from foldwise.arrays import Numbers
 from foldwise.columns.class_scores import ClassScores, Probabilities
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import Labels
 from foldwise.columns.sample import Parser, Sample
 from foldwise.metrics.measure import Measure, name_of
@@ -19,7 +19,6 @@ from foldwise.metrics.summary import Summariser
 from foldwise.metrics.tallies import KeptRows, keep_rows
 from foldwise.metrics.types import (
     Metric,
-    Plain,
     ScoreFunction,
     SummaryMetric,
     WeightedScoreFunction,
@@ -35,10 +34,15 @@ T = TypeVar("T")
 AnyScoreFunction = Any
 
 
+# The `str` and `int` overloads, and their ignores, are as in `classification_metric`.
 @overload
-def score_metric(  # type: ignore[overload-overlap]  # On purpose: see Plain.
-    function: WeightedScoreFunction[Plain], *, positive: Plain
-) -> SummaryMetric[Plain, ClassScores[Plain]]: ...
+def score_metric(  # type: ignore[overload-overlap]
+    function: WeightedScoreFunction[str], *, positive: str
+) -> SummaryMetric[str, ClassScores[str]]: ...
+@overload
+def score_metric(  # type: ignore[overload-overlap]
+    function: WeightedScoreFunction[Number], *, positive: int
+) -> SummaryMetric[Number, ClassScores[Number]]: ...
 @overload
 def score_metric(
     function: WeightedScoreFunction[T], *, positive: T
@@ -56,9 +60,13 @@ def score_metric(function: AnyScoreFunction, *, positive: object) -> Metric[Any,
 
 
 @overload
-def probability_metric(  # type: ignore[overload-overlap]  # On purpose: see Plain.
-    function: WeightedScoreFunction[Plain], *, positive: Plain
-) -> SummaryMetric[Plain, Probabilities[Plain]]: ...
+def probability_metric(  # type: ignore[overload-overlap]
+    function: WeightedScoreFunction[str], *, positive: str
+) -> SummaryMetric[str, Probabilities[str]]: ...
+@overload
+def probability_metric(  # type: ignore[overload-overlap]
+    function: WeightedScoreFunction[Number], *, positive: int
+) -> SummaryMetric[Number, Probabilities[Number]]: ...
 @overload
 def probability_metric(
     function: WeightedScoreFunction[T], *, positive: T
@@ -78,13 +86,17 @@ def probability_metric(function: AnyScoreFunction, *, positive: object) -> Metri
 
 
 @overload
-def plain_score_metric(  # type: ignore[overload-overlap]  # On purpose: see Plain.
-    function: WeightedScoreFunction[Plain], *, positive: Plain
-) -> SummaryMetric[Plain, Column[float]]: ...
+def plain_score_metric(  # type: ignore[overload-overlap]
+    function: WeightedScoreFunction[str], *, positive: str
+) -> SummaryMetric[str, Column[Number]]: ...
+@overload
+def plain_score_metric(  # type: ignore[overload-overlap]
+    function: WeightedScoreFunction[Number], *, positive: int
+) -> SummaryMetric[Number, Column[Number]]: ...
 @overload
 def plain_score_metric(
     function: WeightedScoreFunction[T], *, positive: T
-) -> SummaryMetric[T, Column[float]]: ...
+) -> SummaryMetric[T, Column[Number]]: ...
 @overload
 def plain_score_metric(function: ScoreFunction[T], *, positive: T) -> Metric[T, Column[float]]: ...
 def plain_score_metric(function: AnyScoreFunction, *, positive: object) -> Metric[Any, Any]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from returns.result import Result
 
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import at_least, read_threshold
 from foldwise.metrics.confusion import ConfusionMatrix, count_cases
 from foldwise.metrics.curves import (
@@ -37,7 +37,7 @@ class OperatingPoint:
 
 
 def roc_curve(
-    actual: Column[T], scores: Column[float], *, positive: T, weights: Column[float] | None = None
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
 ) -> Outcome[RocCurve]:
     """Recall against the false positive rate: (0, 0), then a point for each distinct score.
 
@@ -51,7 +51,7 @@ def roc_curve(
 
 
 def precision_recall_curve(
-    actual: Column[T], scores: Column[float], *, positive: T, weights: Column[float] | None = None
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
 ) -> Outcome[PrecisionRecallCurve]:
     """Precision against recall, at the points of `roc_curve`. It fails with no positive row.
 
@@ -62,7 +62,7 @@ def precision_recall_curve(
 
 
 def det_curve(
-    actual: Column[T], scores: Column[float], *, positive: T, weights: Column[float] | None = None
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
 ) -> Outcome[DetCurve]:
     """Misses against false alarms, at the points of `roc_curve`. It needs both classes.
 
@@ -73,7 +73,7 @@ def det_curve(
 
 
 def gain_curve(
-    actual: Column[T], scores: Column[float], *, positive: T, weights: Column[float] | None = None
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
 ) -> Outcome[GainCurve]:
     """Recall against the share of all rows that are flagged. It fails with no positive row.
 
@@ -84,7 +84,7 @@ def gain_curve(
 
 
 def lift_curve(
-    actual: Column[T], scores: Column[float], *, positive: T, weights: Column[float] | None = None
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
 ) -> Outcome[LiftCurve]:
     """Gain divided by the share of rows that are flagged. It fails with no positive row.
 
@@ -97,7 +97,7 @@ def lift_curve(
 def threshold_curve(
     formula: Formula,
     actual: Column[T],
-    scores: Column[float],
+    scores: Column[Number],
     *,
     positive: T,
     weights: Column[float] | None = None,
@@ -114,7 +114,7 @@ def threshold_curve(
 def best_threshold(
     formula: Formula,
     actual: Column[T],
-    scores: Column[float],
+    scores: Column[Number],
     *,
     positive: T,
     goal: Goal,
@@ -139,7 +139,7 @@ def best_threshold(
 
 def confusion_at_threshold(
     actual: Column[T],
-    scores: Column[float],
+    scores: Column[Number],
     *,
     positive: T,
     threshold: float | None,

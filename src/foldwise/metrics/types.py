@@ -10,9 +10,6 @@ from foldwise.results import Outcome
 
 T_contra = TypeVar("T_contra", contravariant=True)
 P_contra = TypeVar("P_contra", contravariant=True, default=Column[T_contra])
-Plain = TypeVar("Plain", str, int)
-"""Tried before a free type, which pyright widens to `int | str` to let positive="1" meet ints."""
-
 S = TypeVar("S", default=Summary)
 S_co = TypeVar("S_co", covariant=True, default=Summary)
 

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,7 +25,8 @@ from foldwise.problems import Problem, counted
 from foldwise.results import Outcome, collect, problem_in
 from foldwise.tables import amount, figure
 
-AnyEvaluation: TypeAlias = Evaluation[object, object]
+# Any: with `object`, mypy would demand metrics of objects from an `evaluate` call written inline.
+AnyEvaluation: TypeAlias = Evaluation[Any, Any]
 
 _MOST_JOINED, _MOST_NAMED = 50, 10
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import LogLocator, StrMethodFormatter
 from returns.result import Result, Success
 
 from foldwise.arrays import Floats
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.metrics.parsers import NUMBERS
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import drawable, opened
@@ -24,7 +24,7 @@ _MOST_DOTS = 5_000
 _DENSITY = ListedColormap(colormaps["viridis"](np.linspace(0, 0.85, 256)))
 
 
-def residuals(actual: Column[float], predicted: Column[float], *, ax: Axes | None = None) -> Axes:
+def residuals(actual: Column[Number], predicted: Column[Number], *, ax: Axes | None = None) -> Axes:
     """Actual less predicted, against predicted. A good model leaves a level band around zero.
 
     Past 5,000 rows, those that fall on one spot share a dot, coloured by their number. Nothing is

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import SupportsIndex
 
 import numpy as np
 from returns.result import Failure, Success
@@ -30,7 +31,7 @@ class Fold(ArrayRecord):
     test: Indices
     _n_samples: int | None = field(default=None, compare=False, repr=False)
 
-    def __init__(self, train: Column[int], test: Column[int]) -> None:
+    def __init__(self, train: Column[SupportsIndex], test: Column[SupportsIndex]) -> None:
         object.__setattr__(self, "train", _ascending(train))
         object.__setattr__(self, "test", _ascending(test))
 
@@ -112,7 +113,7 @@ def _assigned(fold_of_row: Array, number: int) -> Fold:
     return holding_out(fold_of_row == number)
 
 
-def _ascending(rows: Column[int]) -> Array:
+def _ascending(rows: Column[SupportsIndex]) -> Array:
     """A sorted copy. A constructor cannot fail, so junk is kept for the check to report."""
     array = guarded("Fold", lambda: np.sort(np.asarray(rows))).value_or(np.array([None]))
     return read_only(array.astype(np.intp) if array.dtype.kind in "iu" or not array.size else array)

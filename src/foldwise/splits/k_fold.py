@@ -1,6 +1,7 @@
 """Folds that look at nothing but the rows' positions."""
 
 from collections.abc import Sequence
+from typing import SupportsIndex
 
 import numpy as np
 from returns.result import Failure, Result, Success
@@ -44,7 +45,7 @@ def k_fold_sequential(n_samples: int, n_splits: int) -> Outcome[Sequence[Fold]]:
     )
 
 
-def k_fold_in_order(order: Column[int], n_splits: int) -> Outcome[Sequence[Fold]]:
+def k_fold_in_order(order: Column[SupportsIndex], n_splits: int) -> Outcome[Sequence[Fold]]:
     """As `k_fold`, in a shuffle of your own. It fails unless `order` has each position once.
 
     >>> [fold.test.tolist() for fold in fw.k_fold_in_order([3, 0, 2, 1], 2).unwrap()]

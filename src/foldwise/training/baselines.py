@@ -7,7 +7,7 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.arrays import Floats, widened
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
@@ -68,7 +68,7 @@ def predict_majority(
 
 
 def predict_mean(
-    x: object, y: Column[float], *, context: RowContext | None = None
+    x: object, y: Column[Number], *, context: RowContext | None = None
 ) -> Outcome[Predictor[object, Column[float]]]:
     """A trainer that predicts the mean of its training rows.
 

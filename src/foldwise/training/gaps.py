@@ -20,13 +20,15 @@ from foldwise.training.baselines import centre
 from foldwise.training.combinators import preprocess
 from foldwise.training.features import Layout
 from foldwise.training.fitting import AnyPredictor, AnyTrainer, fit_weights
-from foldwise.training.types import ContextTrainer, RowContext, Trainer
+from foldwise.training.types import ContextTrainer, RowContext, Trainer, Universal
 
 X = TypeVar("X")
 T = TypeVar("T")
 P = TypeVar("P")
 
 
+@overload
+def fill_gaps(trainer: Universal) -> Universal: ...
 @overload
 def fill_gaps(trainer: ContextTrainer[X, T, P]) -> ContextTrainer[X, T, P]: ...
 @overload

@@ -6,7 +6,7 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.arrays import Floats, read_only, widened
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.columns.numbers import read_numbers
 from foldwise.problems import Undefined
@@ -38,7 +38,7 @@ class _Plane(ArrayRecord):
 
 
 def linear_regression(
-    x: object, y: Column[float], *, context: RowContext | None = None
+    x: object, y: Column[Number], *, context: RowContext | None = None
 ) -> Outcome[Predictor[object, Column[float]]]:
     """A trainer: least squares with an intercept. It fails on a gap or a word in the features.
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from typing_extensions import Protocol, TypeVar
 
+from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column
 from foldwise.results import Outcome
 
@@ -54,3 +55,23 @@ class ColumnTrainer(Protocol):
     def __call__(
         self, x: object, y: Column[T], /, *, context: RowContext | None = None
     ) -> Outcome[Predictor[object, Column[T]]]: ...
+
+
+class ProbabilityTrainer(Protocol):
+    """A `ContextTrainer` for labels of any type, which predicts their `Probabilities`."""
+
+    def __call__(
+        self, x: object, y: Column[T], /, *, context: RowContext | None = None
+    ) -> Outcome[Predictor[object, Probabilities[T]]]: ...
+
+
+class ScoreTrainer(Protocol):
+    """A `ContextTrainer` for labels of any type, which predicts raw `ClassScores`."""
+
+    def __call__(
+        self, x: object, y: Column[T], /, *, context: RowContext | None = None
+    ) -> Outcome[Predictor[object, ClassScores[T]]]: ...
+
+
+Universal = TypeVar("Universal", ProbabilityTrainer, ScoreTrainer, ColumnTrainer)
+"""A trainer for any type of label. A combinator's overload for it saves fixing that type early."""

@@ -1,0 +1,69 @@
+"""The public names and signatures are pinned in public_api.txt.
+
+Released code must keep working, so a line there may be added, or gain an optional keyword, and
+never be changed otherwise. `python -m tests.test_public_api` prints the current lines.
+"""
+
+import dataclasses
+import inspect
+import subprocess
+import sys
+from pathlib import Path
+
+import foldwise as fw
+from foldwise import plots
+
+STEPS = ("summarise", "finish", "clipped")
+
+
+def signature(function):
+    """Names, kinds and defaults. Annotations print differently from one Python to the next."""
+    whole = inspect.signature(function)
+    bare = [each.replace(annotation=each.empty) for each in whole.parameters.values()]
+    return str(whole.replace(parameters=bare, return_annotation=whole.empty))
+
+
+def members(kind):
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("foldwise")]
+    fields = (
+        [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
+    )
+    yield f"({', '.join(name for name in fields if not name.startswith('_'))})"
+    for name in sorted({name for base in ours for name in vars(base)} - set(fields)):
+        member = getattr(kind, name, None)
+        if not name.startswith("_") or name in ("__add__", "__call__", "__len__"):
+            yield f".{name}{signature(member) if callable(member) else ''}"
+
+
+def described(value):
+    if inspect.isclass(value):
+        return list(members(value))
+    if not callable(value):
+        return [""]
+    steps = [f".{step}{signature(getattr(value, step))}" for step in STEPS if hasattr(value, step)]
+    return [signature(value), *steps]
+
+
+def lines():
+    return [
+        f"{prefix}{name}{detail}"
+        for prefix, module in (("", fw), ("plots.", plots))
+        for name in sorted(module.__all__)
+        for detail in described(getattr(module, name))
+    ]
+
+
+def test_names_and_signatures_are_as_pinned():
+    assert lines() == Path(__file__).with_name("public_api.txt").read_text("utf-8").splitlines()
+
+
+def test_importing_foldwise_loads_no_optional_or_slow_library():
+    script = "import sys, foldwise; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    lazy = "scipy joblib tqdm narwhals sklearn matplotlib duckdb pandas polars pyarrow"
+    assert "numpy" in loaded
+    assert not loaded & set(lazy.split())
+
+
+if __name__ == "__main__":
+    print(*lines(), sep="\n")
