@@ -1,5 +1,6 @@
 """The `Interval` value. It lives below the metrics so that their reports can show one."""
 
+import math
 from dataclasses import dataclass
 
 from foldwise.tables import figure
@@ -38,7 +39,12 @@ def heading(interval: Interval) -> str:
 
 def span(interval: Interval) -> str:
     """The two ends: "0.7222 to 0.8749"."""
-    return f"{figure(interval.low)} to {figure(interval.high)}"
+    low, high = interval.low, interval.high
+    if figure(low) != figure(high) or low == high:
+        return f"{figure(low)} to {figure(high)}"
+    # Ends that print alike would read as certainty.
+    digits = 2 + math.ceil(math.log10(max(abs(low), abs(high)) / (high - low)))
+    return f"{low:.{digits}g} to {high:.{digits}g}"
 
 
 def caveats(interval: Interval) -> list[str]:

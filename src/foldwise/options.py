@@ -73,6 +73,12 @@ def valid_seed(seed: object) -> Outcome[int]:
     )
 
 
+def flag(argument: str, value: object) -> Outcome[None]:
+    """`True` or `False`, and nothing that merely passes for one."""
+    problem = BadArgument(argument, f"must be True or False, not {shown(value)}")
+    return OK if isinstance(value, bool | np.bool_) else Failure(problem)
+
+
 def one_of(argument: str, value: object, choices: tuple[str, ...]) -> Outcome[None]:
     """One of a few words."""
     if isinstance(value, str) and value in choices:

@@ -165,19 +165,18 @@ def refitting(generator, seed):
 
 
 def leaderboard(generator, seed):
-    """Ten models, each on one of ten equally useful features; 200 rows, 10 folds."""
+    """Ten models, each on one of ten equally useful features; 200 rows: any false alarm."""
     x = generator.normal(size=(200, 10))
     y = x.sum(axis=1) + generator.normal(size=200)
-    folds = fw.k_fold_sequential(200, 10).unwrap()
-    runs = {str(n): fw.evaluate(on_columns([n]), x, y, folds, MSE).unwrap() for n in range(10)}
-    best, *others = fw.leaderboard(runs, "mse", goal="minimise").unwrap().standings
-    yield "Holm over all pairs, any false alarm", any(alarms(each.against_best) for each in others)
-    least = min(
-        fw.compare_evaluations(runs[best.name], runs[each.name], "mse").unwrap().p_value
-        for each in others
-    )
-    yield "Holm over the pairs shown, any false alarm", least * len(others) <= 0.05
-    yield "no correction, any false alarm", least <= 0.05
+    for repeats in (1, 5):
+        folds = fw.repeated(lambda s: fw.k_fold(200, 10, seed=s), seeds=range(repeats)).unwrap()
+        runs = {str(n): fw.evaluate(on_columns([n]), x, y, folds, MSE).unwrap() for n in range(10)}
+        best, *others = fw.leaderboard(runs, "mse", goal="minimise").unwrap().standings
+        shown = [fw.compare_evaluations(runs[best.name], runs[each.name], "mse") for each in others]
+        least, name = min(each.unwrap().p_value for each in shown), f"{repeats} x 10 folds"
+        yield f"{name}, Holm over all pairs", any(alarms(each.against_best) for each in others)
+        yield f"{name}, Holm over the pairs shown", least * len(others) <= 0.05
+        yield f"{name}, no correction", least <= 0.05
 
 
 STUDIES = {

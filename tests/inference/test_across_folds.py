@@ -39,10 +39,10 @@ def test_the_corrected_test_is_the_paired_one_with_a_wider_variance():
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"folds": fw.k_fold(6, 3, seed=1).unwrap()}, "folds"),
-        ({"y": np.ones(6)}, "truth"),
-        ({"weights": [1, 2] * 3}, "weights"),
-        ({"metrics": {"mae": fw.max_error}}, "metric"),
+        ({"folds": fw.k_fold(6, 3, seed=1).unwrap()}, "their folds"),
+        ({"y": np.ones(6)}, "their truth"),
+        ({"weights": [1, 2] * 3}, "their weights"),
+        ({"metrics": {"mae": fw.max_error}}, "metric 'mae'"),
     ],
 )
 def test_evaluations_must_share_their_ground(change, named):

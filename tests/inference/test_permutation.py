@@ -41,7 +41,9 @@ def test_shuffling_within_groups_discounts_what_the_group_explains():
 
 def test_a_constant_prediction_and_bad_settings_fail():
     few = SETTINGS | {"permutations": 50}
-    assert "alike" in str(fw.permutation_test(fw.accuracy, [0, 1] * 5, [1] * 10, **few).failure())
+    assert "never changes" in str(
+        fw.permutation_test(fw.accuracy, [0, 1] * 5, [1] * 10, **few).failure()
+    )
     for name, value in (("permutations", 3), ("goal", "up"), ("level", 0), ("seed", None)):
         result = fw.permutation_test(fw.accuracy, [0, 1], [0, 1], **few | {name: value})
         assert result.failure().argument == name

@@ -7,13 +7,14 @@ s² (1 / J + test rows / training rows).
 import math
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from returns.result import Failure, Result
 
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.checks import valid_level, varies
+from foldwise.inference.checks import an_instance, denoised, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import student_below, student_reach
 from foldwise.interval import Interval
@@ -42,10 +43,10 @@ def mean_interval(
     return Result.do(
         _interval(scores, error, confidence, marked)
         for confidence in valid_level(level)
-        for _ in an_evaluation("evaluation", evaluation)
+        for _ in an_instance("evaluation", evaluation, Evaluation)
         for scores in evaluation.scores(name)
         for marked in evaluation.zero_over_zero(name)
-        for error in _standard_error(scores, max(map(abs, scores)), overlap_of(evaluation))
+        for error in _standard_error("score", scores, max(map(abs, scores)), overlap_of(evaluation))
     )
 
 
@@ -80,14 +81,16 @@ def corrected_t_test(
 ) -> Outcome[Comparison]:
     """The test, on the scores of the same folds."""
     gaps = [one - other for one, other in zip(first, second, strict=True)]
+    size = max(map(abs, (*first, *second)))
 
     def tested(error: float) -> Comparison:
         difference = _interval(gaps, error, level)
+        difference = replace(difference, estimate=denoised(difference.estimate, size))
         t = difference.estimate / error
         p_value = 2 * student_below(-abs(t), len(gaps) - 1)
         return Comparison(difference, t, p_value, "corrected resampled t-test")
 
-    return _standard_error(gaps, max(map(abs, (*first, *second))), overlap).map(tested)
+    return _standard_error("difference", gaps, size, overlap).map(tested)
 
 
 def overlap_of(evaluation: AnyEvaluation) -> float:
@@ -96,23 +99,17 @@ def overlap_of(evaluation: AnyEvaluation) -> float:
     return sum(len(result.test) for result in evaluation.results) / trained
 
 
-def an_evaluation(argument: str, value: object) -> Outcome[None]:
-    """Fail on anything but an `Evaluation`, such as the `Result` that holds one."""
-    reason = f"must be an Evaluation, not a {type(value).__name__}"
-    return ensure(isinstance(value, Evaluation), BadArgument(argument, reason))
-
-
 def comparable(first: AnyEvaluation, second: AnyEvaluation, name: str) -> Outcome[None]:
     """Fail unless two evaluations measured the same thing on the same rows."""
 
     def same(what: str, holds: bool) -> Outcome[None]:
-        reason = f"differ in their {what}; evaluate every trainer on the same data and folds"
+        reason = f"differ in their {what}; evaluate all with the same data, folds and metric"
         return ensure(holds, BadArgument("The evaluations", reason))
 
     return Result.do(
         None
-        for _ in an_evaluation("first", first)
-        for _ in an_evaluation("second", second)
+        for _ in an_instance("first", first, Evaluation)
+        for _ in an_instance("second", second, Evaluation)
         for _ in same("truth", _same_column(first._data.y, second._data.y))
         for _ in same("weights", _same_column(first._data.weights, second._data.weights))
         for _ in same("folds", first.folds == second.folds)
@@ -128,16 +125,18 @@ def _same_column(first: object, second: object) -> bool:
 def _same_metric(first: AnyEvaluation, second: AnyEvaluation, name: str) -> bool:
     """As far as can be told: two plain functions may well compute the same thing."""
     one, other = (each._metrics.get(str(name)) for each in (first, second))
-    if isinstance(one, Measure) and isinstance(other, Measure):
-        return (one.name, one.summarise.positive) == (other.name, other.summarise.positive)
-    return True
+    return one == other if isinstance(one, Measure) and isinstance(other, Measure) else True
 
 
-def _standard_error(values: Sequence[float], size: float, overlap: float) -> Outcome[float]:
+def _standard_error(
+    what: str, values: Sequence[float], size: float, overlap: float
+) -> Outcome[float]:
     if len(values) < 2:
         return Failure(Undefined("The corrected variance", "it needs two or more folds"))
     spread = guarded("The spread", lambda: statistics.stdev(values)).value_or(math.inf)
-    checked = varies("The corrected variance", spread, size, "every fold gives the same figure")
+    checked = varies(
+        "The corrected variance", spread, size, f"the {what} is the same in every fold"
+    )
     return checked.map(lambda _: spread * math.sqrt(1 / len(values) + overlap))
 
 

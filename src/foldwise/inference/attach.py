@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Any, TypeVar, overload
 
-from returns.result import Failure, Result
+from returns.result import Result
 
+from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.across_folds import mean_interval
 from foldwise.inference.bootstrap import bootstrap
-from foldwise.inference.checks import enough_draws, valid_level
+from foldwise.inference.checks import an_instance, enough_draws, valid_level
 from foldwise.inference.proportions import counts_behind, rate_interval
 from foldwise.inference.replicates import Plan
 from foldwise.inference.subject import read_groups
@@ -19,7 +20,7 @@ from foldwise.options import valid_seed
 from foldwise.problems import BadArgument
 from foldwise.progress import tracked
 from foldwise.records import FrozenMapping
-from foldwise.results import OK, Outcome, problem_in
+from foldwise.results import OK, Outcome, ensure, problem_in
 
 T = TypeVar("T")
 P = TypeVar("P")
@@ -53,21 +54,26 @@ def with_intervals(
     A report gets Wilson's for a plain share of rows and the percentile bootstrap for the rest, or
     for all if it has weights or you pass `groups`. An evaluation gets `mean_interval`.
 
+    A report's intervals are for one fitted model on independent rows. Out-of-fold predictions
+    are not that: attach intervals to their evaluation instead.
+
     >>> report = fw.binary_report([1, 1, 1, 1, 0], [1, 1, 1, 0, 0], positive=1).unwrap()
     >>> print(fw.with_intervals(report, seed=0).unwrap().interval("recall").unwrap())
     0.7500 (95% interval 0.3006 to 0.9544, Wilson)
     """
     if isinstance(scored, Evaluation):
-        return valid_level(level).map(lambda confidence: _for_evaluation(scored, confidence))
-    if not isinstance(scored, Report):
-        reason = f"must be a Report or an Evaluation, not a {type(scored).__name__}"
-        return Failure(BadArgument("scored", reason))
+        stray = BadArgument("groups", "are for a report; for an evaluation, split by group instead")
+        checked = ensure(groups is None, stray).bind(lambda _: valid_level(level))
+        return checked.map(lambda confidence: _for_evaluation(scored, confidence))
     return Result.do(
         _for_report(scored, Plan(draws, confidence, state, groups=groups, progress=progress))
+        for _ in an_instance("scored", scored, Report, Evaluation)
+        for _ in ensure(seed is not None, BadArgument("seed", "is needed to bootstrap a report"))
         for confidence in valid_level(level)
         for draws in enough_draws("resamples", resamples, confidence)
         for state in valid_seed(seed)
         for _ in (OK if groups is None else read_groups(groups, actual=range(scored.rows)))
+        for _ in same_order(actual=scored._given, groups=groups)
     )
 
 

@@ -23,7 +23,7 @@ def corrected_tails(
 
     def tails(acceleration: float) -> Outcome[list[float]]:
         ends = (bias - reach, bias + reach)
-        if any(acceleration * end >= 1 for end in ends):
+        if not all(acceleration * end < 1 for end in ends):
             return Failure(_unfit("the data is too skewed for this level"))
         return Success([normal_below(bias + end / (1 - acceleration * end)) for end in ends])
 

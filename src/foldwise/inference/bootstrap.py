@@ -3,29 +3,36 @@
 from typing import Literal, NotRequired, TypeAlias, TypedDict, TypeVar, Unpack, get_args, overload
 
 import numpy as np
-from returns.result import Result, Success
+from returns.result import Failure, Result
 
 from foldwise.arrays import Floats
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column, Number
 from foldwise.inference.bca import corrected_tails
-from foldwise.inference.cells import AN_EXTREME
-from foldwise.inference.checks import ROUNDING
+from foldwise.inference.checks import ROUNDING, denoised
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.paired import renamed
 from foldwise.inference.replicates import Plan, Replicates, replicate
 from foldwise.inference.resampling import Design
-from foldwise.inference.subject import subject_of
+from foldwise.inference.subject import Subject, subject_of
 from foldwise.interval import Interval
+from foldwise.metrics.measure import Measure
 from foldwise.metrics.scoring import AnyMetric
 from foldwise.metrics.types import Metric, ScoreFunction, WeightedMetric, WeightedScoreFunction
 from foldwise.options import one_of
-from foldwise.results import Outcome, ensure
+from foldwise.problems import Undefined
+from foldwise.results import Outcome
 
 T = TypeVar("T")
 P = TypeVar("P")
 
 Method: TypeAlias = Literal["percentile", "bca"]
+
+_LIKE_AN_EXTREME = Undefined(
+    "The bootstrap",
+    "most resamples tie with the estimate and the rest all fall on one side, as with an extreme "
+    "such as a maximum, which no resample can pass; use a metric that moves with every row",
+)
 
 
 class _Resampling(TypedDict):
@@ -93,7 +100,8 @@ def bootstrap(
 
     `stratified` keeps each class's count, and `groups` redraws whole groups. Weights travel with
     their rows. It fails if the metric is undefined on over a tenth of the resamples, if the
-    interval has no width, and for an extreme such as `max_error`.
+    interval has no width (`rate_interval` bounds a perfect rate), and for an extreme such as
+    `max_error`.
 
     >>> interval = fw.bootstrap(fw.accuracy, [1] * 100, [1] * 80 + [0] * 20, resamples=999, seed=0)
     >>> interval.map(lambda found: (round(found.low, 1), found.estimate, round(found.high, 1)))
@@ -106,7 +114,7 @@ def bootstrap(
         for subject in subject_of(metric, actual, predicted, positive, weights)
         for design in plan.design([subject])
         for drawn in replicate(design, plan)
-        for interval in _interval(design, drawn, subject.estimate.value, method)
+        for interval in _interval(subject, design, drawn, method)
     )
 
 
@@ -178,56 +186,47 @@ def paired_bootstrap(
         for _ in same_order(first=first, second=second)
         for design in plan.design([one, other])
         for drawn in replicate(design, plan)
-        for comparison in _comparison(drawn, one.estimate.value, other.estimate.value)
+        for comparison in _comparison(one, other, drawn)
     )
 
 
+@np.errstate(all="ignore")
 def _interval(
-    design: Design, drawn: Replicates, estimate: float, method: Method
+    subject: Subject, design: Design, drawn: Replicates, method: Method
 ) -> Outcome[Interval]:
-    values, plan = drawn.values[:, 0], drawn.plan
-    is_bca = method == "bca"
-    tails = (
-        corrected_tails(design, values, estimate, plan.level, plan.seed) if is_bca else _tails(plan)
-    )
-    return Result.do(
-        interval
-        for _ in ensure(not _is_an_extreme(values, estimate), AN_EXTREME)
-        for shares in tails
-        for interval in drawn.interval(
-            estimate, np.quantile(values, shares), "BCa" if is_bca else method
-        )
-    )
+    values, plan, estimate = drawn.values[:, 0], drawn.plan, subject.estimate.value
+    if _acts_as_an_extreme(subject, values):
+        return Failure(_LIKE_AN_EXTREME)
+    if method == "percentile":
+        return drawn.interval(estimate, values, plan.tails, method)
+    tails = corrected_tails(design, values, estimate, float(plan.level), plan.seed)
+    return tails.bind(lambda corrected: drawn.interval(estimate, values, corrected, "BCa"))
 
 
-def _comparison(drawn: Replicates, first: float, second: float) -> Outcome[Comparison]:
-    gaps, estimate = drawn.values[:, 0] - drawn.values[:, 1], first - second
-    slack = ROUNDING * max(abs(first), abs(second))
+@np.errstate(all="ignore")
+def _comparison(first: Subject, second: Subject, drawn: Replicates) -> Outcome[Comparison]:
+    if all(map(_acts_as_an_extreme, (first, second), drawn.values.T)):
+        return Failure(_LIKE_AN_EXTREME)
+    size = max(abs(first.estimate.value), abs(second.estimate.value))
+    estimate = denoised(first.estimate.value - second.estimate.value, size)
+    gaps, slack = drawn.values[:, 0] - drawn.values[:, 1], ROUNDING * size
     beyond = int(min(np.count_nonzero(gaps <= slack), np.count_nonzero(gaps >= -slack)))
     p_value = min(2 * (beyond + 1) / (len(gaps) + 1), 1.0)
-    extreme = _is_an_extreme(drawn.values[:, 0], first) and _is_an_extreme(
-        drawn.values[:, 1], second
-    )
     scale = np.abs(gaps).max()
-    return Result.do(
-        Comparison(
-            interval,
-            float(estimate / scale / (gaps / scale).std()),
-            p_value,
-            drawn.plan.name("paired"),
-        )
-        for _ in ensure(not extreme, AN_EXTREME)
-        for shares in _tails(drawn.plan)
-        for interval in drawn.interval(estimate, np.quantile(gaps, shares), "percentile")
+    statistic = float(estimate / scale / (gaps / scale).std())
+    return drawn.interval(estimate, gaps, drawn.plan.tails, "percentile").map(
+        lambda interval: Comparison(interval, statistic, p_value, drawn.plan.name("paired"))
     )
 
 
-def _tails(plan: Plan) -> Outcome[list[float]]:
-    return Success([(1 - plan.level) / 2, (1 + plan.level) / 2])
+def _acts_as_an_extreme(subject: Subject, values: Floats) -> bool:
+    """A maximum gives itself away: 63% of resamples hold its row and tie, and none passes it.
 
-
-def _is_an_extreme(values: Floats, estimate: float) -> bool:
-    """A maximum gives itself away: 63% of resamples hold its row and tie, and none passes it."""
+    A metric that shows its summary has been judged by that already.
+    """
+    if isinstance(subject.metric, Measure):
+        return False
+    estimate = subject.estimate.value
     tied = np.isclose(values, estimate, rtol=ROUNDING, atol=0)
     others = values[~tied]
     one_sided = (others < estimate).all() or (others > estimate).all()

@@ -24,7 +24,7 @@ from foldwise.metrics.tallies import Largest
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 
-AN_EXTREME = Undefined(
+_AN_EXTREME = Undefined(
     "The bootstrap",
     "this metric is an extreme, such as the largest error, and no resample can go beyond the "
     "most extreme row seen; use a mean or a median instead",
@@ -66,7 +66,7 @@ def joint_codes(*columns: Array) -> Indices:
 def _by_summary(metric: AnyMeasure, sample: AnySample, groups: Indices | None) -> Outcome[Cells]:
     tally = metric.summarise.count(sample.take(np.arange(0)))
     if isinstance(tally, Largest):
-        return Failure(AN_EXTREME)
+        return Failure(_AN_EXTREME)
     if groups is None and sample.weights is None:
         if isinstance(tally, ConfusionMatrix):
             return Success(_by_case(metric, sample))

@@ -19,6 +19,7 @@ class Comparison:
     method: str
     first: str = "the first"
     second: str = "the second"
+    one_sided: bool = False
 
     @property
     def significant(self) -> bool:
@@ -33,6 +34,11 @@ class Comparison:
             side = "higher" if gap.estimate > 0 else "lower"
             by = figure(abs(gap.estimate))
             return f"The score is {by} {side} for {self.first} than for {self.second} ({details})."
+        if self.one_sided:
+            return (
+                f"This data does not show that {self.first} beats {self.second}: the difference "
+                f"is {figure(gap.estimate)} ({details})."
+            )
         return (
             f"This data cannot tell {self.first} from {self.second}: the difference of "
             f"{figure(gap.estimate)} may be luck ({details})."

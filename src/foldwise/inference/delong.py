@@ -10,7 +10,7 @@ from returns.result import Result
 from foldwise.arrays import Floats
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column, Number
-from foldwise.inference.checks import unweighted, valid_level, varies
+from foldwise.inference.checks import denoised, unweighted, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import normal_below, normal_reach
 from foldwise.inference.paired import renamed
@@ -95,7 +95,7 @@ def compare_roc_auc(
     """
     why = "the two sets of scores differ alike on every row"
     return Result.do(
-        _compared(gap.auc, gap.standard_error, confidence)
+        _compared(denoised(gap.auc, 1), gap.standard_error, confidence)
         for confidence in valid_level(level)
         for _ in unweighted("DeLong's test", weights)
         for one in _placements(actual, first, positive).alt(renamed("first"))

@@ -6,15 +6,15 @@ from itertools import accumulate, combinations
 
 from returns.result import Result, Success
 
+from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.across_folds import (
     AnyEvaluation,
-    an_evaluation,
     comparable,
     corrected_t_test,
     mean_interval,
     overlap_of,
 )
-from foldwise.inference.checks import valid_level
+from foldwise.inference.checks import an_instance, valid_level
 from foldwise.inference.comparison import Comparison, p_text
 from foldwise.interval import Interval, span
 from foldwise.metrics.report import interval_header
@@ -115,7 +115,7 @@ def _entry(label: str, given: AnyEvaluation | Outcome[AnyEvaluation], name: str)
     entry: Outcome[_Entry] = Result.do(
         _Entry(label, evaluation, scores, mean)
         for evaluation in (given if isinstance(given, Result) else Success(given))
-        for _ in an_evaluation("Each entry", evaluation)
+        for _ in an_instance("Each entry", evaluation, Evaluation)
         for scores in evaluation.scores(name)
         for mean in evaluation.mean(name)
     )

@@ -33,7 +33,7 @@ def compare_accuracy(
     """McNemar's exact, two-sided test of two sets of predicted labels for the same rows.
 
     The statistic is the smaller count of rows that only one got right, and the interval is Bonett
-    and Price's. It fails with weights.
+    and Price's, which can just exclude 0 where the more cautious test does not. Weights fail.
 
     >>> fw.compare_accuracy([1] * 8, [1] * 8, [0] * 6 + [1] * 2).unwrap().p_value
     0.03125

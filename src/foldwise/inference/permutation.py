@@ -185,18 +185,24 @@ class _Plan:
         )
         return traverse(shuffled, numbers).bind(lambda null: self._judge(observed, np.array(null)))
 
+    @np.errstate(all="ignore")
     def _judge(self, observed: float, null: Floats) -> Outcome[Comparison]:
-        leads = observed - null
+        leads, level = observed - null, float(self.level)
         sign = 1 if self.goal == "maximise" else -1
         as_good = int(np.count_nonzero(sign * leads <= ROUNDING * abs(observed)))
-        low, high = np.quantile(leads, [(1 - self.level) / 2, (1 + self.level) / 2]).tolist()
-        lead = Interval(
-            mean(leads.tolist()), low, high, self.level, "lead over shuffles", len(null)
-        )
         p_value, method = (as_good + 1) / (len(null) + 1), "one-sided permutation test"
-        return varies("The permutation test", high - low, observed, "the shuffles score alike").map(
-            lambda _: Comparison(lead, observed, p_value, method, "the model", "chance")
-        )
+
+        def comparison(_: None) -> Comparison:
+            low, high = np.quantile(leads, [(1 - level) / 2, (1 + level) / 2]).tolist()
+            lead = Interval(mean(leads.tolist()), low, high, level, "lead over shuffles", len(null))
+            return Comparison(
+                lead, observed, p_value, method, "the model", "chance", one_sided=True
+            )
+
+        why = "shuffling never changes the score"
+        return varies(
+            "The permutation test", float(np.abs(leads).max() + np.ptp(leads)), observed, why
+        ).map(comparison)
 
 
 def _against(subject: Subject) -> Callable[[Indices], Outcome[float]]:

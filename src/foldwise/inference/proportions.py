@@ -82,7 +82,7 @@ def counts_behind(metric: object, actual: object, predicted: object) -> Outcome[
     """The successes and trials of a metric that is a proportion."""
     problem = BadArgument(
         "metric",
-        f"must be a share of rows, which {name_of(metric)} is not known to be; use bootstrap()",
+        "must be accuracy, or one share of rows of a confusion matrix; use bootstrap()",
     )
     if not isinstance(metric, Measure):
         return Failure(problem)

@@ -7,14 +7,14 @@ from itertools import islice
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats
+from foldwise.arrays import Floats, Indices, Mask
 from foldwise.columns.column import Column
 from foldwise.inference.cells import cells_of
 from foldwise.inference.checks import enough_draws, valid_level, varies
 from foldwise.inference.resampling import Design, design_of
 from foldwise.inference.subject import Subject
 from foldwise.interval import Interval
-from foldwise.options import valid_seed
+from foldwise.options import flag, valid_seed
 from foldwise.problems import BadArgument, PartFailed, Problem, Raised, Undefined
 from foldwise.progress import tracked
 from foldwise.results import OK, Outcome, collect, ensure, problem_in
@@ -41,14 +41,19 @@ class Plan:
         return Result.do(
             design_of(cells, strata)
             for level in valid_level(self.level)
-            for _ in enough_draws("resamples", self.resamples, level)
+            for _ in enough_draws("resamples", self.resamples, level, tails=len(subjects))
             for _ in valid_seed(self.seed)
+            for _ in flag("stratified", self.stratified)
             for _ in ensure(self.groups is None or not self.stratified, both)
             for groups in (OK if self.groups is None else first.groups(self.groups))
-            for strata in (first.classes() if self.stratified else OK)
+            for strata in (first.classes().bind(_roomy) if self.stratified else OK)
             for cells in collect(cells_of(subject, groups) for subject in subjects)
             for _ in ensure(len(cells[0].of_unit) > 1, few)
         )
+
+    @property
+    def tails(self) -> list[float]:
+        return [(1 - float(self.level)) / 2, (1 + float(self.level)) / 2]
 
     def name(self, method: str) -> str:
         scheme = "stratified " if self.stratified else "" if self.groups is None else "group "
@@ -57,36 +62,33 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class Replicates:
-    """`values` has a row for each resample on which every metric was defined."""
+    """For each resample on which all metrics were defined, their `values`, and if one was 0/0."""
 
     plan: Plan
     values: Floats
-    zero_over_zero: int
+    marked: Mask
 
-    def interval(self, estimate: float, ends: Floats, method: str) -> Outcome[Interval]:
-        """An interval with these ends, unless they meet."""
-        plan, (low, high) = self.plan, ends.tolist()
-        undefined = plan.resamples - len(self.values)
-        made = Interval(
-            estimate,
-            low,
-            high,
-            plan.level,
-            plan.name(method),
-            plan.resamples,
-            undefined,
-            self.zero_over_zero,
+    def interval(
+        self, estimate: float, drawn: Floats, tails: list[float], method: str
+    ) -> Outcome[Interval]:
+        """The interval between two quantiles of what was drawn, unless it has no real width."""
+        plan, (low, high) = self.plan, np.quantile(drawn, tails).tolist()
+        counts = plan.resamples, plan.resamples - len(drawn), int(self.marked.sum())
+        made = Interval(estimate, low, high, float(plan.level), plan.name(method), *counts)
+        # A perfect score of a few rows varies only by the resamples that missed them all.
+        sound = drawn[~self.marked] if self.marked.mean() < 0.5 else drawn
+        size = float(np.abs(np.quantile(self.values, 0.5, axis=0, method="lower")).max())
+        why = "nearly every resample gives the same figure"
+        return varies("The bootstrap", min(high - low, np.ptp(sound)), size, why).map(
+            lambda _: made
         )
-        why = "nearly every resample scores the same (for a rate, use rate_interval)"
-        size = float(np.abs(np.median(self.values, axis=0)).max())
-        return varies("The bootstrap", high - low, size, why).map(lambda _: made)
 
 
 def replicate(design: Design, plan: Plan) -> Outcome[Replicates]:
     """Score each resample as it is drawn, so that memory never holds rows times resamples."""
     draws = islice(design.draws(np.random.default_rng(plan.seed)), plan.resamples)
     values = np.empty((plan.resamples, len(design.cells)))
-    defined = marked = 0
+    marked, defined = np.empty(plan.resamples, bool), 0
     shown = tracked(draws, total=plan.resamples, unit="resample", show=plan.progress)
     for number, drawn in enumerate(shown):
         result = collect(
@@ -96,12 +98,21 @@ def replicate(design: Design, plan: Plan) -> Outcome[Replicates]:
         if problem is None:
             scores = result.unwrap()
             values[defined] = [score.value for score in scores]
-            defined, marked = defined + 1, marked + any(score.zero_over_zero for score in scores)
+            marked[defined] = any(score.zero_over_zero for score in scores)
+            defined += 1
         elif isinstance(problem, Raised):  # A fault in the metric, not a property of the resample.
             return Failure(PartFailed("resample", number, problem))
         elif number + 1 - defined > _MOST_UNDEFINED * plan.resamples:
             return Failure(_too_many(number + 1 - defined, number + 1, problem))
-    return Success(Replicates(plan, values[:defined], marked))
+    return Success(Replicates(plan, values[:defined], marked[:defined]))
+
+
+def _roomy(classes: Indices) -> Outcome[Indices]:
+    """Each stratum takes a row's worth of variance away, so many small ones take most of it."""
+    count = int(classes.max()) + 1
+    reason = f"needs five or more rows a class on average, not {len(classes)} rows in {count}"
+    roomy = count <= max(2, len(classes) / 5)
+    return Success(classes) if roomy else Failure(BadArgument("stratified", reason))
 
 
 def _too_many(undefined: int, drawn: int, problem: Problem) -> Undefined:

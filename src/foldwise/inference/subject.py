@@ -73,8 +73,8 @@ def subject_of(
     """Check everything once, and score the data as it stands."""
     return Result.do(
         Subject(metric, actual, predicted, checked, _counting(checked, length), estimate)
-        for _ in usable(function, weighted=weights is not None)
         for metric in _as_metric(function, predicted, positive)
+        for _ in usable(metric, weighted=weights is not None)
         for length in count_rows("actual", actual)
         for predictions in count_rows("predicted", predicted)
         for checked in some_weights(weights)

@@ -6,15 +6,20 @@ from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
-from returns.result import Result, Success
+from returns.result import Failure, Result, Success
 
 from foldwise.arrays import Floats, Numbers
 from foldwise.metrics.confusion import ConfusionMatrix
-from foldwise.metrics.measure import Score, judged, name_of
+from foldwise.metrics.measure import Measure, Score, judged, name_of
+from foldwise.problems import BadArgument
 from foldwise.results import Outcome, guarded, traverse
 
 Formula: TypeAlias = Callable[[ConfusionMatrix], float | Outcome[float]]
 """A number from a confusion matrix. One that may be undefined returns a `Result`."""
+
+_NOT_A_FORMULA = BadArgument(
+    "formula", "must take a ConfusionMatrix, as f1_score and error_rate do, not two columns"
+)
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class _Many(ConfusionMatrix):
 
 def apply_formula(formula: Formula, matrix: ConfusionMatrix) -> Outcome[Score]:
     """The formula's value, marked if any rate in it, however deep, was 0/0."""
+    if isinstance(formula, Measure):
+        return Failure(_NOT_A_FORMULA)
     score = judged(name_of(formula), lambda: formula(matrix))
     if all(matrix.cells):
         return score
@@ -82,6 +89,8 @@ def apply_to_each(formula: Formula, cells: tuple[Numbers, ...]) -> Outcome[Float
     A formula that is plain arithmetic runs once, on the arrays. Any other raises or gives itself
     away, and is called for each matrix.
     """
+    if isinstance(formula, Measure):
+        return Failure(_NOT_A_FORMULA)
 
     def one(position: int) -> Outcome[float]:
         matrix = ConfusionMatrix(*(cell[position].item() for cell in cells))

@@ -49,6 +49,7 @@ class Report(Tabular):
     title: str
     rows: int
     _lines: tuple[Line, ...]
+    _given: object = field(compare=False)  # The truth as it came, for the order of its index.
     _support: Mapping[Hashable, float] = field(default_factory=dict, hash=False)
 
     @property

@@ -95,6 +95,7 @@ def metric_report(
             "Scores",
             rows,
             _lines(metrics, copy_rows(actual, rows), copy_rows(predicted, rows), kept),
+            actual,
         )
         for _ in all_usable(metrics, weighted=weights is not None)
         for rows in count_rows("actual", actual)
@@ -124,7 +125,7 @@ def binary_report(
     ranking = predicted if scores is None and isinstance(predicted, ClassScores) else scores
     rated = {name_of(rate): classification_metric(rate, positive=positive) for rate in _BINARY}
     return Result.do(
-        Report(f"Positive label {label_text(positive)}", len(data[0]), lines + ranked)
+        Report(f"Positive label {label_text(positive)}", len(data[0]), lines + ranked, actual)
         for data in _checked(LABELS, actual, predicted, weights)
         for lines in Success(_lines({"accuracy": accuracy} | rated, *data))
         for _ in lines[1].score
@@ -154,7 +155,7 @@ def multiclass_report(
     }
     overall = {"accuracy": accuracy} | _named(*_MULTICLASS) | averaged
     return Result.do(
-        _with_classes(len(truth), _lines(overall, truth, guess, kept) + ranked, table.per_class())
+        _with_classes(actual, _lines(overall, truth, guess, kept) + ranked, table.per_class())
         for truth, guess, kept in _checked(LABELS, actual, predicted, weights)
         for table in confusion_table(truth, guess, classes=classes, weights=kept)
         for ranked in _class_score_lines(actual, predicted, weights)
@@ -170,7 +171,7 @@ def regression_report(
     <Success: 0.5>
     """
     return Result.do(
-        Report("Regression", len(data[0]), lines)
+        Report("Regression", len(data[0]), lines, actual)
         for data in _checked(NUMBERS, actual, predicted, weights)
         for lines in Success(_lines(_named(*_REGRESSION), *data))
         for _ in lines[0].score
@@ -246,7 +247,7 @@ def _class_score_lines(
 
 
 def _with_classes(
-    rows: int, lines: tuple[Line, ...], matrices: Mapping[object, ConfusionMatrix]
+    actual: Column[object], lines: tuple[Line, ...], matrices: Mapping[object, ConfusionMatrix]
 ) -> Report:
     data = lines[0].evidence
     by_class = tuple(
@@ -261,4 +262,4 @@ def _with_classes(
     )
     support = FrozenMapping((label, matrix.positives) for label, matrix in matrices.items())
     title = "1 class" if len(matrices) == 1 else f"{len(matrices)} classes"
-    return Report(title, rows, lines + by_class, support)
+    return Report(title, len(actual), lines + by_class, actual, support)

@@ -1,5 +1,6 @@
 """Running any metrics, built-in or not, on the same rows."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -10,7 +11,7 @@ from foldwise.metrics.score_metrics import cannot_take_weights
 from foldwise.metrics.types import SummaryMetric
 from foldwise.options import takes_keyword
 from foldwise.problems import BadArgument, shown
-from foldwise.results import OK, Outcome, attempt, collect
+from foldwise.results import OK, Outcome, attempt, collect, guarded, is_success
 
 # Any: the public signatures tie a metric to its data; from here on only run-time checks do.
 AnyMetric: TypeAlias = Any
@@ -60,6 +61,12 @@ def usable(metric: AnyMetric, *, weighted: bool) -> Outcome[None]:
     """Fail if this is no metric, or would ignore the weights."""
     if not callable(metric):
         return Failure(BadArgument("metric", f"must be a function, not {shown(metric)}"))
+    if not _takes_two_columns(metric):
+        reason = (
+            f"must take (actual, predicted), which {name_of(metric)} does not; wrap a rate in "
+            "classification_metric(), and roc_auc and its kin in score_metric()"
+        )
+        return Failure(BadArgument("metric", reason))
     if weighted and not takes_keyword(metric, "weights"):
         return Failure(cannot_take_weights(name_of(metric)))
     return OK
@@ -76,6 +83,15 @@ def all_usable(metrics: Mapping[str, AnyMetric], *, weighted: bool) -> Outcome[N
 def accepts_truth(metric: AnyMetric, argument: str, truth: object) -> Outcome[None]:
     """Check the whole truth against a metric that can say what it takes."""
     return metric.summarise.accepts(argument, truth) if isinstance(metric, Measure) else OK
+
+
+def _takes_two_columns(metric: AnyMetric) -> bool:
+    """True too if its signature cannot be read, as some compiled functions' cannot."""
+    signature = guarded("signature", lambda: inspect.signature(metric)).value_or(None)
+    if signature is None:
+        return True
+    keywords = {"weights": None} if "weights" in signature.parameters else {}
+    return is_success(guarded("call", lambda: signature.bind((), (), **keywords)))
 
 
 def _call(function: AnyMetric, actual: object, predicted: object, weights: object) -> Outcome[Any]:

@@ -55,6 +55,9 @@ def fit(
     trainer: AnyTrainer, x: object, y: object, context: RowContext | None
 ) -> Outcome[AnyPredictor]:
     """Train, passing the context on. A trainer may ignore groups and times, but never weights."""
+    if not callable(trainer):
+        reason = f"must be a function, not {shown(trainer)}; wrap an estimator in from_estimator()"
+        return Failure(BadArgument("trainer", reason))
     wanted = context is not None and takes_keyword(trainer, "context")
     if not wanted and context is not None and context.weights is not None:
         return Failure(_NO_WEIGHTS)
