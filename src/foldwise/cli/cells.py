@@ -23,9 +23,11 @@ Label: TypeAlias = str | int
 
 _GAP_MARKS: Final = ("", "?", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}")
 _GAP_WORDS: Final = ("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "\\n")
+# Full-width letters and digits, as East Asian keyboards type them, and the typeset minus.
+_TO_ASCII: Final = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x2212: ord("-")}
 _PLAIN_NUMBER: Final = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})?")
 _DRESSED_NUMBER: Final = re.compile(
-    r"[-+\u2212($€£¥￥'=\"\s]*([.,]?\d[\d.,'\u2019_\s]*([eE][+-]?\d+)?|inf|infinity)[-%$€£¥円)\"\s]*",
+    r"[-+($€£¥￥'=\"\s]*([.,]?\d[\d.,'\u2019_\s]*([eE][+-]?\d+)?|inf|infinity)[-%$€£¥円)\"\s]*",
     re.IGNORECASE,
 )
 
@@ -58,7 +60,7 @@ class Cells:
     @cached_property
     def mostly_numbers(self) -> bool:
         """Whether most rows, or most distinct values, are numbers, however they are written."""
-        counts = [count for text, count in self.counts.items() if _DRESSED_NUMBER.fullmatch(text)]
+        counts = [count for text, count in self.counts.items() if _resembles_a_number(text)]
         return 2 * sum(counts) >= self.counts.total() or 2 * len(counts) > len(self.counts)
 
     def numbers(self, otherwise: str = "") -> Outcome[Floats]:
@@ -87,7 +89,7 @@ class Cells:
 
 def plain_number(text: str, options: Options) -> str | None:
     """The text as Python writes a finite number, if that is what it is."""
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = _in_ascii(text)
     if options.thousands:
         mark = r"\s" if options.thousands.isspace() else re.escape(options.thousands)
         if grouped := re.match(rf"[+-]?[1-9]\d{{0,2}}({mark}\d{{3}})+(?!\d)", text):
@@ -97,9 +99,17 @@ def plain_number(text: str, options: Options) -> str | None:
     return text if _PLAIN_NUMBER.fullmatch(text) and math.isfinite(float(text)) else None
 
 
+def _in_ascii(text: str) -> str:
+    return text if text.isascii() else text.translate(_TO_ASCII)
+
+
+def _resembles_a_number(text: str) -> bool:
+    return bool(_DRESSED_NUMBER.fullmatch(_in_ascii(text)))
+
+
 def _fix(text: str) -> str:
     if not re.fullmatch(r"[-+\u2212]?[\d.,'\u2019\s]*\d([eE][+-]?\d+)?", text):
-        if _DRESSED_NUMBER.fullmatch(text):
+        if _resembles_a_number(text):
             return "save the column as finite numbers, with no unit or other mark"
         return f"correct it, or pass --missing={shlex.quote(text[:60])} if it means a gap"
     return (
@@ -112,7 +122,7 @@ def label_key(text: str, options: Options) -> str:
     """What the spellings of one label share: 1.0 is 1, and Yes is yes."""
     plain = plain_number(text, options)
     if plain is None:
-        spaced = " ".join(normalize("NFC", text).split())
+        spaced = " ".join(normalize("NFC", _in_ascii(text)).split())
         return spaced if options.keep_case else spaced.casefold()
     number = Decimal(plain)  # A float would run long identifiers together.
     return str(int(number)) if number == number.to_integral_value() else repr(float(number))

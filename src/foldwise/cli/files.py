@@ -99,13 +99,14 @@ class _TextFile:
     source: dict[str, str]
 
     def grid(self, options: Options, column: str) -> Outcome[Grid]:
-        lines = [row[0] or "" for row in self._rows(_UNUSED, quote="", width=1)]
+        # As one column whose null is the empty text, the file keeps even its empty lines.
+        lines = [row[0] or "" for row in self._rows(_UNUSED, quote="", null="", width=1)]
         if not any(lines[options.skip :]):
             return Success(Grid((), ()))
         top = _likely_header(lines, options.skip, column)
         delimiter = options.delimiter or self._sniff(top)
         width = max(line.count(delimiter) for line in lines[: top + 5]) + 1 + _SPARE_CELLS
-        return _numbered(self._rows(delimiter, quote='"', width=width), lines)
+        return _numbered(self._rows(delimiter, quote='"', null=_UNUSED, width=width), lines)
 
     def _sniff(self, skip: int) -> str:
         query = (
@@ -114,14 +115,16 @@ class _TextFile:
         )
         return str(self.engine.execute(query, {**self.source, "skip": skip}).fetchall()[0][0])
 
-    def _rows(self, delimiter: str, *, quote: str, width: int) -> list[Row]:
+    def _rows(self, delimiter: str, *, quote: str, null: str, width: int) -> list[Row]:
         query = (
-            f"FROM read_csv($path, {_AS_WRITTEN}, auto_detect=false, null_padding=true, "
+            f"FROM read_csv($path, {_AS_WRITTEN}, auto_detect=false, null_padding=$padded, "
             "delim=$delimiter, quote=$quote, escape=$quote, nullstr=$null, columns=$columns)"
         )
         columns = {f"cell{number}": "VARCHAR" for number in range(width)}
-        dialect = {"delimiter": delimiter, "quote": quote, "null": "\x1e", "columns": columns}
-        return self.engine.execute(query, {**self.source, **dialect}).fetchall()
+        dialect = {"delimiter": delimiter, "quote": quote, "null": null, "columns": columns}
+        return self.engine.execute(
+            query, {**self.source, **dialect, "padded": width > 1}
+        ).fetchall()
 
 
 def _likely_header(lines: list[str], skip: int, column: str) -> int:

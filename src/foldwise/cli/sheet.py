@@ -14,7 +14,7 @@ from foldwise.cli.options import Options
 from foldwise.problems import Custom, Problem, counted, listed, shown
 from foldwise.results import Outcome, collect
 
-_INVISIBLE: Final = "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\x1a"
+_INVISIBLE: Final = "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\x00\x1a"
 
 
 @dataclass(frozen=True)

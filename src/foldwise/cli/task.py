@@ -1,7 +1,8 @@
 """Deciding whether the truth is classes or numbers, and which label is the positive one."""
 
 import shlex
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -9,7 +10,7 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.arrays import Floats
-from foldwise.cli.cells import Cells, Label, label_key, vocabulary
+from foldwise.cli.cells import Cells, Label, Vocabulary, label_key, vocabulary
 from foldwise.cli.options import Options
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import OK, Outcome, collect, ensure
@@ -110,19 +111,26 @@ def _classes(truth: Cells, predicted: Sequence[Cells], why: str) -> Outcome[Clas
     actual, *guesses = (words.read(cells) for cells in (truth, *predicted))
     known, every = sorted(set(actual)), sorted(set(words.labels.values()))
     heading = f"Task: classification of {shown(truth.name)} into {listed(known)}, {why}."
-    strangers = tuple(
-        f"{cells.about(text)}, a label that never occurs in {shown(truth.name)}."
-        for cells in predicted
-        for text in [text for text in cells.counts if words.labels[text] not in known][:1]
-    )
+    notes = (*words.notes, *_oddities(truth, predicted, words))
     return Result.do(
-        Classes(actual, tuple(guesses), positive, heading + remark, words.notes + strangers)
+        Classes(actual, tuple(guesses), positive, heading + remark, notes)
         for _ in collect(
             _overlap(truth, known, cells, guess)
             for cells, guess in zip(predicted, guesses, strict=True)
         )
         for positive, remark in _positive(every, known, truth.options)
     )
+
+
+def _oddities(truth: Cells, predicted: Sequence[Cells], words: Vocabulary) -> Iterator[str]:
+    """Notes on labels that may be slips of the pen, since each counts as a class of its own."""
+    sizes = Counter(words.read(truth))
+    lone = [text for text in truth.counts if sizes[words.labels[text]] == 1]
+    if lone and sizes.total() >= 3 * len(sizes):
+        yield f"{truth.about(lone[0])}, a class of its own that no other row has."
+    for cells in predicted:
+        if strange := [text for text in cells.counts if words.labels[text] not in sizes]:
+            yield f"{cells.about(strange[0])}, a label that never occurs in {shown(truth.name)}."
 
 
 def _overlap(truth: Cells, known: list[Label], cells: Cells, guess: list[Label]) -> Outcome[None]:
