@@ -32,7 +32,7 @@ def blocks(length: int, size: int = BLOCK) -> Iterator[slice]:
 def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
     """A view that cannot be written through. The array itself keeps its flags."""
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 

@@ -16,14 +16,17 @@ import foldwise
 from tests.benchmarks.workloads import JOBS
 
 
-def timed(call, budget=1.0):
-    """The answer, and the best time of at least two calls and as many as fit in the budget."""
-    times = []
-    while len(times) < 2 or sum(times) < budget:
-        started = time.perf_counter()
-        answer = call()
-        times.append(time.perf_counter() - started)
-    return answer, min(times)
+def timed(calls):
+    """Each call's answer and best time. They take turns, so that a slow spell falls on them all."""
+    answers, times = {}, {name: [] for name in calls}
+    for turn in range(8):
+        for name, call in calls.items():
+            had_enough = turn >= 2 and sum(times[name]) > 8
+            until = time.perf_counter() + (0 if had_enough else 0.25)
+            while (started := time.perf_counter()) < until:
+                answers[name] = call()
+                times[name].append(time.perf_counter() - started)
+    return answers, {name: min(each) for name, each in times.items()}
 
 
 def peak_bytes(call):
@@ -36,30 +39,28 @@ def peak_bytes(call):
 
 
 def race(name, make, rows):
-    entrants = make(rows)
-    answer, seconds = timed(entrants.ours, budget=2)
-    ratios = []
-    for peer, call in entrants.peers.items():
-        theirs, their_seconds = timed(call)
-        np.testing.assert_allclose(answer, theirs, 0, entrants.tolerance, err_msg=f"{name}: {peer}")
-        ratios.append(f"{their_seconds / seconds:.1f}x {peer}")
-    ratios += [
-        f"{seconds / timed(call)[1]:.2f} of one {label}"
-        for label, call in (entrants.yardsticks or {}).items()
-    ]
-    memory, reference = peak_bytes(entrants.ours), entrants.peers.get("scikit-learn")
-    theirs = f"{peak_bytes(reference) / 1e6:.1f}" if reference else ""
-    tenth = make(rows // 10).ours
-    growth = seconds / timed(tenth)[1], memory / peak_bytes(tenth)
+    entrants, tenth = make(rows), make(rows // 10).ours
+    yardsticks = entrants.yardsticks or {}
+    answers, seconds = timed({"ours": entrants.ours, "tenth": tenth} | yardsticks | entrants.peers)
+    ours, memory = seconds["ours"], peak_bytes(entrants.ours)
+    for peer in entrants.peers:
+        message = f"{name} disagrees with {peer}"
+        np.testing.assert_allclose(
+            answers["ours"], answers[peer], 0, entrants.tolerance, False, message
+        )
+    ratios = [f"{seconds[peer] / ours:.1f}x {peer}" for peer in entrants.peers]
+    ratios += [f"takes {ours / seconds[each]:.2f} of {each}" for each in yardsticks]
+    reference = entrants.peers.get("scikit-learn")
     cells = (
         name,
         f"{rows:,}",
-        f"{seconds * 1e3:,.2f}",
+        f"{ours * 1e3:,.2f}",
         ", ".join(ratios),
         f"{memory / 1e6:.1f}",
-        theirs,
+        f"{peak_bytes(reference) / 1e6:.1f}" if reference else "",
+        f"{ours / seconds['tenth']:.1f}x, {memory / peak_bytes(tenth):.1f}x",
     )
-    print("|", " | ".join(cells), f"| {growth[0]:.1f}x, {growth[1]:.1f}x |", flush=True)
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def import_seconds(module):

@@ -178,7 +178,7 @@ def evaluate(rows):
 
 def heavy_trainer(x, y):
     """Pure Python, on one core, in time proportional to its rows."""
-    share = sum(sum(range(300)) > 0 and label for label in y.tolist()) / len(y)
+    share = sum(sum(range(120)) > 0 and label for label in y.tolist()) / len(y)
     return Success(lambda rows: Success((rows[:, 0] > share).astype(int)))
 
 

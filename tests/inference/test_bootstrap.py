@@ -93,6 +93,17 @@ def test_the_shortcut_has_the_distribution_of_the_general_path(name, method, str
     assert fast == pytest.approx(slow, abs=0.09 * (slow[1] - slow[0]))
 
 
+@pytest.mark.parametrize("stratified", [False, True])
+def test_scoring_all_resamples_at_once_changes_nothing(stratified):
+    actual, _, predicted = generated()
+    branching = fw.classification_metric(lambda m: fw.f1_score(m) if m.total else 0.0, positive=1)
+    settings = {"resamples": 300, "seed": 0, "stratified": stratified}
+    at_once, in_turn = (
+        fw.bootstrap(each, actual, predicted, **settings) for each in (F1, branching)
+    )
+    assert ends(at_once) == pytest.approx(ends(in_turn), abs=1e-12)
+
+
 def test_resampled_counts_follow_the_binomial():
     interval = fw.bootstrap(fw.accuracy, [1] * 400, [1] * 300 + [0] * 100, resamples=5000, seed=0)
     exact = stats.binom.ppf([0.025, 0.975], 400, 0.75) / 400

@@ -82,4 +82,4 @@ assert "matplotlib.pyplot" not in sys.modules
     root = __file__.rsplit("tests", 1)[0]
     done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "pip install 'foldwise[plots]'" in done.stdout
+    assert 'pip install ".[plots]"' in done.stdout

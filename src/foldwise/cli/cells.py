@@ -63,6 +63,17 @@ class Cells:
         counts = [count for text, count in self.counts.items() if _resembles_a_number(text)]
         return 2 * sum(counts) >= self.counts.total() or 2 * len(counts) > len(self.counts)
 
+    @cached_property
+    def holds_codes(self) -> bool:
+        """Whether, like ticket numbers, a tenth of the rows mix digits with many different words.
+
+        Slips, remarks and units come in few spellings, or have no digits.
+        """
+        coded = [text for text in self.counts if re.match(r"[^\W\d].*\d", text)]
+        words = {re.sub(r"[\W\d]", "", text).casefold() for text in coded}
+        rows = sum(self.counts[text] for text in coded)
+        return len(words) >= 20 and 10 * rows >= self.counts.total()
+
     def numbers(self, otherwise: str = "") -> Outcome[Floats]:
         """The numbers, with NaN for a gap. `otherwise` is one more fix to offer for a word."""
         values = dict.fromkeys(self.gaps, math.nan)

@@ -1,7 +1,7 @@
 """Choosing the feature columns, and encoding those of text from the training rows alone."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
@@ -124,6 +124,10 @@ def _feature(cells: Cells, is_text: bool) -> Outcome[Feature]:
         return Failure(_empty(cells, ""))
     if is_text or not cells.mostly_numbers:
         return Success(_text_feature(cells))
+    if cells.holds_codes:
+        feature = _text_feature(cells)
+        note = f"Column {shown(cells.name)} mixes numbers with many codes, so it is read as text."
+        return Success(replace(feature, notes=(note, *feature.notes)))
     otherwise = f"; or pass {cells.flag('--text')} for categories, or {cells.flag('--exclude')}"
     return cells.numbers(otherwise).map(
         lambda values: Feature(cells, values, False, _identifier_note(cells, values))

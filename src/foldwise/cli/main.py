@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import Final, TypeVar
 
@@ -80,8 +80,15 @@ def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) ->
         for _ in ensure(options.thousands != decimal, clash)
         for _ in (OK if options.plot is None else can_draw(options.plot))
         for findings in command(options)
-        for _ in (OK if options.plot is None else draw(findings.panels, options.plot))
+        for _ in (
+            OK if options.plot is None else draw(findings.panels, options.plot, _classes(findings))
+        )
     )
+
+
+def _classes(findings: Findings) -> int:
+    classes = findings.document.get("classes")
+    return len(classes) if isinstance(classes, Sized) else 0
 
 
 def _reply(findings: Findings, options: Options) -> _Reply:

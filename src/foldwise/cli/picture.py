@@ -30,12 +30,13 @@ def can_draw(path: Path) -> Outcome[None]:
     )
 
 
-def draw(panels: Sequence[Panel], path: Path) -> Outcome[None]:
-    """Write the picture, two panels to a row."""
+def draw(panels: Sequence[Panel], path: Path, classes: int) -> Outcome[None]:
+    """Write the picture, two panels to a row, with room for a confusion table of these classes."""
     from matplotlib.figure import Figure
 
     across, down = min(len(panels), 2), (len(panels) + 1) // 2
-    figure = Figure(figsize=(6 * across, 4.8 * down), layout="constrained")
+    scale = min(max(classes / 9, 1), 4)
+    figure = Figure(figsize=(6 * scale * across, 4.8 * scale * down), layout="constrained")
     drawn = (panel(figure.add_subplot(down, across, at + 1)) for at, panel in enumerate(panels))
     saved = attempt("--plot", lambda: collect(drawn).map(lambda _: figure.savefig(path, dpi=150)))
     return saved.alt(lambda problem: Custom(f"Cannot draw {str(path)!r}: {problem}"))

@@ -79,7 +79,9 @@ class Labels(OnDemand[T_co]):
     def holds(self, label: object) -> bool:
         """Whether any row has this label. It seldom needs to look past the first block."""
         key = self.key_of(label)
-        return key is not None and any((self.keys[rows] == key).any() for rows in blocks(len(self)))
+        return key is not None and any(
+            np.count_nonzero(self.keys[rows] == key) for rows in blocks(len(self))
+        )
 
     def coded(self) -> tuple[Array, tuple[T_co, ...]]:
         """Codes, and the labels that they stand for, of which some may be in no row."""
@@ -158,6 +160,8 @@ def kind_of(label: object) -> str:
 
 def as_whole_number(label: Any) -> int | None:  # Any: numbers share no type that has `int()`.
     """The integer that a label equals, if there is one."""
+    if type(label) is int:
+        return label
     label = plain(label)
     try:
         return int(label) if kind_of(label) == "a number" and int(label) == label else None

@@ -92,7 +92,7 @@ def _finite(argument: str, array: Array) -> Outcome[Numbers]:
         return Success(array)
     with np.errstate(all="ignore"):
         # A finite sum proves every term finite, in one pass and with no temporary array.
-        row = None if np.isfinite(array.sum()) else first_true(~np.isfinite(array))
+        row = None if math.isfinite(array.sum()) else first_true(~np.isfinite(array))
     if row is None:
         return Success(array)
     if np.isnan(array[row]):

@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, Indices
+from foldwise.arrays import Array, Floats, Indices
 from foldwise.columns.encoding import encode, first_rows
 from foldwise.columns.labels import Labels
 from foldwise.inference.subject import Subject
 from foldwise.metrics.confusion import Case, ConfusionMatrix, rows_in
+from foldwise.metrics.formulas import OfMatrix
 from foldwise.metrics.measure import Measure, Score
 from foldwise.metrics.score_counts import ScoreCounts
 from foldwise.metrics.summary import AnySample
@@ -35,11 +36,15 @@ AnyMeasure = Measure[Any]  # Any: the tally is whatever the metric's own summari
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """The cell of each unit (a row or a group), and the score of any count of each cell."""
+    """The cell of each unit (a row or a group), and the score of any count of each cell.
+
+    `score_many`, if the metric allows it, scores many rows of counts at once, none with a 0.
+    """
 
     of_unit: Indices
     size: int
     score: Callable[[Indices], Outcome[Score]]
+    score_many: Callable[[Indices], Outcome[Floats]] | None = None
 
 
 def cells_of(subject: Subject, groups: Indices | None) -> Outcome[Cells]:
@@ -101,10 +106,14 @@ def _by_pair(metric: AnyMeasure, sample: AnySample, cell_of_row: Indices) -> Cel
 
 
 def _by_case(metric: AnyMeasure, sample: AnySample) -> Cells:
-    cell_of_row = np.empty(len(sample), np.intp)
-    for cell, case in enumerate(Case):
-        np.putmask(cell_of_row, rows_in(case, sample.actual, sample.predicted), cell)
-    return Cells(cell_of_row, len(Case), lambda n: metric.apply(ConfusionMatrix(*n.tolist())))
+    masks = (rows_in(case, sample.actual, sample.predicted) for case in Case)
+    cell_of_row = np.add.reduce([mask * np.uint8(cell) for cell, mask in enumerate(masks)])
+    many = metric.formula.on_each if isinstance(metric.formula, OfMatrix) else None
+
+    def score(counts: Indices) -> Outcome[Score]:
+        return metric.apply(ConfusionMatrix(*counts.tolist()))
+
+    return Cells(cell_of_row.astype(np.intp), len(Case), score, many)
 
 
 def _by_score(metric: AnyMeasure, sample: AnySample) -> Cells:

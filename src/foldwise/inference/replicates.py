@@ -85,6 +85,28 @@ class Replicates:
 
 
 def replicate(design: Design, plan: Plan) -> Outcome[Replicates]:
+    """The scores of all the resamples."""
+    values = _all_at_once(design, plan)
+    if values is None:
+        return _in_turn(design, plan)
+    for _ in tracked(values, total=plan.resamples, unit="resample", show=plan.progress):
+        pass  # The work is done, but a bar that was asked for is still shown.
+    return Success(Replicates(plan, values, np.zeros(plan.resamples, bool)))
+
+
+def _all_at_once(design: Design, plan: Plan) -> Floats | None:
+    """Confusion counts take little room. A count of 0, or a failure, needs a closer look."""
+    scorers = [cells.score_many for cells in design.cells if cells.score_many]
+    if len(scorers) < len(design.cells) or not design.is_coarse or len(design.strata) > 2:
+        return None
+    drawn = design.draw_all(np.random.default_rng(plan.seed), plan.resamples)
+    if not all(counts.all() for counts in drawn):
+        return None
+    columns = collect(score(counts) for score, counts in zip(scorers, drawn, strict=True))
+    return columns.map(np.column_stack).value_or(None)
+
+
+def _in_turn(design: Design, plan: Plan) -> Outcome[Replicates]:
     """Score each resample as it is drawn, so that memory never holds rows times resamples."""
     draws = islice(design.draws(np.random.default_rng(plan.seed)), plan.resamples)
     values = np.empty((plan.resamples, len(design.cells)))

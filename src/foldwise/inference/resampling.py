@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from foldwise.arrays import Indices, totals_by
+from foldwise.arrays import Floats, Indices, totals_by
 from foldwise.columns.encoding import first_rows
 from foldwise.columns.partition import split_by
 from foldwise.inference.cells import Cells, joint_codes
@@ -28,8 +28,9 @@ class Stratum:
     sizes: Indices
 
     @property
-    def is_coarse(self) -> bool:
-        return len(self.examples) * _UNITS_A_KIND <= len(self.units)
+    def urn(self) -> tuple[int, Floats]:
+        """How many to draw, and the chance of each kind."""
+        return len(self.units), self.sizes / len(self.units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,14 +40,25 @@ class Design:
     cells: Sequence[Cells]
     strata: Sequence[Stratum]
 
+    @property
+    def is_coarse(self) -> bool:
+        return all(len(each.examples) * _UNITS_A_KIND <= len(each.units) for each in self.strata)
+
     def draws(self, generator: np.random.Generator) -> Iterator[list[Indices]]:
         """Resample after resample: for each metric, the counts of its cells."""
-        coarse = all(stratum.is_coarse for stratum in self.strata)
-        return self._by_kind(generator) if coarse else self._one_by_one(generator)
+        return self._by_kind(generator) if self.is_coarse else self._one_by_one(generator)
+
+    def draw_all(self, generator: np.random.Generator, resamples: int) -> list[Indices]:
+        """As `draws`, a row a resample, for a coarse design with a handful of cells."""
+        times = np.hstack([generator.multinomial(*each.urn, resamples) for each in self.strata])
+        examples = _joined([stratum.examples for stratum in self.strata])
+        return [
+            times @ np.eye(each.size, dtype=np.intp)[each.of_unit[examples]] for each in self.cells
+        ]
 
     def _by_kind(self, generator: np.random.Generator) -> Iterator[list[Indices]]:
         examples = _joined([stratum.examples for stratum in self.strata])
-        urns = [(len(each.units), each.sizes / len(each.units)) for each in self.strata]
+        urns = [stratum.urn for stratum in self.strata]
         while True:
             yield self.counts(examples, _joined([generator.multinomial(*urn) for urn in urns]))
 
@@ -79,7 +91,9 @@ class Design:
 def design_of(cells: Sequence[Cells], stratum_of_unit: Indices | None) -> Design:
     """The design for these metrics; without strata, all units are in one."""
     kinds = joint_codes(*(each.of_unit for each in cells))
-    members = [np.arange(len(kinds))] if stratum_of_unit is None else split_by(stratum_of_unit)
+    if stratum_of_unit is None:
+        return Design(cells, [_stratum(np.arange(len(kinds)), kinds)])
+    members = split_by(stratum_of_unit)
     return Design(cells, [_stratum(units, joint_codes(kinds[units])) for units in members])
 
 

@@ -92,8 +92,7 @@ def win_rate(positives: Numbers, negatives: Numbers) -> float:
     """The AUC of counts that are in descending order of score."""
     positives, negatives = _rescaled(positives), _rescaled(negatives)
     losses = sum(
-        (rise.gained * (rise.false_alarms - rise.tied / 2)).sum()
-        for rise in rises(positives, negatives)
+        rise.over_positives(rise.negatives_above()) for rise in rises(positives, negatives)
     )
     return max(float(1 - losses / total(positives) / total(negatives)), 0.0)
 
@@ -107,7 +106,7 @@ def _rescaled(counts: Numbers) -> Numbers:
 
 def _mean_precision(counts: ScoreCounts) -> float:
     precisions = sum(
-        (rise.found / (rise.found + rise.false_alarms) * rise.gained).sum()
+        rise.over_positives(rise.found / (rise.found + rise.false_alarms))
         for rise in rises(counts._positives, counts._negatives)
     )
     return min(float(precisions / total(counts._positives)), 1.0)

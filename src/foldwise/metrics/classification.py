@@ -7,13 +7,12 @@ from foldwise.columns.labels import Labels, agreement
 from foldwise.columns.sample import Sample
 from foldwise.metrics.confusion import binary_counts
 from foldwise.metrics.define import label_metric
-from foldwise.metrics.formulas import Formula, apply_formula
+from foldwise.metrics.formulas import Formula, OfMatrix
 from foldwise.metrics.measure import Measure, name_of
 from foldwise.metrics.parsers import LABELS
 from foldwise.metrics.summary import Summariser
 from foldwise.metrics.tallies import Proportion
 from foldwise.metrics.types import SummaryMetric
-from foldwise.records import Applied
 
 T = TypeVar("T")
 
@@ -47,4 +46,4 @@ def classification_metric(formula: Formula, *, positive: object) -> SummaryMetri
     >>> fw.classification_metric(fw.recall, positive="y")(["y", "y", "n"], ["y", "n", "n"])
     <Success: 0.5>
     """
-    return Measure(name_of(formula), binary_counts(positive), Applied(apply_formula, formula))
+    return Measure(name_of(formula), binary_counts(positive), OfMatrix(formula))

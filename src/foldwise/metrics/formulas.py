@@ -71,6 +71,20 @@ class _Many(ConfusionMatrix):
             return np.where(whole != 0, np.divide(part, whole), 0.0)
 
 
+@dataclass(frozen=True)
+class OfMatrix:
+    """The last step of a metric whose summary is a confusion matrix."""
+
+    formula: Formula
+
+    def __call__(self, matrix: ConfusionMatrix) -> Outcome[Score]:
+        return apply_formula(self.formula, matrix)
+
+    def on_each(self, matrices: Numbers) -> Outcome[Floats]:
+        """The value for each row of four cells."""
+        return apply_to_each(self.formula, tuple(matrices.T))
+
+
 def apply_formula(formula: Formula, matrix: ConfusionMatrix) -> Outcome[Score]:
     """The formula's value, marked if any rate in it, however deep, was 0/0."""
     if isinstance(formula, Measure):

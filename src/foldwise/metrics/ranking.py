@@ -19,6 +19,7 @@ Ranked: TypeAlias = tuple[Numbers, Numbers, Numbers]
 
 _SIGN: Final = np.int64(-(2**63))
 _ALL_BUT_TOP_EXPONENT_BIT: Final = np.int64(~(2**62))
+_STRIDE: Final = 131_072  # Long enough that two threads seldom wait on each other for the GIL.
 _WORTH_PACKING: Final = 2_000
 _WORTH_A_THREAD: Final = 200_000
 
@@ -37,7 +38,7 @@ def rank(is_positive: Mask, scores: Numbers, weights: Numbers | None) -> Ranked:
 
 def rank_counts(scores: Numbers, positives: Numbers, negatives: Numbers) -> Ranked:
     """Sort entries that already carry counts, adding up those of equal score."""
-    order = np.argsort(scores)[::-1]
+    order = scores.argsort()[::-1]
     ranked = scores.take(order)
     ranked = widened(ranked) + 0.0 if fits_float64(ranked) else ranked
     return _without_ties(ranked, positives.take(order), negatives.take(order))
@@ -45,7 +46,7 @@ def rank_counts(scores: Numbers, positives: Numbers, negatives: Numbers) -> Rank
 
 def _without_ties(scores: Numbers, positives: Numbers, negatives: Numbers) -> Ranked:
     changes = scores[1:] != scores[:-1]
-    if changes.all():
+    if np.count_nonzero(changes) == len(changes):
         return scores, positives, negatives
     starts = np.flatnonzero(np.concatenate([[True], changes]))
     wide = np.result_type(positives, np.int64)
@@ -79,7 +80,7 @@ def _packed_rank(is_positive: Mask, scores: Numbers) -> Ranked:
 
 
 def _pack(scores: Numbers, is_positive: Mask, scale: float, bits: NDArray[np.int64]) -> None:
-    for rows in blocks(len(bits)):
+    for rows in blocks(len(bits), _STRIDE):
         block, as_floats = bits[rows], bits[rows].view(np.float64)
         with np.errstate(under="raise"):
             np.multiply(scores[rows], scale, out=as_floats, dtype=np.float64)
@@ -89,9 +90,9 @@ def _pack(scores: Numbers, is_positive: Mask, scale: float, bits: NDArray[np.int
 
 
 def _unpack(bits: NDArray[np.int64], scale: float, labels: Mask) -> None:
-    for rows in blocks(len(bits)):
+    for rows in blocks(len(bits), _STRIDE):
         block, as_floats = bits[rows], bits[rows].view(np.float64)
-        np.bitwise_and(block, 1, out=labels[rows].view(np.uint8), casting="unsafe")
+        np.bitwise_and(block.astype(np.uint8), 1, out=labels[rows].view(np.uint8))
         block >>= 1
         block &= _ALL_BUT_TOP_EXPONENT_BIT
         as_floats /= scale

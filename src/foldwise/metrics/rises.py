@@ -5,16 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.arrays import BLOCK, Floats, Mask, Numbers, blocks
+from foldwise.arrays import BLOCK, Mask, Numbers, blocks
 
 
 class Rise(NamedTuple):
-    """For some scores that positive rows have: the counts at each, and at it or above."""
+    """For some scores that positive rows have: the counts at each, and at it or above.
 
-    gained: Numbers | float
-    tied: Numbers | float
-    found: Floats
-    false_alarms: Floats
+    `gained` and `tied` are `None` if each score has one row, which saves two passes.
+    """
+
+    gained: Numbers | None
+    tied: Numbers | None
+    found: Numbers
+    false_alarms: Numbers
+
+    def over_positives(self, values: Numbers) -> float:
+        """The sum, over the positive rows, of the value at each one's score."""
+        return float((values if self.gained is None else values * self.gained).sum())
+
+    def negatives_above(self) -> Numbers:
+        """At each score, the negatives that beat it, a tie counting as half."""
+        return self.false_alarms if self.tied is None else self.false_alarms - self.tied / 2
 
 
 def rises(positives: Numbers, negatives: Numbers) -> Iterator[Rise]:
@@ -43,7 +54,8 @@ def _of_single_rows(is_positive: Mask) -> Iterator[Rise]:
     """With one row at each score, a row's position is its running total."""
     found_before = 0
     for rows in blocks(len(is_positive), 2 * BLOCK):
-        positions = np.flatnonzero(is_positive[rows])
-        found = np.arange(found_before + 1, found_before + len(positions) + 1, dtype=np.float64)
-        yield Rise(1, 0, found, positions + (rows.start + 1.0) - found)
+        positions = is_positive[rows].nonzero()[0]
+        found = np.arange(found_before + 1, found_before + len(positions) + 1)
+        positions += rows.start + 1
+        yield Rise(None, None, found, np.subtract(positions, found, out=positions))
         found_before += len(positions)

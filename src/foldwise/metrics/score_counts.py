@@ -104,12 +104,12 @@ def cells_by_threshold(counts: ScoreCounts) -> tuple[Numbers, ...]:
 
 def some_positives(quantity: str, counts: ScoreCounts) -> Outcome[None]:
     """Fail unless there is a positive row."""
-    return OK if counts._positives.any() else Failure(_one_class(quantity, "positive"))
+    return OK if np.count_nonzero(counts._positives) else Failure(_one_class(quantity, "positive"))
 
 
 def both_classes(quantity: str, counts: ScoreCounts) -> Outcome[None]:
     """Fail unless there is a positive row and a negative one."""
-    if not counts._negatives.any():
+    if not np.count_nonzero(counts._negatives):
         return Failure(_one_class(quantity, "negative"))
     return some_positives(quantity, counts)
 

@@ -8,7 +8,7 @@ axes that pyplot made. What cannot be drawn is explained on the axes, and never 
 try:
     import matplotlib  # noqa: F401 (imported only to find out whether it is there)
 except ImportError as error:
-    advice = "foldwise.plots needs matplotlib; install it with: pip install 'foldwise[plots]'"
+    advice = 'foldwise.plots needs matplotlib; in the checkout, run: pip install ".[plots]"'
     raise ImportError(advice, name="matplotlib") from error
 
 from foldwise.plots.curves import calibration, precision_recall, roc, threshold
