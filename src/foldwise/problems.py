@@ -131,11 +131,11 @@ class BadSplitCount(Explained):
     def __str__(self) -> str:
         if self.maximum < self.minimum:
             return (
-                f"Cannot make {self.n_splits} folds: n_splits must be at least {self.minimum}, "
+                f"Cannot make {counted(self.n_splits, 'fold')}: n_splits must be at least {self.minimum}, "
                 f"but the {self.unit} allow at most {self.maximum}."
             )
         return (
-            f"Cannot make {self.n_splits} folds: with these {self.unit}, n_splits must be "
+            f"Cannot make {counted(self.n_splits, 'fold')}: with these {self.unit}, n_splits must be "
             f"from {self.minimum} to {self.maximum}."
         )
 

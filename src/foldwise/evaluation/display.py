@@ -81,5 +81,9 @@ def _notes(evaluation: _Evaluated, name: str, interval: Outcome[Interval] | None
     if not marked:
         return interval_notes(name, interval)
     pooled = evaluation.pooled(name).map(lambda value: f"; .pooled({name!r}) is {figure(value)}")
+    lacks_interval = interval is not None and problem_in(interval)
     note = f"* {name} had a 0/0 rate, counted as 0, in {marked} of {len(evaluation.results)} folds"
-    return [f"{note}{pooled.value_or('')}.", *interval_notes(name, interval)]
+    return [
+        f"{note}{pooled.value_or('')}.",
+        *(interval_notes(name, interval) if lacks_interval else ()),
+    ]

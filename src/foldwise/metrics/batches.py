@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar, overload
 from returns.result import Failure, Success
 
 from foldwise.columns.column import Column
+from foldwise.metrics.scoring import same_step
 from foldwise.metrics.summary import Mergeable
 from foldwise.metrics.types import Summarise
 from foldwise.problems import BadArgument, EmptyInput, PartFailed, shown
@@ -64,10 +65,12 @@ def summarise_batches(
         reason = "must have a `summarise` step; wrap roc_auc and its kin in plain_score_metric()"
         return Failure(BadArgument("metric", reason))
     steps = [each.summarise for each in metric.values()]
-    distinct = [step for position, step in enumerate(steps) if steps.index(step) == position]
+    firsts = [[same_step(step, other) for other in steps].index(True) for step in steps]
+    distinct = sorted(set(firsts))
     stream = tracked(batches, total=None, unit="batch", show=progress)
-    return attempt("Merging the summaries", lambda: _merged(_summaries(distinct, stream))).map(
-        lambda all: {name: all[distinct.index(each.summarise)] for name, each in metric.items()}
+    summaries = _summaries([steps[first] for first in distinct], stream)
+    return attempt("Merging the summaries", lambda: _merged(summaries)).map(
+        lambda all: {name: all[distinct.index(at)] for name, at in zip(metric, firsts, strict=True)}
     )
 
 

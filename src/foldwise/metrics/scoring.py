@@ -33,7 +33,7 @@ def score_all(
 
     def summary_for(metric: SummaryMetric[Any, Any, Any]) -> Outcome[Any]:
         for summarise, summary in made:
-            if summarise == metric.summarise:
+            if same_step(summarise, metric.summarise):
                 return summary
         made.append((metric.summarise, _call(metric.summarise, actual, predicted, weights)))
         return made[-1][1]
@@ -55,6 +55,11 @@ def score_one(
 ) -> Outcome[Score]:
     """As `score_all`, for one metric."""
     return score_all({"": metric}, actual, predicted, weights, whole=whole)[""]
+
+
+def same_step(first: object, second: object) -> bool:
+    """Whether two metrics can share a summary. An unchecked setting may refuse to be compared."""
+    return guarded("==", lambda: bool(first == second)).value_or(False) or first is second
 
 
 def usable(metric: AnyMetric, *, weighted: bool) -> Outcome[None]:
