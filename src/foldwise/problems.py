@@ -129,15 +129,12 @@ class BadSplitCount(Explained):
     unit: str = "rows"
 
     def __str__(self) -> str:
+        opening = f"Cannot make {counted(self.n_splits, 'fold')}"
         if self.maximum < self.minimum:
-            return (
-                f"Cannot make {counted(self.n_splits, 'fold')}: n_splits must be at least {self.minimum}, "
-                f"but the {self.unit} allow at most {self.maximum}."
-            )
-        return (
-            f"Cannot make {counted(self.n_splits, 'fold')}: with these {self.unit}, n_splits must be "
-            f"from {self.minimum} to {self.maximum}."
-        )
+            allowed = f"at least {self.minimum}, but the {self.unit} allow at most {self.maximum}"
+        else:
+            allowed = f"from {self.minimum} to {self.maximum} with these {self.unit}"
+        return f"{opening}: n_splits must be {allowed}."
 
 
 @final
