@@ -1,3 +1,4 @@
+import threading
 import tracemalloc
 
 import numpy as np
@@ -253,6 +254,15 @@ def test_memory_does_not_grow_with_resamples():
     tracemalloc.stop()
     assert not isinstance(result, Failure)
     assert peak < 20_000 * 8 * 30
+
+
+def test_large_data_drawn_on_a_thread_agrees_with_delong_and_leaves_no_thread():
+    actual, scores = generated(40_000)[0], np.random.default_rng(1).normal(size=40_000)
+    threads, settings = threading.active_count(), {"positive": 1, "level": 0.8}
+    drawn = fw.bootstrap(fw.roc_auc, actual, scores, resamples=400, seed=0, **settings)
+    exact = fw.roc_auc_interval(actual, scores, **settings)
+    assert ends(drawn) == pytest.approx(ends(exact), abs=1e-3)
+    assert threading.active_count() <= threads
 
 
 def test_progress_is_shown_only_on_request(capsys):

@@ -1,6 +1,7 @@
 """Drawing resamples, and leaving units out, as counts of cells."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -14,6 +15,7 @@ from foldwise.inference.cells import Cells, joint_codes
 # One draw from a multinomial costs about as much as drawing this many units one by one.
 _UNITS_A_KIND = 12
 _MOST_LEFT_OUT = 1_000
+_WORTH_A_THREAD = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,10 @@ class Design:
 
     def draws(self, generator: np.random.Generator) -> Iterator[list[Indices]]:
         """Resample after resample: for each metric, the counts of its cells."""
-        return self._by_kind(generator) if self.is_coarse else self._one_by_one(generator)
+        if self.is_coarse:
+            return self._by_kind(generator)
+        is_large = len(self.cells[0].of_unit) >= _WORTH_A_THREAD
+        return _one_ahead(self._one_by_one(generator)) if is_large else self._one_by_one(generator)
 
     def draw_all(self, generator: np.random.Generator, resamples: int) -> list[Indices]:
         """As `draws`, a row a resample, for a coarse design with a handful of cells."""
@@ -100,6 +105,15 @@ def design_of(cells: Sequence[Cells], stratum_of_unit: Indices | None) -> Design
 def _stratum(units: Indices, kinds: Indices) -> Stratum:
     sizes = np.bincount(kinds)
     return Stratum(units, units[first_rows(kinds, len(sizes))], sizes)
+
+
+def _one_ahead(draws: Iterator[list[Indices]]) -> Iterator[list[Indices]]:
+    """The same endless draws, each made on another thread while the one before is scored."""
+    with ThreadPoolExecutor(1) as pool:
+        upcoming = pool.submit(draws.__next__)
+        while True:
+            drawn, upcoming = upcoming.result(), pool.submit(draws.__next__)
+            yield drawn
 
 
 def _joined(parts: list[Indices]) -> Indices:

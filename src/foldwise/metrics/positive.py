@@ -43,7 +43,8 @@ class LabelsSeen:
 
     def judge(self, positive: Positive | None) -> Outcome[None]:
         """Fail on mixed kinds, or if the positive label is absent where two others are present."""
-        if not self.examples:
+        settled = positive is None or self.met_positive
+        if not self.examples or (settled and len(self.examples) == 1):
             return OK
         first, *others = self.examples
         unmixed = collect(same_kind("one batch", label, "another", first) for label in others)

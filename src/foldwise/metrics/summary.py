@@ -11,7 +11,7 @@ from foldwise.columns.sample import Parser, Sample, labels_in
 from foldwise.columns.weights import ALL_ZERO
 from foldwise.metrics.positive import LabelsSeen, Positive, labels_seen
 from foldwise.problems import BadArgument, EmptyInput
-from foldwise.results import OK, Outcome
+from foldwise.results import OK, Outcome, is_success
 
 
 class Mergeable(Protocol):
@@ -80,7 +80,9 @@ class Summariser(Generic[Tally]):
         )
 
     def _sound(self) -> Outcome[None]:
-        return self.settings.bind(lambda _: self.positive.usable() if self.positive else OK)
+        return (
+            self.positive.usable() if self.positive and is_success(self.settings) else self.settings
+        )
 
 
 _MISMATCHED = BadArgument(
