@@ -4,14 +4,18 @@ Released code must keep working, so a line there may be added, or gain an option
 never be changed otherwise. `python -m tests.test_public_api` prints the current lines.
 """
 
+import contextlib
 import dataclasses
 import inspect
+import io
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import foldwise as fw
 from foldwise import plots
+from foldwise.cli.main import main
 
 STEPS = ("summarise", "finish", "clipped")
 
@@ -44,13 +48,19 @@ def described(value):
     return [signature(value), *steps]
 
 
+def flags(command):
+    with contextlib.redirect_stdout(io.StringIO()) as shown:
+        main([command, "--help"])
+    return sorted(re.findall(r"^  (--[\w-]+)", shown.getvalue(), flags=re.M))
+
+
 def lines():
     return [
         f"{prefix}{name}{detail}"
         for prefix, module in (("", fw), ("plots.", plots))
         for name in sorted(module.__all__)
         for detail in described(getattr(module, name))
-    ]
+    ] + [f"foldwise {command} {flag}" for command in ("cv", "score") for flag in flags(command)]
 
 
 def test_names_and_signatures_are_as_pinned():
