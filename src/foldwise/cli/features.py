@@ -98,7 +98,9 @@ def read_features(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> O
 
 
 def _chosen(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome[Sequence[int]]:
-    rest = [position for position in range(len(sheet.names)) if position not in taken]
+    # By name, since a tree breaks ties by position, and the file's order should not matter.
+    by_name = sorted(range(len(sheet.names)), key=lambda position: loosely(sheet.names[position]))
+    rest = [position for position in by_name if position not in taken]
     leak = Custom(f"--features includes the target {shown(options.target)}; leave it out.")
     return Result.do(
         kept
