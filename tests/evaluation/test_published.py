@@ -85,6 +85,8 @@ def test_the_first_rust_fold(survived, folds_of):
     assert counts == fw.ConfusionMatrix(34, 9, 30, 106)
     unpenalised = LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-10)
     logistic = held_out(fw.from_probabilistic_estimator(unpenalised))
-    scores = logistic.predicted.scores_for(1).unwrap()
+    # Some BLAS builds score identical rows 1e-16 apart, which adds a point to the curve. The
+    # fold's 121 different rows score at least 1e-4 apart, so rounding joins only identical ones.
+    scores = logistic.predicted.scores_for(1).unwrap().round(10)
     curve = fw.roc_curve(logistic.actual, scores, positive=1).unwrap()
     assert (len(curve), round(fw.auc(curve), 4)) == (122, 0.8503)
