@@ -9,8 +9,8 @@ from returns.result import Failure, Success
 from foldwise.cli.picture import Panel
 from foldwise.cli.sheet import Sheet
 from foldwise.inference.comparison import Comparison
-from foldwise.interval import Interval
-from foldwise.metrics.report import interval_cells, interval_header, interval_notes
+from foldwise.interval import Interval, caveats
+from foldwise.metrics.report import ZERO_OVER_ZERO, interval_cells, interval_header
 from foldwise.problems import BadValue, Custom, FoldFailed, PartFailed, Problem
 from foldwise.results import Outcome, cases, problem_in
 from foldwise.tables import Table, figure
@@ -97,19 +97,24 @@ def measures_table(title: str, measures: Measures, beside: Mapping[str, Measures
 
 def marks_note(cells: list[str]) -> tuple[str, ...]:
     """The meaning of the star, if a cell has one."""
-    return ("* includes a rate that is 0/0, counted as 0.",) * any("*" in cell for cell in cells)
+    return (ZERO_OVER_ZERO,) * any("*" in cell for cell in cells)
 
 
 def _notes(measures: Measures) -> list[str]:
     """Each reason once, after the names of all the metrics that share it."""
     reasons: dict[str, list[str]] = {}
     for name, each in measures.items():
-        failed = problem_in(each.value)
-        for reason in [f": {failed}"] if failed else interval_notes("", each.interval):
-            reasons.setdefault(reason.replace(" has no interval:", ": no interval."), []).append(
-                name
-            )
-    return [", ".join(names) + reason for reason, names in reasons.items()]
+        for reason in _reasons(each):
+            reasons.setdefault(reason, []).append(name)
+    return [f"{', '.join(names)}: {reason}" for reason, names in reasons.items()]
+
+
+def _reasons(measured: Measured) -> list[str]:
+    if failed := problem_in(measured.value):
+        return [str(failed)]
+    if no_interval := problem_in(measured.interval):
+        return [f"no interval. {no_interval}"]
+    return [f"{each}." for each in measured.interval.map(caveats).value_or([])]
 
 
 def measures_json(measures: Measures) -> Json:

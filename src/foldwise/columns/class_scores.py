@@ -10,7 +10,7 @@ from returns.result import Failure, Result, Success
 from foldwise.arrays import Indices, Numbers, first_true, joined, read_only
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
-from foldwise.columns.labels import Labels, coded_alike, place_of, recoded
+from foldwise.columns.labels import Labels, join_labels, place_of, recoded
 from foldwise.columns.matrices import keyed_by, read_matrix
 from foldwise.columns.read_labels import read_classes, read_labels
 from foldwise.problems import BadLabel, BadValue, LengthMismatch, listed
@@ -110,9 +110,8 @@ def probabilities(
 def join_class_scores(parts: Sequence[ClassScores[T]]) -> Outcome[ClassScores[T]]:
     """The parts end to end, matched by label, since two models need not know the same classes."""
     classes = tuple(dict.fromkeys(label for part in parts for label in part.classes))
-    codes, names = coded_alike(*(part._labels for part in parts))
     kind = Probabilities if all(isinstance(part, Probabilities) for part in parts) else ClassScores
-    labels = Labels(np.concatenate(codes), names)
+    labels = join_labels([part._labels for part in parts])
     columns = collect(part.scores_for(label) for label in classes for part in parts)
     return columns.map(
         lambda all: kind(labels, classes, read_only(joined(list(all)).reshape(len(classes), -1).T))

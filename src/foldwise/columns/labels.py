@@ -141,6 +141,12 @@ def coded_alike(*columns: Labels[T_co]) -> tuple[list[Array], tuple[T_co, ...]]:
     return [recoded(codes, names, classes) for codes, names in coded], classes
 
 
+def join_labels(parts: Sequence[Labels[T_co]]) -> Labels[T_co]:
+    """The parts end to end."""
+    codes, names = coded_alike(*parts)
+    return Labels(np.concatenate(codes), names)
+
+
 def agreement(first: Labels[object], second: Labels[object]) -> Mask:
     """Which rows have the same label in both columns."""
     if first.names is None and second.names is None and len(first):

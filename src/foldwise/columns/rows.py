@@ -15,7 +15,7 @@ from foldwise.arrays import Indices, joined
 from foldwise.columns.class_scores import ClassScores, join_class_scores
 from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table
 from foldwise.columns.label_sets import LabelSets
-from foldwise.columns.labels import Labels, coded_alike
+from foldwise.columns.labels import Labels, join_labels
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome, attempt, guarded
 
@@ -62,8 +62,6 @@ def _take(data: Any, rows: Indices) -> Any:
     if is_sparse(data):
         # Chosen rows no longer lie on a few diagonals, and SciPy warns if told that they do.
         return data.tocsr()[rows].asformat("csr" if data.format == "dia" else data.format)
-    if is_from(data, "pandas.api.extensions", "ExtensionArray"):
-        return data.take(rows)
     if is_from(data, "polars", "DataFrame", "Series") or hasattr(data, "__array_priority__"):
         return data[rows]
     cells = data if isinstance(data, Sequence) else list(data)
@@ -72,8 +70,10 @@ def _take(data: Any, rows: Indices) -> Any:
 
 
 def _takes_by_position(data: object) -> bool:
-    return is_from(data, "pandas", "DataFrame", "Series", "Index") or is_from(
-        data, "pyarrow", "Table", "RecordBatch", "Array", "ChunkedArray"
+    return (
+        is_from(data, "pandas", "DataFrame", "Series", "Index")
+        or is_from(data, "pandas.api.extensions", "ExtensionArray")
+        or is_from(data, "pyarrow", "Table", "RecordBatch", "Array", "ChunkedArray")
     )
 
 
@@ -81,8 +81,7 @@ def _join(parts: Sequence[Any]) -> Outcome[Any]:
     if all(isinstance(part, ClassScores) for part in parts):
         return join_class_scores(parts)
     if all(isinstance(part, Labels) for part in parts):
-        codes, names = coded_alike(*parts)
-        return Success(Labels(np.concatenate(codes), names))
+        return Success(join_labels(parts))
     if all(type(part) is np.ndarray and part.dtype.kind in "biuf" for part in parts):
         return Success(joined(list(parts)))
     if all(type(part) is np.ndarray and part.dtype.kind == parts[0].dtype.kind for part in parts):

@@ -72,8 +72,6 @@ def read_duration(argument: str, duration: Duration | None, times: Array) -> Out
 
 def _as_number(argument: str, duration: object) -> Outcome[Fraction]:
     wanted = "a number of 0 or more, as the times are numbers"
-    if isinstance(duration, np.timedelta64):  # NumPy registers these as integers.
-        return Failure(BadArgument(argument, f"must be {wanted}, not {shown(duration)}"))
     return real_number(argument, duration, wanted, lambda number: number >= 0).map(
         lambda number: Fraction(int(duration) if isinstance(duration, Integral) else number)
     )

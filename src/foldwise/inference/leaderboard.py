@@ -1,7 +1,7 @@
 """Several trainers on the same folds, each against the best."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, combinations
 
 from returns.result import Result, Success
@@ -95,6 +95,16 @@ def leaderboard(
     )
 
 
+def verdict_of(standing: Standing) -> str:
+    """How a trainer stands against the best, in a word or three."""
+    if standing.against_best is None:
+        return "best"
+    said = standing.against_best.map(
+        lambda test: "worse" if test.significant else "not shown worse"
+    )
+    return said.value_or("not tested")
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's step-down correction, in the order given."""
     order = sorted(range(len(p_values)), key=p_values.__getitem__)
@@ -138,14 +148,8 @@ def _ranked(entries: list[_Entry], name: str, level: float) -> Leaderboard:
     def standing(place: int, entry: _Entry) -> Standing:
         def corrected(test: Comparison) -> Comparison:
             method = f"{test.method} with Holm's correction"
-            return Comparison(
-                test.difference,
-                test.statistic,
-                p_values[place - 1],
-                method,
-                str(entry.name),
-                str(best.name),
-            )
+            named = replace(test, first=str(entry.name), second=str(best.name))
+            return replace(named, p_value=p_values[place - 1], method=method)
 
         against_best = tests[place - 1].map(corrected) if place else None
         return Standing(
@@ -158,14 +162,9 @@ def _ranked(entries: list[_Entry], name: str, level: float) -> Leaderboard:
 def _row(standing: Standing) -> tuple[str, ...]:
     own = (str(standing.name), figure(standing.mean), standing.interval.map(span).value_or("-"))
     if standing.against_best is None:
-        return (*own, "", "", "best")
+        return (*own, "", "", verdict_of(standing))
     test = standing.against_best.value_or(None)
     if test is None:
-        return (*own, "-", "-", "not tested")
-    verdict = "worse" if test.significant else "not shown worse"
-    return (
-        *own,
-        figure(test.difference.estimate),
-        p_text(test.p_value).removeprefix("= "),
-        verdict,
-    )
+        return (*own, "-", "-", verdict_of(standing))
+    p_value = p_text(test.p_value).removeprefix("= ")
+    return (*own, figure(test.difference.estimate), p_value, verdict_of(standing))

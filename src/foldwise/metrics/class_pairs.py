@@ -11,6 +11,7 @@ from returns.result import Failure
 from foldwise.arrays import Indices
 from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.labels import Labels
+from foldwise.columns.partition import split_by
 from foldwise.columns.sample import Sample
 from foldwise.metrics.define import ScoresMetric
 from foldwise.metrics.measure import Measure, name_of
@@ -94,7 +95,7 @@ def _each_against_each(function: AnyScoreFunction, rows: Kept) -> Outcome[float]
             return Failure(
                 TooLarge("classes", len(classes), _MOST_PAIRED_CLASSES, "use one_vs_rest()")
             )
-        members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+        members = split_by(codes)
         values = collect(
             _for_class(
                 function, classes[one], sample, np.concatenate([members[one], members[other]])

@@ -3,7 +3,6 @@
 import math
 import statistics
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +13,7 @@ from returns.result import Result
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import in_fold
 from foldwise.evaluation.learning_curve import LearningCurve
+from foldwise.inference.across_folds import AnyEvaluation
 from foldwise.options import one_of
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import by_name, drawable, opened, problems_of
@@ -24,9 +24,6 @@ from foldwise.plots.text import AS_TYPED, SMALL, caption, name_axes
 from foldwise.problems import Problem, counted
 from foldwise.results import Outcome, collect, problem_in
 from foldwise.tables import amount, figure
-
-# Any: with `object`, mypy would demand metrics of objects from an `evaluate` call written inline.
-AnyEvaluation: TypeAlias = Evaluation[Any, Any]
 
 _MOST_JOINED, _MOST_NAMED = 50, 10
 

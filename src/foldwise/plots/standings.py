@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from returns.result import Result
 
-from foldwise.inference.leaderboard import Leaderboard, Standing
+from foldwise.inference.leaderboard import Leaderboard, Standing, verdict_of
 from foldwise.interval import caveats, heading
 from foldwise.plots.canvas import POINTS_PER_INCH, axes_for, enlarge, room
 from foldwise.plots.inputs import drawable, opened
@@ -76,7 +76,7 @@ def _draw(ax: Axes, standings: Sequence[Standing], metric: str) -> None:
 
 
 def _draw_row(ax: Axes, row: int, standing: Standing, size: float) -> None:
-    verdict = _verdict(standing)
+    verdict = verdict_of(standing)
     colour, shape = (COLOURS[1], "s") if verdict == "worse" else (COLOURS[0], "o")
     if not problem_in(standing.interval):
         ax.hlines(row, *_ends(standing), color=colour, linewidth=2)
@@ -96,15 +96,6 @@ def _draw_row(ax: Axes, row: int, standing: Standing, size: float) -> None:
 def _ends(standing: Standing) -> tuple[float, float]:
     ends = standing.interval.map(lambda interval: (interval.low, interval.high))
     return ends.value_or((standing.mean, standing.mean))
-
-
-def _verdict(standing: Standing) -> str:
-    if standing.against_best is None:
-        return "best"
-    said = standing.against_best.map(
-        lambda test: "worse" if test.significant else "not shown worse"
-    )
-    return said.value_or("not tested")
 
 
 def _notes(standing: Standing) -> list[str]:
