@@ -132,7 +132,7 @@ def _entry(candidate: Model, study: _Study, folds: Sequence[fw.Fold]) -> Outcome
     x, y = study.features.matrix, study.task.actual
     return (
         fw.evaluate(trainer, x, y, folds, candidate.metrics, progress=watched)
-        .map(lambda evaluation: Entry(candidate, evaluation))
+        .map(lambda evaluation: Entry(candidate, evaluation, study.sheet))
         .alt(lambda problem: in_file(study.sheet)(fw.PartFailed("model", candidate.name, problem)))
     )
 

@@ -1,6 +1,7 @@
 """What `foldwise cv` has to show."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import foldwise as fw
@@ -25,27 +26,29 @@ from foldwise.problems import shown
 
 @dataclass(frozen=True)
 class Entry:
-    """A model, and how it did."""
+    """A model, and how it did on the rows of `sheet`."""
 
     model: Model
     evaluation: fw.Evaluation[Any, Any]  # Any: the task is known only at run time.
+    sheet: Sheet
 
-    def measures(self, sheet: Sheet) -> Measures:
+    @cached_property
+    def measures(self) -> Measures:
         run = self.evaluation
         return {
             name: Measured(
                 run.mean(name),
                 fw.mean_interval(run, name),
                 bool(run.zero_over_zero(name).value_or(0)),
-            ).located(sheet)
+            ).located(self.sheet)
             for name in run.names
         }
 
-    def json(self, sheet: Sheet) -> Json:
+    def json(self) -> Json:
         def folds(name: str) -> list[float | None]:
             return [result.scores[name].value_or(None) for result in self.evaluation.results]
 
-        measures = self.measures(sheet).items()
+        measures = self.measures.items()
         return {name: each.json() | {"fold_scores": folds(name)} for name, each in measures}
 
 
@@ -69,8 +72,8 @@ class Contest:
 def findings_of(contest: Contest, options: CvOptions) -> Findings:
     """The best model in full, and the others beside it."""
     best, sheet = contest.best, contest.sheet
-    others = {each.model.name: each.measures(sheet) for each in contest.entries if each is not best}
-    measures, held_out = best.measures(sheet), best.evaluation.out_of_fold()
+    others = {each.model.name: each.measures for each in contest.entries if each is not best}
+    measures, held_out = best.measures, best.evaluation.out_of_fold()
     title = f"Model {best.model.name}: the mean of {options.folds} folds"
     sections = [_heading(contest, options), measures_table(title, measures, others)]
     if isinstance(contest.task, Classes):
@@ -118,9 +121,9 @@ def _document(contest: Contest, options: CvOptions) -> Json:
         "folds": options.folds,
         "seed": options.seed,
         "model": contest.best.model.name,
-        "metrics": contest.best.json(contest.sheet),
-        "baseline": baseline.json(contest.sheet),
-        "models": {each.model.name: measures_json(each.measures(contest.sheet)) for each in asked},
+        "metrics": contest.best.json(),
+        "baseline": baseline.json(),
+        "models": {each.model.name: measures_json(each.measures) for each in asked},
         "ranked_by": contest.board.metric,
         "leaderboard": list(map(_standing, contest.board.standings)),
     }

@@ -10,7 +10,7 @@ from returns.result import Failure, Result, Success
 import foldwise as fw
 from foldwise.arrays import Floats
 from foldwise.cli.cells import Cells, Label
-from foldwise.cli.findings import Findings, Measured, Measures, in_file
+from foldwise.cli.findings import Findings, Measured, in_file
 from foldwise.cli.layout import read_sheet
 from foldwise.cli.options import ScoreOptions
 from foldwise.cli.requirements import all_known
@@ -18,6 +18,7 @@ from foldwise.cli.score_findings import Scored, Scoring, Test, findings_of
 from foldwise.cli.sheet import Sheet
 from foldwise.cli.task import Classes, Quantities, read_task
 from foldwise.metrics.measure import name_of
+from foldwise.metrics.report import NO_INTERVALS
 from foldwise.problems import listed, shown
 from foldwise.results import Outcome, collect, ensure
 
@@ -113,34 +114,25 @@ def _scored(
     watched = sys.stderr is not None and sys.stderr.isatty()
 
     def scored(name: str, bare: fw.Report) -> Outcome[Scored]:
-        return Result.do(
-            Scored(name, _measures(report, None, columns.sheet), _by_class(report, columns))
-            for report in fw.with_intervals(
-                bare, seed=options.seed, resamples=options.resamples, progress=watched
-            )
+        report = fw.with_intervals(
+            bare, seed=options.seed, resamples=options.resamples, progress=watched
         )
+        return report.map(lambda made: _measured(name, made, columns.sheet))
 
     return collect(map(scored, names, reports))
 
 
-def _measures(report: fw.Report, label: Hashable | None, sheet: Sheet) -> Measures:
-    lines = report.to_dict()
-    labels = lines.get("label", [None] * len(lines["metric"]))
-    return {
-        name: Measured(
-            report.value(name, label=label), report.interval(name, label=label), marked
+def _measured(column: str, report: fw.Report, sheet: Sheet) -> Scored:
+    """The report's lines by class. Those that have none are the overall metrics."""
+    by_label: dict[Hashable, dict[str, Measured]] = {}
+    for line in report._lines:
+        by_label.setdefault(line.label, {})[line.name] = Measured(
+            line.score.map(lambda score: score.value),
+            line.interval or Failure(NO_INTERVALS),
+            line.score.map(lambda score: score.zero_over_zero).value_or(False),
         ).located(sheet)
-        for name, own, marked in zip(lines["metric"], labels, lines["zero_over_zero"], strict=True)
-        if own == (None if label is None else str(label))
-    }
-
-
-def _by_class(report: fw.Report, columns: _Columns) -> dict[Label, Measures]:
-    task = columns.task
-    if isinstance(task, Quantities) or task.positive is not None:
-        return {}
-    labels = sorted(set(task.actual).union(*task.predicted))
-    return {label: found for label in labels if (found := _measures(report, label, columns.sheet))}
+    overall = by_label.pop(None)
+    return Scored(column, overall, by_label)
 
 
 def _prediction_tests(columns: _Columns, options: ScoreOptions) -> list[Test]:

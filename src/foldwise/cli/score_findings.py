@@ -1,13 +1,12 @@
 """What `foldwise score` has to show."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 import foldwise as fw
 from foldwise.arrays import Floats
 from foldwise.cli import panels
-from foldwise.cli.cells import Label
 from foldwise.cli.findings import (
     Findings,
     Json,
@@ -33,7 +32,7 @@ class Scored:
 
     column: str
     measures: Measures
-    by_class: Mapping[Label, Measures]
+    by_class: Mapping[Hashable, Measures]
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ def _sections(scoring: Scoring) -> Iterator[str]:
     yield from (test.text() for test in scoring.tests)
 
 
-def _class_table(by_class: Mapping[Label, Measures], support: Counter[Label]) -> str:
+def _class_table(by_class: Mapping[Hashable, Measures], support: Counter[Hashable]) -> str:
     def cell(measured: Measured) -> str:
         return measured.cell + measured.interval.map(lambda made: f" ({span(made)})").value_or("")
 

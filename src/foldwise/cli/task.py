@@ -57,7 +57,11 @@ def read_task(
     implied = "--scores" if scored else None if options.positive is None else "--positive"
     if options.task == "regression":
         clash = Custom(f"{implied} is for classes, so it cannot go with --task regression.")
-        return ensure(not implied, clash).bind(lambda _: _quantities(truth, predicted, "as asked"))
+        return Result.do(
+            _quantities(truth, columns, "as asked")
+            for _ in ensure(not implied, clash)
+            for columns in collect(cells.numbers() for cells in (truth, *predicted))
+        )
     if options.task == "classification" or is_text:
         return _classes(truth, predicted, "as asked")
     if not truth.mostly_numbers:
@@ -87,7 +91,8 @@ def _from_numbers(
     if not strays and _are_codes(values, len(columns[0])):
         why = "as it holds only a few whole numbers (--task regression overrides)"
         return _classes(truth, predicted, why)
-    return _quantities(truth, predicted, "as it holds numbers (--task classification overrides)")
+    why = "as it holds numbers (--task classification overrides)"
+    return Success(_quantities(truth, columns, why))
 
 
 def _are_codes(values: Floats, rows: int) -> bool:
@@ -98,12 +103,9 @@ def _are_codes(values: Floats, rows: int) -> bool:
     )
 
 
-def _quantities(
-    truth: Cells, predicted: Sequence[Cells], why: str
-) -> Outcome[Classes | Quantities]:
+def _quantities(truth: Cells, columns: Sequence[Floats], why: str) -> Quantities:
     heading = f"Task: regression of {shown(truth.name)}, {why}."
-    columns = collect(cells.numbers() for cells in (truth, *predicted))
-    return columns.map(lambda read: Quantities(read[0], read[1:], heading))
+    return Quantities(columns[0], tuple(columns[1:]), heading)
 
 
 def _classes(truth: Cells, predicted: Sequence[Cells], why: str) -> Outcome[Classes | Quantities]:

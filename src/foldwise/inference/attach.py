@@ -11,7 +11,7 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.across_folds import mean_interval
 from foldwise.inference.bootstrap import bootstrap
 from foldwise.inference.checks import an_instance, enough_draws, valid_level
-from foldwise.inference.proportions import counts_behind, rate_interval
+from foldwise.inference.proportions import counts_behind, interval_of_counts
 from foldwise.inference.replicates import Plan
 from foldwise.inference.subject import read_groups
 from foldwise.interval import Interval
@@ -20,7 +20,7 @@ from foldwise.options import valid_seed
 from foldwise.problems import BadArgument
 from foldwise.progress import tracked
 from foldwise.records import FrozenMapping
-from foldwise.results import OK, Outcome, ensure, problem_in
+from foldwise.results import OK, Outcome, ensure
 
 T = TypeVar("T")
 P = TypeVar("P")
@@ -92,8 +92,10 @@ def _for_report(report: Report, plan: Plan) -> Report:
 def _for_line(line: Line, plan: Plan) -> Outcome[Interval]:
     data: Any = line.evidence  # Any: the report has already scored these columns with this metric.
     scored = (data.metric, data.actual, data.predicted)
-    if data.weights is None and plan.groups is None and not problem_in(counts_behind(*scored)):
-        return rate_interval(*scored, level=plan.level)
+    plain_rows = data.weights is None and plan.groups is None
+    counts = counts_behind(*scored).value_or(None) if plain_rows else None
+    if counts is not None:
+        return interval_of_counts(data.metric, counts, plan.level, "wilson")
     return bootstrap(
         *scored,
         resamples=plan.resamples,

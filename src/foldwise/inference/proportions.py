@@ -66,16 +66,22 @@ def rate_interval(
     >>> print(fw.rate_interval(recall, [1, 1, 1, 1, 0], [1, 1, 1, 0, 0]).unwrap())
     0.7500 (95% interval 0.3006 to 0.9544, Wilson)
     """
-    empty = Undefined("The interval", f"{name_of(metric)} is 0/0 here, a share of no rows")
     return Result.do(
         interval
         for _ in unweighted("a binomial interval", weights)
         for counts in counts_behind(metric, actual, predicted)
-        for _ in ensure(counts.weight, empty)
-        for interval in proportion_interval(
-            int(counts.total), int(counts.weight), level=level, method=method
-        )
+        for interval in interval_of_counts(metric, counts, level, method)
     )
+
+
+def interval_of_counts(
+    metric: object, counts: Proportion, level: float, method: Method
+) -> Outcome[Interval]:
+    """The interval for the counts behind a metric, unless they are 0/0."""
+    if not counts.weight:
+        reason = f"{name_of(metric)} is 0/0 here, a share of no rows"
+        return Failure(Undefined("The interval", reason))
+    return proportion_interval(int(counts.total), int(counts.weight), level=level, method=method)
 
 
 def counts_behind(metric: object, actual: object, predicted: object) -> Outcome[Proportion]:
