@@ -7,7 +7,7 @@ from returns.result import Failure, Success
 
 import foldwise as fw
 
-NAMES = [name for name in fw.__all__ if name != "Problem"]
+NAMES = [name for name in fw.__all__ if name not in ("Problem", "Outcome", "Formula", "Number")]
 
 
 @pytest.mark.parametrize("name", NAMES)

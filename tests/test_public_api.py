@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_origin
 
 import foldwise as fw
 from foldwise import plots
@@ -42,7 +43,7 @@ def members(kind):
 def described(value):
     if inspect.isclass(value):
         return list(members(value))
-    if not callable(value):
+    if not callable(value) or get_origin(value):  # A constant, or a type alias.
         return [""]
     steps = [f".{step}{signature(getattr(value, step))}" for step in STEPS if hasattr(value, step)]
     return [signature(value), *steps]

@@ -10,8 +10,9 @@ from foldwise.adapters.estimators import (
 )
 from foldwise.adapters.model_selection import from_splitter, to_scorer
 from foldwise.columns.class_scores import ClassScores, Probabilities, class_scores, probabilities
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.columns.label_sets import label_sets
+from foldwise.estimates import Interval
 from foldwise.evaluation.cross_validate import cross_validate, iter_cross_validate
 from foldwise.evaluation.evaluate import evaluate
 from foldwise.evaluation.evaluation import Evaluation, HeldOut
@@ -19,7 +20,6 @@ from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
 from foldwise.evaluation.selection import TrainingRows, best_of, tune_threshold
 from foldwise.inference.across_folds import compare_evaluations, mean_interval
-from foldwise.inference.attach import with_intervals
 from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.delong import compare_roc_auc, roc_auc_interval
@@ -27,59 +27,21 @@ from foldwise.inference.leaderboard import Leaderboard, Standing, leaderboard
 from foldwise.inference.mcnemar import compare_accuracy
 from foldwise.inference.permutation import permutation_test, refit_permutation_test
 from foldwise.inference.proportions import proportion_interval, rate_interval
-from foldwise.interval import Interval
-from foldwise.metrics.areas import (
-    average_precision,
-    partial_auc,
-    recall_at_precision,
-    recall_at_specificity,
-    roc_auc,
-)
-from foldwise.metrics.averages import macro_average, micro_average, weighted_average
-from foldwise.metrics.batches import summarise_batches
-from foldwise.metrics.binned import BinnedCounts, binned_roc_auc
-from foldwise.metrics.calibration import (
-    CalibrationCurve,
-    calibration_curve,
-    expected_calibration_error,
-)
-from foldwise.metrics.class_losses import (
-    d2_brier_score,
-    d2_log_loss_score,
-    multiclass_brier_score,
-    multiclass_hinge_loss,
-    multiclass_log_loss,
-    top_k_accuracy,
-)
-from foldwise.metrics.class_pairs import one_vs_one, one_vs_rest
-from foldwise.metrics.classification import accuracy, classification_metric
-from foldwise.metrics.confusion import ConfusionMatrix, confusion_matrix
-from foldwise.metrics.curves import (
-    DetCurve,
-    GainCurve,
-    LiftCurve,
-    PrecisionRecallCurve,
-    RocCurve,
-    RocPoint,
-    ThresholdCurve,
-    auc,
-)
-from foldwise.metrics.losses import (
-    d2_pinball_score,
-    d2_tweedie_score,
-    huber_loss,
-    pinball_loss,
-    tweedie_deviance,
-)
-from foldwise.metrics.multiclass import (
+from foldwise.metrics.core.batches import summarise_batches
+from foldwise.metrics.core.protocols import Metric, ScoreFunction, SummaryMetric, WeightedMetric
+from foldwise.metrics.core.summary import Summary
+from foldwise.metrics.labels.averages import macro_average, micro_average, weighted_average
+from foldwise.metrics.labels.classification import accuracy, classification_metric
+from foldwise.metrics.labels.confusion import ConfusionMatrix, confusion_matrix
+from foldwise.metrics.labels.formulas import Formula
+from foldwise.metrics.labels.multiclass import (
     multiclass_balanced_accuracy,
     multiclass_cohen_kappa,
     multiclass_matthews_correlation,
     ordinal_kappa,
 )
-from foldwise.metrics.multilabel import exact_match, hamming_loss, per_row_average
-from foldwise.metrics.probability import brier_score, hinge_loss, log_loss
-from foldwise.metrics.rates import (
+from foldwise.metrics.labels.multilabel import exact_match, hamming_loss, per_row_average
+from foldwise.metrics.labels.rates import (
     balanced_accuracy,
     cohen_kappa,
     error_rate,
@@ -98,7 +60,8 @@ from foldwise.metrics.rates import (
     specificity,
     youden_j,
 )
-from foldwise.metrics.regression import (
+from foldwise.metrics.labels.table import ConfusionTable, confusion_table
+from foldwise.metrics.regression.errors import (
     explained_variance,
     max_error,
     mean_absolute_error,
@@ -108,25 +71,56 @@ from foldwise.metrics.regression import (
     r2_score,
     root_mean_squared_error,
 )
-from foldwise.metrics.relative_errors import (
+from foldwise.metrics.regression.losses import (
+    d2_pinball_score,
+    d2_tweedie_score,
+    huber_loss,
+    pinball_loss,
+    tweedie_deviance,
+)
+from foldwise.metrics.regression.relative_errors import (
     mean_absolute_percentage_error,
     mean_absolute_scaled_error,
     mean_squared_log_error,
     root_mean_squared_log_error,
     symmetric_mean_absolute_percentage_error,
 )
-from foldwise.metrics.report import Report
-from foldwise.metrics.reports import (
-    binary_report,
-    metric_report,
-    multiclass_report,
-    regression_report,
+from foldwise.metrics.scores.areas import (
+    average_precision,
+    partial_auc,
+    recall_at_precision,
+    recall_at_specificity,
+    roc_auc,
 )
-from foldwise.metrics.score_counts import ScoreCounts
-from foldwise.metrics.score_metrics import plain_score_metric, probability_metric, score_metric
-from foldwise.metrics.summary import Summary
-from foldwise.metrics.table import ConfusionTable, confusion_table
-from foldwise.metrics.thresholds import (
+from foldwise.metrics.scores.as_metrics import plain_score_metric, probability_metric, score_metric
+from foldwise.metrics.scores.binned import BinnedCounts, binned_roc_auc
+from foldwise.metrics.scores.calibration import (
+    CalibrationCurve,
+    calibration_curve,
+    expected_calibration_error,
+)
+from foldwise.metrics.scores.class_losses import (
+    d2_brier_score,
+    d2_log_loss_score,
+    multiclass_brier_score,
+    multiclass_hinge_loss,
+    multiclass_log_loss,
+    top_k_accuracy,
+)
+from foldwise.metrics.scores.class_pairs import one_vs_one, one_vs_rest
+from foldwise.metrics.scores.counts import ScoreCounts
+from foldwise.metrics.scores.curves import (
+    DetCurve,
+    GainCurve,
+    LiftCurve,
+    PrecisionRecallCurve,
+    RocCurve,
+    RocPoint,
+    ThresholdCurve,
+    auc,
+)
+from foldwise.metrics.scores.losses import brier_score, hinge_loss, log_loss
+from foldwise.metrics.scores.thresholds import (
     OperatingPoint,
     best_threshold,
     confusion_at_threshold,
@@ -137,7 +131,6 @@ from foldwise.metrics.thresholds import (
     roc_curve,
     threshold_curve,
 )
-from foldwise.metrics.types import Metric, ScoreFunction, SummaryMetric, WeightedMetric
 from foldwise.problems import (
     BadArgument,
     BadColumn,
@@ -154,7 +147,15 @@ from foldwise.problems import (
     TooLarge,
     Undefined,
 )
-from foldwise.results import cases, traverse
+from foldwise.reports.attach import with_intervals
+from foldwise.reports.report import Report
+from foldwise.reports.usual_metrics import (
+    binary_report,
+    metric_report,
+    multiclass_report,
+    regression_report,
+)
+from foldwise.results import Outcome, cases, traverse
 from foldwise.splits.folds import Fold
 from foldwise.splits.grouped import (
     folds_from_ids,
@@ -197,6 +198,7 @@ __all__ = [
     "Fold",
     "FoldFailed",
     "FoldResult",
+    "Formula",
     "GainCurve",
     "HeldOut",
     "Interval",
@@ -205,7 +207,9 @@ __all__ = [
     "LengthMismatch",
     "LiftCurve",
     "Metric",
+    "Number",
     "OperatingPoint",
+    "Outcome",
     "PartFailed",
     "PrecisionRecallCurve",
     "Predictor",

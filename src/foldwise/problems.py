@@ -7,6 +7,8 @@ escape, because `Failure.unwrap()` shows an error in its traceback only if it is
 the cases are general and the particulars go in their fields. Rows count from 0.
 """
 
+from __future__ import annotations
+
 import pickle
 import reprlib
 from collections.abc import Hashable, Iterable
@@ -193,7 +195,7 @@ class FoldFailed(Explained):
 
     fold: int
     n_folds: int
-    cause: "Problem"
+    cause: Problem
 
     def __post_init__(self) -> None:
         self.__cause__ = self.cause
@@ -209,7 +211,7 @@ class PartFailed(Explained):
 
     part: str
     name: Hashable
-    cause: "Problem"
+    cause: Problem
 
     def __post_init__(self) -> None:
         self.__cause__ = self.cause

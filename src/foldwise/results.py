@@ -1,5 +1,7 @@
 """The few tools for working with `Result` that `returns` lacks."""
 
+from __future__ import annotations
+
 import traceback
 from collections.abc import Callable, Iterable
 from typing import Final, TypeAlias, TypeVar, cast

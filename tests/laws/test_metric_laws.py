@@ -48,7 +48,9 @@ def test_every_exported_metric_has_a_row():
     metrics = {
         name
         for name, thing in exported.items()
-        if getattr(thing, "__module__", "").startswith("foldwise.metrics.")
+        if getattr(thing, "__module__", "").startswith(
+            ("foldwise.metrics.", "foldwise.reports.usual")
+        )
         and not isinstance(thing, type)
         and name[0].islower()
     }

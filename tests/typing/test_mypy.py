@@ -13,7 +13,7 @@ from tests.typing import bank_script
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-CONFUSION = ROOT / "src" / "foldwise" / "metrics" / "confusion.py"
+CONFUSION = ROOT / "src" / "foldwise" / "metrics" / "labels" / "confusion.py"
 ARMS = re.findall(r"^ +case Case\.\w+:\n.+\n", CONFUSION.read_text("utf-8"), flags=re.M)
 
 

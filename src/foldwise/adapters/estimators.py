@@ -3,6 +3,8 @@
 `Any` is the honest type for an estimator: they share no base class, and have no types.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -12,13 +14,13 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats
 from foldwise.columns.class_scores import class_scores, probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_labels
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, attempt, ensure, guarded
+from foldwise.support.arrays import Floats
 from foldwise.training.fitting import AnyPredictor, fit_weights
 from foldwise.training.types import (
     ColumnTrainer,

@@ -1,5 +1,7 @@
 """scikit-learn's splitters as folds, and our metrics as its scorers."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
@@ -10,12 +12,12 @@ from foldwise.adapters.estimators import FittedEstimator
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
 from foldwise.columns.rows import count_rows
-from foldwise.metrics.scoring import accepts_truth, score_one, usable
-from foldwise.metrics.types import Metric
-from foldwise.options import Goal, goal_sign, one_of
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.scoring import accepts_truth, score_one, usable
 from foldwise.results import Outcome
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold
+from foldwise.support.options import Goal, goal_sign, one_of
 
 Response: TypeAlias = Literal["predict", "predict_proba", "decision_function"]
 
@@ -70,7 +72,9 @@ class Scorer:
             for _ in usable(self.metric, weighted=sample_weight is not None)
             for predicted in _OUTPUTS[self.response](FittedEstimator(estimator), x)
             for _ in accepts_truth(self.metric, "y", getattr(estimator, "classes_", y))
-            for score in score_one(self.metric, y, predicted, sample_weight, whole=False)
+            for score in score_one(
+                self.metric, y, predicted, sample_weight, within=getattr(estimator, "classes_", y)
+            )
         )
         return signed.unwrap()
 

@@ -1,5 +1,7 @@
 """The grammar of the command line."""
 
+from __future__ import annotations
+
 import argparse
 from collections.abc import Callable
 from dataclasses import fields
@@ -11,7 +13,7 @@ from foldwise.cli.models import MODELS, TREE_DEPTH
 from foldwise.cli.options import Options
 from foldwise.cli.requirements import Requirement, read_requirement
 from foldwise.problems import shown
-from foldwise.tables import printable
+from foldwise.support.tables import printable
 
 Chosen = TypeVar("Chosen", bound=Options)
 

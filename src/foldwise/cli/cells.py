@@ -1,5 +1,7 @@
 """From a column of text to numbers or labels. What is ambiguous fails, naming its line."""
 
+from __future__ import annotations
+
 import math
 import re
 import shlex
@@ -14,10 +16,10 @@ from unicodedata import normalize
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Floats
 from foldwise.cli.options import Options
 from foldwise.problems import Custom, Problem, listed, shown
 from foldwise.results import Outcome
+from foldwise.support.arrays import Floats
 
 Label: TypeAlias = str | int
 

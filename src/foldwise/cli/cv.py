@@ -1,5 +1,7 @@
 """`foldwise cv`: cross-validate models on a file, beside a baseline."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,9 +21,9 @@ from foldwise.cli.options import CvOptions
 from foldwise.cli.requirements import all_known, known_metric
 from foldwise.cli.sheet import Sheet
 from foldwise.cli.task import Classes, Quantities, read_task
-from foldwise.options import Goal
 from foldwise.problems import counted, shown
 from foldwise.results import Outcome, collect, ensure
+from foldwise.support.options import Goal
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """What `foldwise cv` has to show."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

@@ -1,5 +1,7 @@
 """`foldwise demo`: the main job, on generated data, with no optional dependency."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Final, TypeVar
 
@@ -7,8 +9,8 @@ import numpy as np
 from returns.result import Result
 
 import foldwise as fw
-from foldwise.arrays import Floats
 from foldwise.results import Outcome, collect
+from foldwise.support.arrays import Floats
 
 T = TypeVar("T")
 

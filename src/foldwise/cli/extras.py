@@ -1,5 +1,7 @@
 """Saying what to install, before an optional package is imported."""
 
+from __future__ import annotations
+
 from importlib.util import find_spec
 from typing import Final
 

@@ -1,5 +1,7 @@
 """Choosing the feature columns, and encoding those of text from the training rows alone."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
@@ -7,12 +9,12 @@ from typing import Final
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats
 from foldwise.cli.cells import Cells, vocabulary
 from foldwise.cli.options import CvOptions
 from foldwise.cli.sheet import Sheet, loosely, unnamed
 from foldwise.problems import Custom, counted, listed, shown
 from foldwise.results import Outcome, collect, ensure
+from foldwise.support.arrays import Floats
 from foldwise.training.types import Predictor
 
 MOST_CATEGORIES: Final = 50

@@ -4,6 +4,8 @@ Left to itself, DuckDB's sniffer may take rows for titles or comments, and skip 
 asked only for the delimiter, and every line of the file is then accounted for.
 """
 
+from __future__ import annotations
+
 import glob
 import gzip
 import re
@@ -86,7 +88,7 @@ def _compression(path: Path) -> str:
     return "gzip"
 
 
-def _parquet(engine: "DuckDBPyConnection", pattern: str) -> Grid:
+def _parquet(engine: DuckDBPyConnection, pattern: str) -> Grid:
     query = "SELECT COLUMNS(*)::VARCHAR FROM read_parquet(?, hive_partitioning=false)"
     names = tuple(column[0] for column in engine.execute(query, [pattern]).description)
     rows = engine.fetchall()
@@ -95,7 +97,7 @@ def _parquet(engine: "DuckDBPyConnection", pattern: str) -> Grid:
 
 @dataclass(frozen=True)
 class _TextFile:
-    engine: "DuckDBPyConnection"
+    engine: DuckDBPyConnection
     source: dict[str, str]
 
     def grid(self, options: Options, column: str) -> Outcome[Grid]:

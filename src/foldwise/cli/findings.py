@@ -1,5 +1,7 @@
 """What a command found, and its two forms: tables for people and JSON for programs."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import TypeAlias
@@ -8,12 +10,11 @@ from returns.result import Failure, Success
 
 from foldwise.cli.picture import Panel
 from foldwise.cli.sheet import Sheet
+from foldwise.estimates import ZERO_OVER_ZERO, Interval, caveats, interval_cells, interval_header
 from foldwise.inference.comparison import Comparison
-from foldwise.interval import Interval, caveats
-from foldwise.metrics.report import ZERO_OVER_ZERO, interval_cells, interval_header
 from foldwise.problems import BadValue, Custom, FoldFailed, PartFailed, Problem
 from foldwise.results import Outcome, cases, problem_in
-from foldwise.tables import Table, figure
+from foldwise.support.tables import Table, figure
 
 Json: TypeAlias = dict[str, object]
 
@@ -30,7 +31,7 @@ class Measured:
     def cell(self) -> str:
         return self.value.map(lambda v: figure(v) + "*" * self.zero_over_zero).value_or("failed")
 
-    def located(self, sheet: Sheet) -> "Measured":
+    def located(self, sheet: Sheet) -> Measured:
         """The same, with its problems pointing into the file."""
         return Measured(
             self.value.alt(in_file(sheet)), self.interval.alt(in_file(sheet)), self.zero_over_zero

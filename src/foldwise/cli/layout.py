@@ -1,5 +1,7 @@
 """Telling the header and the data from what people put around them: titles, blanks and totals."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Sequence

@@ -1,5 +1,7 @@
 """The entry point, and the only place that prints results or chooses the exit status."""
 
+from __future__ import annotations
+
 import argparse
 import io
 import json
@@ -22,7 +24,7 @@ from foldwise.cli.requirements import Requirement
 from foldwise.cli.score import score
 from foldwise.problems import Custom, Problem
 from foldwise.results import OK, Outcome, attempt, ensure, problem_in
-from foldwise.tables import printable
+from foldwise.support.tables import printable
 
 Chosen = TypeVar("Chosen", bound=Options)
 

@@ -3,6 +3,8 @@
 `Any`: the task, and so the type of the labels and predictions, is known only at run time.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, Final, TypeAlias
 
@@ -12,7 +14,7 @@ import foldwise as fw
 from foldwise.cli.extras import installed
 from foldwise.cli.options import CvOptions
 from foldwise.cli.task import Classes, Quantities
-from foldwise.metrics.measure import name_of
+from foldwise.metrics.core.names import name_of
 from foldwise.results import Outcome
 
 Metrics: TypeAlias = dict[str, fw.Metric[Any, Any]]

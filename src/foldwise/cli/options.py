@@ -1,5 +1,7 @@
 """What was asked for on the command line. Each field is named after its flag."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,16 +1,18 @@
 """The pictures that the commands can draw. Each imports matplotlib only when it is drawn."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from returns.result import Success
 
 import foldwise as fw
-from foldwise.arrays import Floats
 from foldwise.cli.picture import Panel
 from foldwise.cli.task import Classes, Quantities
 from foldwise.results import Outcome, collect
-from foldwise.tables import printable
+from foldwise.support.arrays import Floats
+from foldwise.support.tables import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 def leaderboard(board: fw.Leaderboard) -> Panel:
     """Each model's mean and interval."""
 
-    def draw(ax: "Axes") -> Outcome[object]:
+    def draw(ax: Axes) -> Outcome[object]:
         from foldwise import plots
 
         return Success(plots.leaderboard(board, ax=ax))
@@ -30,7 +32,7 @@ def leaderboard(board: fw.Leaderboard) -> Panel:
 def errors(task: Classes | Quantities, name: str, predicted: fw.Column[Any]) -> Panel:
     """The confusion table, or the residuals. Any: labels or numbers, whichever the task has."""
 
-    def draw(ax: "Axes") -> Outcome[object]:
+    def draw(ax: Axes) -> Outcome[object]:
         from foldwise import plots
 
         if isinstance(task, Quantities):
@@ -49,13 +51,13 @@ def curves(task: Classes, scores: Mapping[str, Floats]) -> tuple[Panel, Panel]:
     """The ROC and precision-recall curves of each column of scores."""
     actual, positive = task.actual, task.positive
 
-    def roc(ax: "Axes") -> Outcome[object]:
+    def roc(ax: Axes) -> Outcome[object]:
         from foldwise import plots
 
         made = collect(fw.roc_curve(actual, each, positive=positive) for each in scores.values())
         return made.map(lambda each: plots.roc(dict(zip(scores, each, strict=True)), ax=ax))
 
-    def precision_recall(ax: "Axes") -> Outcome[object]:
+    def precision_recall(ax: Axes) -> Outcome[object]:
         from foldwise import plots
 
         made = collect(
@@ -68,5 +70,5 @@ def curves(task: Classes, scores: Mapping[str, Floats]) -> tuple[Panel, Panel]:
     return roc, precision_recall
 
 
-def _titled(ax: "Axes", kind: str, name: str) -> object:
+def _titled(ax: Axes, kind: str, name: str) -> object:
     return ax.set_title(f"{kind} of {printable(name)[:40]}", parse_math=False)

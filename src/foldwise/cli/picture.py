@@ -1,5 +1,7 @@
 """`--plot FILE.png`: the panels side by side in one file."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, TypeAlias

@@ -1,5 +1,7 @@
 """`--require "recall>=0.8"`: a bar that a metric has to clear."""
 
+from __future__ import annotations
+
 import math
 import operator
 import re

@@ -1,5 +1,7 @@
 """`foldwise score`: report on saved predictions, and compare two sets of them."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +10,6 @@ from itertools import zip_longest
 from returns.result import Failure, Result, Success
 
 import foldwise as fw
-from foldwise.arrays import Floats
 from foldwise.cli.cells import Cells, Label
 from foldwise.cli.findings import Findings, Measured, in_file
 from foldwise.cli.layout import read_sheet
@@ -17,10 +18,11 @@ from foldwise.cli.requirements import all_known
 from foldwise.cli.score_findings import Scored, Scoring, Test, findings_of
 from foldwise.cli.sheet import Sheet
 from foldwise.cli.task import Classes, Quantities, read_task
-from foldwise.metrics.measure import name_of
-from foldwise.metrics.report import NO_INTERVALS
+from foldwise.estimates import NO_INTERVALS
+from foldwise.metrics.core.names import name_of
 from foldwise.problems import listed, shown
 from foldwise.results import Outcome, collect, ensure
+from foldwise.support.arrays import Floats
 
 _NOTHING = fw.Custom("Name the column to judge, with --predicted or --scores.")
 _TOO_MANY = fw.Custom("--predicted and --scores each take one column, or two to compare.")

@@ -1,11 +1,12 @@
 """What `foldwise score` has to show."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 import foldwise as fw
-from foldwise.arrays import Floats
 from foldwise.cli import panels
 from foldwise.cli.findings import (
     Findings,
@@ -20,10 +21,11 @@ from foldwise.cli.findings import (
 from foldwise.cli.picture import Panel
 from foldwise.cli.sheet import Sheet
 from foldwise.cli.task import Classes, Quantities
-from foldwise.interval import span
+from foldwise.estimates import span
 from foldwise.problems import shown
 from foldwise.results import Outcome, problem_in
-from foldwise.tables import Table
+from foldwise.support.arrays import Floats
+from foldwise.support.tables import Table
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A file as a header and rows of data, and its columns by name."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +56,7 @@ class Sheet:
         )
         return collect(map(self.position, names)).map(lambda found: tuple(dict.fromkeys(found)))
 
-    def complete_in(self, positions: Iterable[int]) -> Outcome["Sheet"]:
+    def complete_in(self, positions: Iterable[int]) -> Outcome[Sheet]:
         """The sheet, if these columns have no gap; with --drop-missing, its rows that have none."""
         gappy = [cells for cells in map(self.cells, positions) if cells.gaps]
         if not gappy:

@@ -1,5 +1,7 @@
 """Deciding whether the truth is classes or numbers, and which label is the positive one."""
 
+from __future__ import annotations
+
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,11 +11,11 @@ from typing import Final
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats
 from foldwise.cli.cells import Cells, Label, Vocabulary, label_key, vocabulary
 from foldwise.cli.options import Options
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import OK, Outcome, collect, ensure
+from foldwise.support.arrays import Floats
 
 _MOST_CODES: Final = 10
 _USUAL_PAIRS: Final = (("0", "1"), ("false", "true"), ("no", "yes"))

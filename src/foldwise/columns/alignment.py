@@ -1,5 +1,7 @@
 """Checks that several columns describe the same rows, in the same order."""
 
+from __future__ import annotations
+
 from itertools import combinations
 from typing import Any
 

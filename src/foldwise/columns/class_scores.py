@@ -1,5 +1,7 @@
 """A model's predicted labels, together with its score for every class."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeVar
@@ -7,15 +9,15 @@ from typing import Self, TypeVar
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Indices, Numbers, first_true, joined, read_only
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels, join_labels, place_of, recoded
 from foldwise.columns.matrices import keyed_by, read_matrix
 from foldwise.columns.read_labels import read_classes, read_labels
 from foldwise.problems import BadLabel, BadValue, LengthMismatch, listed
-from foldwise.records import ArrayRecord, OnDemand
 from foldwise.results import OK, Outcome, collect
+from foldwise.support.arrays import Indices, Numbers, first_true, joined, read_only
+from foldwise.support.records import ArrayRecord, OnDemand
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)

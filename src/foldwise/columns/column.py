@@ -1,5 +1,7 @@
 """The type of a column of data."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Protocol, SupportsFloat, TypeAlias, TypeVar
 

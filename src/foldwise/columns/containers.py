@@ -3,6 +3,8 @@
 `Any` is the honest type here: this is the edge, and pandas, polars and PyArrow are optional.
 """
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -12,9 +14,9 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, Mask, first_true
 from foldwise.problems import BadColumn, BadValue, Problem
 from foldwise.results import OK, Outcome, attempt
+from foldwise.support.arrays import Array, Mask, first_true
 
 A = TypeVar("A")
 

@@ -1,12 +1,14 @@
 """Numbering the distinct values of an array without sorting its rows."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable
 from enum import Enum
 from typing import Any, TypeVar
 
 import numpy as np
 
-from foldwise.arrays import Array, Indices
+from foldwise.support.arrays import Array, Indices
 
 H = TypeVar("H", bound=Hashable)
 

@@ -1,5 +1,7 @@
 """Multilabel data: a set of labels for each row."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -8,7 +10,6 @@ from typing import Any, TypeVar
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Indices, Numbers, first_true
 from foldwise.columns.column import Column
 from foldwise.columns.containers import (
     Cells,
@@ -22,8 +23,9 @@ from foldwise.columns.labels import Labels
 from foldwise.columns.matrices import keyed_by, read_matrix
 from foldwise.columns.read_labels import read_classes, read_labels
 from foldwise.problems import BadValue, Problem, shown
-from foldwise.records import ArrayRecord, OnDemand
 from foldwise.results import Outcome
+from foldwise.support.arrays import Indices, Numbers, first_true
+from foldwise.support.records import ArrayRecord, OnDemand
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -47,7 +49,7 @@ class LabelSets(ArrayRecord, OnDemand[frozenset[T_co]]):
         """The row of each member."""
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
 
-    def take(self, rows: Indices, /) -> "LabelSets[T_co]":
+    def take(self, rows: Indices, /) -> LabelSets[T_co]:
         sizes = np.diff(self.starts).take(rows)
         starts = _starts(sizes)
         kept = np.repeat(self.starts.take(rows) - starts[:-1], sizes) + np.arange(starts[-1])

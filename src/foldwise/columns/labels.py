@@ -1,5 +1,7 @@
 """A checked column of labels, and what can be asked of it."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Number
@@ -7,11 +9,11 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from foldwise.arrays import Array, Indices, Mask, blocks
 from foldwise.columns.containers import a_kind
 from foldwise.columns.encoding import encode, in_order
 from foldwise.problems import listed
-from foldwise.records import OnDemand
+from foldwise.support.arrays import Array, Indices, Mask, blocks
+from foldwise.support.records import OnDemand
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -55,7 +57,7 @@ class Labels(OnDemand[T_co]):
     def __repr__(self) -> str:
         return f"Labels({listed(self[:9])})"
 
-    def take(self, rows: Indices, /) -> "Labels[T_co]":
+    def take(self, rows: Indices, /) -> Labels[T_co]:
         return replace(self, keys=self.keys.take(rows))
 
     def key_of(self, label: object) -> object | None:

@@ -1,5 +1,7 @@
 """Tables of numbers: features, scores by class, and indicator matrices."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,13 +9,13 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, Numbers, joined
 from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table, table_columns
 from foldwise.columns.labels import as_whole_number
 from foldwise.columns.numbers import read_numbers
 from foldwise.problems import BadColumn, BadValue, TooLarge, counted, listed, shown
 from foldwise.results import Outcome, attempt, traverse
-from foldwise.tables import label_text
+from foldwise.support.arrays import Array, Numbers, joined
+from foldwise.support.tables import label_text
 
 _MOST_DENSE_CELLS = 250_000_000
 

@@ -1,5 +1,7 @@
 """Columns of finite numbers, kept in the caller's dtype."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from decimal import Decimal
@@ -8,7 +10,11 @@ from numbers import Integral, Real
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import (
+from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
+from foldwise.columns.labels import plain
+from foldwise.problems import BadValue, Problem, shown
+from foldwise.results import OK, Outcome
+from foldwise.support.arrays import (
     EXACT_INTEGERS,
     Array,
     Floats,
@@ -18,11 +24,7 @@ from foldwise.arrays import (
     fits_float64,
     widened,
 )
-from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
-from foldwise.columns.labels import plain
-from foldwise.options import real_number
-from foldwise.problems import BadValue, Problem, shown
-from foldwise.results import OK, Outcome
+from foldwise.support.options import real_number
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
 

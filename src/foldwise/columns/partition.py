@@ -1,11 +1,13 @@
 """The rows of each label."""
 
+from __future__ import annotations
+
 from typing import TypeVar
 
 import numpy as np
 
-from foldwise.arrays import Indices
 from foldwise.columns.labels import Labels
+from foldwise.support.arrays import Indices
 
 T = TypeVar("T")
 

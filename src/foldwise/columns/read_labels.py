@@ -1,18 +1,20 @@
 """Parsing outside data as labels."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Sequence
 from typing import Any, TypeVar, overload
 
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, first_true
 from foldwise.columns.column import Column
 from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.encoding import encode, first_rows
 from foldwise.columns.labels import Labels, as_whole_number, kind_of, plain
 from foldwise.problems import BadLabel, BadValue, EmptyInput, Problem, shown
 from foldwise.results import OK, Outcome, guarded, problem_in
+from foldwise.support.arrays import Array, first_true
 
 T = TypeVar("T")
 

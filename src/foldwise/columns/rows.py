@@ -3,6 +3,8 @@
 `Any` is the honest type inside: the container is the caller's, and its library is optional.
 """
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Sequence
 from itertools import chain
@@ -11,13 +13,13 @@ from typing import Any, TypeVar
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Indices, joined
 from foldwise.columns.class_scores import ClassScores, join_class_scores
 from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import Labels, join_labels
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome, attempt, guarded
+from foldwise.support.arrays import Indices, joined
 
 Rows = TypeVar("Rows")
 

@@ -3,6 +3,8 @@
 NumPy's sums of dates and of integers wrap round in silence, so durations are exact fractions.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from fractions import Fraction
@@ -12,7 +14,6 @@ from typing import TypeAlias
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, first_true, widened
 from foldwise.columns.containers import (
     Cells,
     Dictionary,
@@ -22,9 +23,10 @@ from foldwise.columns.containers import (
     read_cells,
 )
 from foldwise.columns.numbers import parse_numbers
-from foldwise.options import real_number
 from foldwise.problems import BadArgument, BadColumn, BadValue, shown
 from foldwise.results import Outcome, attempt, ensure
+from foldwise.support.arrays import Array, first_true, widened
+from foldwise.support.options import real_number
 
 Duration: TypeAlias = float | timedelta | np.timedelta64
 """A number if the times are numbers, and a time span if they are dates."""

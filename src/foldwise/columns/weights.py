@@ -1,12 +1,14 @@
 """Row weights."""
 
+from __future__ import annotations
+
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Floats, first_true, widened
 from foldwise.columns.numbers import read_numbers
 from foldwise.problems import BadColumn, BadValue
 from foldwise.results import OK, Outcome
+from foldwise.support.arrays import Floats, first_true, widened
 
 # Within these, a product of two totals neither overflows nor vanishes.
 _LEAST_TOTAL, _GREATEST_TOTAL = 1e-150, 1e150

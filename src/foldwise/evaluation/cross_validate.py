@@ -1,5 +1,7 @@
 """Cross-validation at its plainest: one metric, and one number for each fold."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
@@ -9,8 +11,8 @@ from returns.result import Failure, Success
 
 from foldwise.columns.column import Column
 from foldwise.evaluation.experiment import Data, among_all, in_fold, prepare
-from foldwise.metrics.scoring import score_one
-from foldwise.metrics.types import Metric
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.scoring import score_one
 from foldwise.results import Outcome, cases, collect
 from foldwise.splits.folds import Fold
 from foldwise.training.types import Predictor, Trainer
@@ -65,7 +67,7 @@ def score_fold(
 
     def score(predicted: P) -> Outcome[float]:
         actual, weights = data.truth(fold.test)
-        scored = score_one(metric, actual, predicted, weights, whole=False)
+        scored = score_one(metric, actual, predicted, weights, within=data.y)
         return scored.map(lambda each: each.value).alt(among_all(fold.test))
 
     return flow(trainer, train, bind(predict), bind(score))

@@ -1,14 +1,15 @@
 """An evaluation as a table, and as columns."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
+from foldwise.estimates import Interval, interval_cells, interval_header, interval_notes
 from foldwise.evaluation.fold_result import FoldResult
-from foldwise.interval import Interval
-from foldwise.metrics.report import interval_cells, interval_header, interval_notes
 from foldwise.problems import counted
 from foldwise.results import Outcome, problem_in
-from foldwise.tables import Table, figure
+from foldwise.support.tables import Table, figure
 
 
 class _Evaluated(Protocol):

@@ -1,5 +1,7 @@
 """Cross-validation that keeps its evidence."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar, overload
@@ -11,11 +13,11 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data, prepare
 from foldwise.evaluation.fold_result import Job
 from foldwise.evaluation.workers import run_folds
-from foldwise.metrics.scoring import AnyMetric, all_usable
-from foldwise.metrics.types import Metric, WeightedMetric
-from foldwise.records import FrozenMapping
+from foldwise.metrics.core.protocols import Metric, WeightedMetric
+from foldwise.metrics.core.scoring import AnyMetric, all_usable
 from foldwise.results import Outcome
 from foldwise.splits.folds import Fold, Folds
+from foldwise.support.records import FrozenMapping
 from foldwise.training.fitting import AnyTrainer
 from foldwise.training.types import ContextTrainer, RowContext, Trainer
 

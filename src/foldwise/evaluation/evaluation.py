@@ -1,5 +1,7 @@
 """The evidence that cross-validation leaves, and the questions that it can answer."""
 
+from __future__ import annotations
+
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,25 +12,24 @@ import numpy as np
 from returns.result import Failure, Result
 from typing_extensions import TypeVar
 
-from foldwise.arrays import Floats, Indices, first_true, read_only
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
 from foldwise.columns.partition import members_of
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows, join_rows, take_rows
+from foldwise.estimates import NO_INTERVALS, Interval
 from foldwise.evaluation.display import evaluation_columns, evaluation_table
 from foldwise.evaluation.experiment import Data, fits_truth, in_fold
 from foldwise.evaluation.fold_result import FoldResult, scores_on
-from foldwise.interval import Interval
-from foldwise.metrics.report import NO_INTERVALS
-from foldwise.metrics.scoring import AnyMetric
-from foldwise.metrics.types import Metric
-from foldwise.options import one_of
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.scoring import AnyMetric
 from foldwise.problems import BadArgument, Undefined, shown
-from foldwise.records import ArrayRecord, FrozenMapping
 from foldwise.results import Outcome, collect, ensure, guarded, problem_in
 from foldwise.splits.folds import Fold
-from foldwise.tables import Table, Tabular
+from foldwise.support.arrays import Floats, Indices, first_true, read_only
+from foldwise.support.options import one_of
+from foldwise.support.records import ArrayRecord, FrozenMapping
+from foldwise.support.tables import Table, Tabular
 
 G = TypeVar("G")
 T_co = TypeVar("T_co", covariant=True)
@@ -145,9 +146,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             for held in self.out_of_fold()
         )
 
-    def with_metric(
-        self, name: str, metric: Metric[T_co, P_co]
-    ) -> Outcome["Evaluation[T_co, P_co]"]:
+    def with_metric(self, name: str, metric: Metric[T_co, P_co]) -> Outcome[Evaluation[T_co, P_co]]:
         """This evaluation with one more metric, scored on the kept predictions without training."""
 
         def rescored(result: FoldResult[P_co]) -> FoldResult[P_co]:

@@ -1,5 +1,7 @@
 """The data and the folds, checked once, and the steps that every fold goes through."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,14 +9,14 @@ from typing import Any
 
 from returns.result import Result, Success
 
-from foldwise.arrays import Floats, Indices
 from foldwise.columns.alignment import same_length
 from foldwise.columns.rows import copy_rows, count_rows, has_rows, take_rows
-from foldwise.metrics.scoring import AnyMetric, accepts_truth, usable
+from foldwise.metrics.core.scoring import AnyMetric, accepts_truth, usable
 from foldwise.problems import BadValue, FoldFailed, PartFailed, Problem
 from foldwise.results import Outcome, collect, guarded
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Folds
+from foldwise.support.arrays import Floats, Indices
 from foldwise.training.fitting import (
     AnyPredictor,
     AnyTrainer,

@@ -1,5 +1,7 @@
 """What one fold leaves behind, and the work that makes it."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,14 +10,14 @@ from typing import Any, Generic, TypeVar
 
 from returns.result import Result
 
-from foldwise.arrays import Indices
 from foldwise.evaluation.experiment import Data, among_all
-from foldwise.metrics.measure import Score
-from foldwise.metrics.scoring import AnyMetric, score_all
+from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.scoring import AnyMetric, score_all
 from foldwise.problems import Problem
-from foldwise.records import ArrayRecord, FrozenMapping
 from foldwise.results import OK, Outcome
 from foldwise.splits.folds import Fold
+from foldwise.support.arrays import Indices
+from foldwise.support.records import ArrayRecord, FrozenMapping
 from foldwise.training.fitting import AnyPredictor, AnyTrainer, Choice, choices_of
 from foldwise.training.types import Predictor
 
@@ -94,7 +96,7 @@ def scores_on(
     if not metrics:
         return FrozenMapping()
     actual, weights = data.truth(rows)
-    scores = score_all(metrics, actual, predicted, weights, whole=False)
+    scores = score_all(metrics, actual, predicted, weights, within=data.y)
     return FrozenMapping(
         {name: score.alt(among_all(rows)).alt(_without_frames) for name, score in scores.items()}
     )

@@ -1,5 +1,7 @@
 """How the scores change as a model is given more rows to learn from."""
 
+from __future__ import annotations
+
 import math
 import statistics
 from collections.abc import Mapping, Sequence
@@ -16,14 +18,14 @@ from foldwise.evaluation.evaluate import run
 from foldwise.evaluation.evaluation import Evaluation, P_co, T_co
 from foldwise.evaluation.experiment import Data, prepare
 from foldwise.evaluation.fold_result import Job
-from foldwise.metrics.scoring import AnyMetric, all_usable
-from foldwise.metrics.types import Metric, WeightedMetric
-from foldwise.options import valid_seed
+from foldwise.metrics.core.protocols import Metric, WeightedMetric
+from foldwise.metrics.core.scoring import AnyMetric, all_usable
 from foldwise.problems import BadArgument, PartFailed
-from foldwise.records import Applied, FrozenMapping
 from foldwise.results import Outcome, collect, ensure, problem_in
 from foldwise.splits.folds import Fold, Folds, fold_of
-from foldwise.tables import Table, Tabular, amount, figure
+from foldwise.support.options import valid_seed
+from foldwise.support.records import Applied, FrozenMapping
+from foldwise.support.tables import Table, Tabular, amount, figure
 from foldwise.training.fitting import AnyTrainer
 from foldwise.training.types import ContextTrainer, RowContext, Trainer
 

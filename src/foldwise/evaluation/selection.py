@@ -1,5 +1,7 @@
 """Trainers that choose, on inner folds of their training rows. Evaluating one is nested CV."""
 
+from __future__ import annotations
+
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,15 +15,15 @@ from foldwise.columns.column import Column
 from foldwise.columns.rows import join_rows
 from foldwise.evaluation.cross_validate import score_fold
 from foldwise.evaluation.experiment import Data, fits_truth, in_fold
-from foldwise.metrics.formulas import Formula
-from foldwise.metrics.scoring import AnyMetric
-from foldwise.metrics.thresholds import OperatingPoint, best_threshold
-from foldwise.metrics.types import Metric
-from foldwise.options import Goal, goal_sign
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.scoring import AnyMetric
+from foldwise.metrics.labels.formulas import Formula
+from foldwise.metrics.scores.thresholds import OperatingPoint, best_threshold
 from foldwise.problems import BadArgument, EmptyInput, PartFailed, Problem
 from foldwise.results import Outcome, attempt, collect, ensure
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold, Folds
+from foldwise.support.options import Goal, goal_sign
 from foldwise.training.combinators import cut_at, relabelled
 from foldwise.training.fitting import (
     AnyPredictor,

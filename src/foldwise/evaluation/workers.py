@@ -1,5 +1,7 @@
 """Running the folds, here or on joblib's workers, with the results in fold order."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
@@ -13,11 +15,11 @@ from returns.result import Failure, Success
 from foldwise.columns.containers import is_from
 from foldwise.evaluation.experiment import Data, in_fold
 from foldwise.evaluation.fold_result import FoldResult, Job
-from foldwise.options import whole_number
 from foldwise.problems import BadArgument, TooLarge
-from foldwise.progress import tracked
 from foldwise.results import Outcome, attempt, collect, problem_in
 from foldwise.splits.folds import Fold, Folds
+from foldwise.support.options import whole_number
+from foldwise.support.progress import tracked
 from foldwise.training.types import RowContext
 
 _MOST_JOBS = 10_000

@@ -4,6 +4,8 @@ Nadeau and Bengio's correction replaces the variance of a mean of J scores, s² 
 s² (1 / J + test rows / training rows).
 """
 
+from __future__ import annotations
+
 import math
 import statistics
 from collections.abc import Sequence
@@ -13,12 +15,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from returns.result import Failure, Result
 
+from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.checks import an_instance, denoised, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import student_below, student_reach
-from foldwise.interval import Interval
-from foldwise.metrics.measure import Measure
+from foldwise.metrics.core.scoring import same_metric
 from foldwise.problems import BadArgument, Undefined, shown
 from foldwise.results import Outcome, ensure, guarded
 
@@ -113,19 +115,16 @@ def comparable(first: AnyEvaluation, second: AnyEvaluation, name: str) -> Outcom
         for _ in same("truth", _same_column(first._data.y, second._data.y))
         for _ in same("weights", _same_column(first._data.weights, second._data.weights))
         for _ in same("folds", first.folds == second.folds)
-        for _ in same(f"metric {shown(name)}", _same_metric(first, second, name))
+        for _ in same(
+            f"metric {shown(name)}",
+            same_metric(first._metrics.get(str(name)), second._metrics.get(str(name))),
+        )
     )
 
 
 def _same_column(first: object, second: object) -> bool:
     cells = [np.asarray(column, object).ravel() for column in (first, second)]
     return guarded("Comparing", lambda: np.array_equal(cells[0], cells[1])).value_or(False)
-
-
-def _same_metric(first: AnyEvaluation, second: AnyEvaluation, name: str) -> bool:
-    """As far as can be told: two plain functions may well compute the same thing."""
-    one, other = (each._metrics.get(str(name)) for each in (first, second))
-    return one == other if isinstance(one, Measure) and isinstance(other, Measure) else True
 
 
 def _standard_error(

@@ -1,14 +1,16 @@
 """Efron's correction of the bootstrap's percentiles for bias and skew."""
 
+from __future__ import annotations
+
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Floats
 from foldwise.inference.checks import ROUNDING
 from foldwise.inference.distributions import normal_below, normal_quantile, normal_reach
 from foldwise.inference.resampling import Design, Stratum
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, collect
+from foldwise.support.arrays import Floats
 
 
 def corrected_tails(

@@ -1,13 +1,15 @@
 """The bootstrap: an interval for any metric, and a paired comparison by any metric."""
 
+from __future__ import annotations
+
 from typing import Literal, NotRequired, TypeAlias, TypedDict, TypeVar, Unpack, get_args, overload
 
 import numpy as np
 from returns.result import Failure, Result
 
-from foldwise.arrays import Floats
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column, Number
+from foldwise.estimates import Interval
 from foldwise.inference.bca import corrected_tails
 from foldwise.inference.checks import ROUNDING, denoised
 from foldwise.inference.comparison import Comparison
@@ -15,13 +17,18 @@ from foldwise.inference.paired import renamed
 from foldwise.inference.replicates import Plan, Replicates, replicate
 from foldwise.inference.resampling import Design
 from foldwise.inference.subject import Subject, subject_of
-from foldwise.interval import Interval
-from foldwise.metrics.measure import Measure
-from foldwise.metrics.scoring import AnyMetric
-from foldwise.metrics.types import Metric, ScoreFunction, WeightedMetric, WeightedScoreFunction
-from foldwise.options import one_of
+from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.protocols import (
+    Metric,
+    ScoreFunction,
+    WeightedMetric,
+    WeightedScoreFunction,
+)
+from foldwise.metrics.core.scoring import AnyMetric
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
+from foldwise.support.arrays import Floats
+from foldwise.support.options import one_of
 
 T = TypeVar("T")
 P = TypeVar("P")

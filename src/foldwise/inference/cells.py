@@ -5,6 +5,8 @@ are; AUC has at most two for each distinct score, found by one sort; and to a me
 nothing is known, every row is a cell. Which applies is read from the metric's summary.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,18 +14,19 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, Floats, Indices
 from foldwise.columns.encoding import encode, first_rows
 from foldwise.columns.labels import Labels
 from foldwise.inference.subject import Subject
-from foldwise.metrics.confusion import Case, ConfusionMatrix, rows_in
-from foldwise.metrics.formulas import OfMatrix
-from foldwise.metrics.measure import Measure, Score
-from foldwise.metrics.score_counts import ScoreCounts
-from foldwise.metrics.summary import AnySample
-from foldwise.metrics.tallies import Largest
+from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.summary import AnySample
+from foldwise.metrics.core.tallies import Largest
+from foldwise.metrics.labels.confusion import Case, ConfusionMatrix, rows_in
+from foldwise.metrics.labels.formulas import OfMatrix
+from foldwise.metrics.scores.counts import ScoreCounts
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
+from foldwise.support.arrays import Array, Floats, Indices
 
 _AN_EXTREME = Undefined(
     "The bootstrap",

@@ -1,12 +1,14 @@
 """The conditions that several methods share."""
 
+from __future__ import annotations
+
 import math
 
 from returns.result import Result
 
-from foldwise.options import bounded_count, share
 from foldwise.problems import BadArgument, Undefined
 from foldwise.results import Outcome, ensure
+from foldwise.support.options import bounded_count, share
 
 _MOST_RESAMPLES = 10_000_000
 

@@ -1,9 +1,11 @@
 """The `Comparison` value."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
-from foldwise.interval import Interval, caveats, heading, span
-from foldwise.tables import figure
+from foldwise.estimates import Interval, caveats, heading, span
+from foldwise.support.tables import figure
 
 
 @dataclass(frozen=True)

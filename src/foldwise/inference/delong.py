@@ -1,5 +1,7 @@
 """DeLong's variance of AUC, from each row's placement among the rows of the other class."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar, get_args
@@ -7,19 +9,19 @@ from typing import Literal, TypeAlias, TypeVar, get_args
 import numpy as np
 from returns.result import Result
 
-from foldwise.arrays import Floats
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column, Number
+from foldwise.estimates import Interval
 from foldwise.inference.checks import denoised, unweighted, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import normal_below, normal_reach
 from foldwise.inference.paired import renamed
-from foldwise.interval import Interval
-from foldwise.metrics.score_function import Marked, marked_summariser
-from foldwise.metrics.tallies import keep_rows
-from foldwise.options import one_of
+from foldwise.metrics.core.tallies import keep_rows
+from foldwise.metrics.scores.positive_class import Marked, marked_summariser
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Floats
+from foldwise.support.options import one_of
 
 T = TypeVar("T")
 
@@ -33,7 +35,7 @@ class _Placements:
     positives: Floats
     negatives: Floats
 
-    def __sub__(self, other: "_Placements") -> "_Placements":
+    def __sub__(self, other: _Placements) -> _Placements:
         return _Placements(self.positives - other.positives, self.negatives - other.negatives)
 
     @property

@@ -1,5 +1,7 @@
 """The distributions that inference needs. SciPy is slow to import, so that waits for first use."""
 
+from __future__ import annotations
+
 
 def normal_quantile(probability: float) -> float:
     """The value below which the standard normal falls with this probability."""

@@ -1,11 +1,14 @@
 """Several trainers on the same folds, each against the best."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, combinations
 
 from returns.result import Result, Success
 
+from foldwise.estimates import Interval, interval_header, span
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.across_folds import (
     AnyEvaluation,
@@ -16,12 +19,10 @@ from foldwise.inference.across_folds import (
 )
 from foldwise.inference.checks import an_instance, valid_level
 from foldwise.inference.comparison import Comparison, p_text
-from foldwise.interval import Interval, span
-from foldwise.metrics.report import interval_header
-from foldwise.options import Goal, goal_sign
 from foldwise.problems import BadArgument, PartFailed, TooLarge
 from foldwise.results import Outcome, collect, ensure, problem_in
-from foldwise.tables import Table, Tabular, figure
+from foldwise.support.options import Goal, goal_sign
+from foldwise.support.tables import Table, Tabular, figure
 
 _MOST_ENTRIES = 500
 

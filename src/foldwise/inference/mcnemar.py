@@ -1,23 +1,25 @@
 """Comparing two classifiers by the rows on which just one of them is right."""
 
+from __future__ import annotations
+
 import math
 from typing import TypeVar
 
 import numpy as np
 from returns.result import Result
 
-from foldwise.arrays import Mask
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
 from foldwise.columns.labels import agreement
+from foldwise.estimates import Interval
 from foldwise.inference.checks import unweighted, valid_level
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import at_most_heads, normal_reach
 from foldwise.inference.paired import renamed
-from foldwise.interval import Interval
-from foldwise.metrics.parsers import LABELS
+from foldwise.metrics.core.readers import LABELS
 from foldwise.problems import EmptyInput
 from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Mask
 
 T = TypeVar("T")
 

@@ -1,5 +1,7 @@
 """Wording for methods that take two predictions."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,5 +1,7 @@
 """Whether a score is better than chance, judged by shuffling the truth."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import mean
@@ -8,23 +10,28 @@ from typing import Any, NotRequired, TypedDict, TypeVar, Unpack, overload
 import numpy as np
 from returns.result import Result
 
-from foldwise.arrays import Floats, Indices
 from foldwise.columns.column import Column, Number
 from foldwise.columns.containers import is_from
 from foldwise.columns.labels import Labels
 from foldwise.columns.rows import take_rows
+from foldwise.estimates import Interval
 from foldwise.evaluation.cross_validate import cross_validate
 from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.subject import Subject, read_groups, subject_of
-from foldwise.interval import Interval
-from foldwise.metrics.scoring import AnyMetric
-from foldwise.metrics.types import Metric, ScoreFunction, WeightedMetric, WeightedScoreFunction
-from foldwise.options import Goal, goal_sign, valid_seed
+from foldwise.metrics.core.protocols import (
+    Metric,
+    ScoreFunction,
+    WeightedMetric,
+    WeightedScoreFunction,
+)
+from foldwise.metrics.core.scoring import AnyMetric
 from foldwise.problems import PartFailed
-from foldwise.progress import tracked
 from foldwise.results import OK, Outcome, traverse
 from foldwise.splits.folds import Fold
+from foldwise.support.arrays import Floats, Indices
+from foldwise.support.options import Goal, goal_sign, valid_seed
+from foldwise.support.progress import tracked
 from foldwise.training.types import Trainer
 
 X = TypeVar("X")
@@ -188,7 +195,7 @@ class _Plan:
     @np.errstate(all="ignore")
     def _judge(self, observed: float, null: Floats) -> Outcome[Comparison]:
         leads, level = observed - null, float(self.level)
-        sign = 1 if self.goal == "maximise" else -1
+        sign = 1 if self.goal.startswith("max") else -1
         as_good = int(np.count_nonzero(sign * leads <= ROUNDING * abs(observed)))
         p_value, method = (as_good + 1) / (len(null) + 1), "one-sided permutation test"
 

@@ -1,5 +1,7 @@
 """Intervals for a count of successes among trials."""
 
+from __future__ import annotations
+
 import math
 from itertools import product
 from typing import Any, Literal, TypeAlias, TypeVar, get_args
@@ -8,16 +10,17 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
+from foldwise.estimates import Interval
 from foldwise.inference.checks import unweighted, valid_level
 from foldwise.inference.distributions import beta_quantile, normal_reach
-from foldwise.interval import Interval
-from foldwise.metrics.confusion import ConfusionMatrix
-from foldwise.metrics.measure import Measure, name_of
-from foldwise.metrics.tallies import Proportion
-from foldwise.metrics.types import Metric
-from foldwise.options import bounded_count, one_of, whole_number
+from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.names import name_of
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.tallies import Proportion
+from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.problems import BadArgument, Undefined
 from foldwise.results import Outcome, ensure
+from foldwise.support.options import bounded_count, one_of, whole_number
 
 T = TypeVar("T")
 P = TypeVar("P")

@@ -1,5 +1,7 @@
 """The scores of all the resamples, and the plan that produces them."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -7,17 +9,17 @@ from itertools import islice
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats, Indices, Mask
 from foldwise.columns.column import Column
+from foldwise.estimates import Interval
 from foldwise.inference.cells import cells_of
 from foldwise.inference.checks import enough_draws, valid_level, varies
 from foldwise.inference.resampling import Design, design_of
 from foldwise.inference.subject import Subject
-from foldwise.interval import Interval
-from foldwise.options import flag, valid_seed
 from foldwise.problems import BadArgument, PartFailed, Problem, Raised, Undefined
-from foldwise.progress import tracked
 from foldwise.results import OK, Outcome, collect, ensure, problem_in
+from foldwise.support.arrays import Floats, Indices, Mask
+from foldwise.support.options import flag, valid_seed
+from foldwise.support.progress import tracked
 
 # Leaving out more would make the interval describe only the resamples that happened to work.
 _MOST_UNDEFINED = 0.1

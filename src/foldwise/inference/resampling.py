@@ -1,5 +1,7 @@
 """Drawing resamples, and leaving units out, as counts of cells."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -7,10 +9,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from foldwise.arrays import Floats, Indices, totals_by
 from foldwise.columns.encoding import first_rows
 from foldwise.columns.partition import split_by
 from foldwise.inference.cells import Cells, joint_codes
+from foldwise.support.arrays import Floats, Indices, totals_by
 
 # One draw from a multinomial costs about as much as drawing this many units one by one.
 _UNITS_A_KIND = 12

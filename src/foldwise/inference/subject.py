@@ -1,5 +1,7 @@
 """A metric together with its data, ready to be scored again and again."""
 
+from __future__ import annotations
+
 from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
@@ -7,20 +9,21 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats, Indices
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows, take_rows
-from foldwise.metrics.measure import Measure, Score
-from foldwise.metrics.parsers import CLASS_SCORES, PLAIN_SCORES
-from foldwise.metrics.score_function import ScoreMeasure
-from foldwise.metrics.score_metrics import with_positive
-from foldwise.metrics.scoring import AnyMetric, score_one, usable
-from foldwise.options import takes_keyword
+from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.readers import CLASS_SCORES, PLAIN_SCORES
+from foldwise.metrics.core.scoring import AnyMetric, score_one, usable
+from foldwise.metrics.scores.as_metrics import with_positive
+from foldwise.metrics.scores.positive_class import ScoreMeasure
 from foldwise.problems import BadArgument, EmptyInput
 from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Floats, Indices
+from foldwise.support.options import takes_keyword
 from foldwise.training.fitting import some_weights
 
 
@@ -38,7 +41,7 @@ class Subject:
     def score(self, actual: object, predicted: object, rows: Indices) -> Outcome[Score]:
         """The metric on columns that stand for these rows, with the rows' own weights."""
         weights = None if self.weights is None else self.weights.take(rows)
-        return score_one(self.metric, actual, predicted, weights, whole=False)
+        return score_one(self.metric, actual, predicted, weights, within=self.actual)
 
     def score_rows(self, rows: Indices) -> Outcome[Score]:
         return self.score(take_rows(self.actual, rows), take_rows(self.predicted, rows), rows)
@@ -83,7 +86,7 @@ def subject_of(
         )
         for _ in same_order(actual=actual, predicted=predicted, weights=weights)
         for _ in ensure(length, EmptyInput("actual"))
-        for estimate in score_one(metric, actual, predicted, checked, whole=True)
+        for estimate in score_one(metric, actual, predicted, checked)
     )
 
 

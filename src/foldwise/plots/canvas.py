@@ -1,5 +1,7 @@
 """Axes to draw on, made without pyplot, and the room that they offer."""
 
+from __future__ import annotations
+
 import io
 
 from matplotlib.axes import Axes

@@ -1,13 +1,15 @@
 """Pictures of curves: ROC, precision-recall, calibration, and a formula against the threshold."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from foldwise.metrics.calibration import CalibrationCurve
-from foldwise.metrics.curves import PrecisionRecallCurve, RocCurve, ThresholdCurve, auc
+from foldwise.metrics.scores.calibration import CalibrationCurve
+from foldwise.metrics.scores.curves import PrecisionRecallCurve, RocCurve, ThresholdCurve, auc
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.legends import add_legend
 from foldwise.plots.notes import annotated

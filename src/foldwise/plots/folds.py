@@ -1,5 +1,7 @@
 """Pictures of cross-validation: the score of each fold, and the learning curve."""
 
+from __future__ import annotations
+
 import math
 import statistics
 from collections.abc import Mapping, Sequence
@@ -14,7 +16,6 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import in_fold
 from foldwise.evaluation.learning_curve import LearningCurve
 from foldwise.inference.across_folds import AnyEvaluation
-from foldwise.options import one_of
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import by_name, drawable, opened, problems_of
 from foldwise.plots.legends import Entry, add_legend, blank, described, entries_on
@@ -23,7 +24,8 @@ from foldwise.plots.styles import marker, quiet_frame, style
 from foldwise.plots.text import AS_TYPED, SMALL, caption, name_axes
 from foldwise.problems import Problem, counted
 from foldwise.results import Outcome, collect, problem_in
-from foldwise.tables import amount, figure
+from foldwise.support.options import one_of
+from foldwise.support.tables import amount, figure
 
 _MOST_JOINED, _MOST_NAMED = 50, 10
 

@@ -1,5 +1,7 @@
 """The confusion heat map."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -8,9 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from returns.result import Result
 
-from foldwise.arrays import Floats
-from foldwise.metrics.confusion import ConfusionMatrix
-from foldwise.metrics.table import ConfusionTable
+from foldwise.metrics.labels.confusion import ConfusionMatrix
+from foldwise.metrics.labels.table import ConfusionTable
 from foldwise.plots.canvas import POINTS_PER_INCH, axes_for, enlarge, room
 from foldwise.plots.inputs import drawable, opened
 from foldwise.plots.notes import annotated
@@ -18,7 +19,8 @@ from foldwise.plots.styles import colour_bar
 from foldwise.plots.text import AS_TYPED, LARGEST, SMALLEST, caption, extent, name_axes, name_ticks
 from foldwise.problems import BadArgument, EmptyInput, TooLarge
 from foldwise.results import Outcome, ensure, problem_in
-from foldwise.tables import amount
+from foldwise.support.arrays import Floats
+from foldwise.support.tables import amount
 
 T = TypeVar("T")
 

@@ -1,5 +1,7 @@
 """Checks of what a caller passed to be drawn."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -10,8 +12,8 @@ from returns.result import Failure, Result, Success
 from foldwise.evaluation.experiment import in_fold
 from foldwise.plots.styles import MOST_SERIES
 from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
-from foldwise.records import OnDemand
 from foldwise.results import Outcome, ensure, problem_in
+from foldwise.support.records import OnDemand
 
 A = TypeVar("A")
 

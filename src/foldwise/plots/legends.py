@@ -1,5 +1,7 @@
 """A legend that shows names as typed, and stays off the data when it is large."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias

@@ -1,5 +1,7 @@
 """Saying, on the axes, what could not be drawn."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes

@@ -1,5 +1,7 @@
 """The residuals of a regression."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -7,9 +9,8 @@ from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.ticker import LogLocator, StrMethodFormatter
 from returns.result import Result, Success
 
-from foldwise.arrays import Floats
 from foldwise.columns.column import Column, Number
-from foldwise.metrics.parsers import NUMBERS
+from foldwise.metrics.core.readers import NUMBERS
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import drawable, opened
 from foldwise.plots.notes import annotated
@@ -18,6 +19,7 @@ from foldwise.plots.text import name_axes
 from foldwise.plots.thinning import crowds
 from foldwise.problems import EmptyInput
 from foldwise.results import Outcome, ensure, problem_in
+from foldwise.support.arrays import Floats
 
 _MOST_DOTS = 5_000
 # Viridis, short of the yellow, in which a lone dot would be lost on white.

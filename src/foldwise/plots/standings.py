@@ -1,13 +1,15 @@
 """The leaderboard, with intervals."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from returns.result import Result
 
+from foldwise.estimates import caveats, heading
 from foldwise.inference.leaderboard import Leaderboard, Standing, verdict_of
-from foldwise.interval import caveats, heading
 from foldwise.plots.canvas import POINTS_PER_INCH, axes_for, enlarge, room
 from foldwise.plots.inputs import drawable, opened
 from foldwise.plots.notes import annotated
@@ -23,7 +25,7 @@ from foldwise.plots.text import (
     name_ticks,
 )
 from foldwise.results import problem_in
-from foldwise.tables import figure
+from foldwise.support.tables import figure
 
 _MOST_ROWS = 40
 _ROW_INCHES = 0.42

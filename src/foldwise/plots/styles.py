@@ -1,5 +1,7 @@
 """How series are told apart, with or without colour vision."""
 
+from __future__ import annotations
+
 from typing import Final, TypedDict
 
 from matplotlib.axes import Axes

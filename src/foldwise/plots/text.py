@@ -1,5 +1,7 @@
 """Text that is drawn as typed: neither mathtext nor TeX gets to read it."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Sequence
 from typing import Final, TypedDict
@@ -7,7 +9,7 @@ from typing import Final, TypedDict
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from foldwise.tables import label_text, printable
+from foldwise.support.tables import label_text, printable
 
 
 class _Literal(TypedDict):

@@ -1,10 +1,12 @@
 """Fewer points that make the same picture."""
 
+from __future__ import annotations
+
 from itertools import pairwise
 
 import numpy as np
 
-from foldwise.arrays import Floats, Indices
+from foldwise.support.arrays import Floats, Indices
 
 _COLUMNS = 2_000
 _CELLS_ACROSS, _CELLS_UP = 200, 150

@@ -1,5 +1,7 @@
 """Drawing one curve, one for each fold, or either for each of several models."""
 
+from __future__ import annotations
+
 import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,13 +10,13 @@ from typing import Generic, Literal, TypeVar
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from foldwise.arrays import Floats
 from foldwise.plots.inputs import by_fold, by_name, drawable, problems_of
 from foldwise.plots.legends import Entry, blank, described, entries_on
 from foldwise.plots.styles import GREY, marker, style
 from foldwise.plots.thinning import outline
 from foldwise.problems import Problem, counted
 from foldwise.results import Outcome, problem_in
+from foldwise.support.arrays import Floats
 
 C = TypeVar("C")
 

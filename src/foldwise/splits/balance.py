@@ -4,13 +4,15 @@ Evenness is the sum, over folds and classes, of the squared share of the class i
 empty fold is always the cheapest place for a group, so none is left empty.
 """
 
+from __future__ import annotations
+
 import heapq
 
 import numpy as np
 
-from foldwise.arrays import Floats, Indices
 from foldwise.columns.encoding import encode
 from foldwise.splits.strata import Strata
+from foldwise.support.arrays import Floats, Indices
 
 # Polishing weighs every pair of groups. Beyond these, the first packing is as good as even.
 _MOST_POLISHED_GROUPS, _MOST_POLISHED_CLASSES, _MOST_SWAPS = 400, 1_000, 200

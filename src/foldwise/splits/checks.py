@@ -1,15 +1,17 @@
 """Checking folds against the data that they are about to be used on."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Indices, first_true
 from foldwise.problems import BadArgument, BadColumn, FoldFailed, LengthMismatch, Problem, shown
-from foldwise.records import Applied
 from foldwise.results import OK, Outcome, collect, ensure, guarded, problem_in
 from foldwise.splits.folds import Fold, Folds, fold_of, holding_out
+from foldwise.support.arrays import Indices, first_true
+from foldwise.support.records import Applied
 
 _NO_FOLDS = BadArgument("folds", "is empty; pass at least one fold")
 

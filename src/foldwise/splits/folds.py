@@ -1,5 +1,7 @@
 """A fold, and a sequence of folds that are built only when they are asked for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import SupportsIndex
@@ -7,12 +9,12 @@ from typing import SupportsIndex
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Array, Indices, Mask, read_only
 from foldwise.columns.column import Column
-from foldwise.options import bounded_count, whole_number
 from foldwise.problems import BadSplitCount
-from foldwise.records import Applied, ArrayRecord, OnDemand
 from foldwise.results import Outcome, guarded
+from foldwise.support.arrays import Array, Indices, Mask, read_only
+from foldwise.support.options import bounded_count, whole_number
+from foldwise.support.records import Applied, ArrayRecord, OnDemand
 
 MOST_ROWS = 1_000_000_000
 

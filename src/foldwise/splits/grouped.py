@@ -1,5 +1,7 @@
 """Folds that never put one group, such as a patient, on both sides."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from returns.result import Result
@@ -7,12 +9,12 @@ from returns.result import Result
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
 from foldwise.columns.read_labels import read_labels
-from foldwise.options import valid_seed
 from foldwise.problems import EmptyInput, TooLarge
 from foldwise.results import Outcome, ensure
 from foldwise.splits.balance import pack_by_class, pack_by_size
 from foldwise.splits.folds import Fold, by_assignment, split_count
 from foldwise.splits.strata import read_strata
+from foldwise.support.options import valid_seed
 
 _MOST_LOADS = 10_000_000
 

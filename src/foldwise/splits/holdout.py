@@ -1,5 +1,7 @@
 """A single random split, and the repetition of any split over seeds."""
 
+from __future__ import annotations
+
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
@@ -8,15 +10,15 @@ from itertools import accumulate, islice
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Indices
 from foldwise.columns.column import Column
-from foldwise.options import share, valid_seed
 from foldwise.problems import BadArgument, PartFailed, TooLarge, counted
-from foldwise.records import Applied
 from foldwise.results import Outcome, attempt, collect, ensure, guarded, traverse
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold, Folds, by_assignment, row_count
 from foldwise.splits.strata import Strata, read_strata
+from foldwise.support.arrays import Indices
+from foldwise.support.options import share, valid_seed
+from foldwise.support.records import Applied
 
 _MOST_SEEDS = 100_000
 

@@ -1,12 +1,14 @@
 """The shuffle of `java.util.Random`, for reproducing folds that were made on the JVM."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from returns.result import Result
 
-from foldwise.options import bounded_count, whole_number
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, ensure
+from foldwise.support.options import bounded_count, whole_number
 
 _MULTIPLIER, _INCREMENT, _MODULUS = 0x5DEECE66D, 0xB, 2**48
 _MOST_ROWS = 20_000_000  # Each draw depends on the last, so this is a Python loop.

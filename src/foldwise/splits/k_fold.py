@@ -1,18 +1,20 @@
 """Folds that look at nothing but the rows' positions."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import SupportsIndex
 
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Indices, Numbers, first_true
 from foldwise.columns.column import Column
 from foldwise.columns.numbers import read_numbers
-from foldwise.options import valid_seed
 from foldwise.problems import BadValue
 from foldwise.results import Outcome
 from foldwise.splits.folds import Fold, Folds, block_numbers, by_assignment, row_count, split_count
+from foldwise.support.arrays import Indices, Numbers, first_true
+from foldwise.support.options import valid_seed
 
 
 def k_fold(n_samples: int, n_splits: int, *, seed: int) -> Outcome[Sequence[Fold]]:

@@ -1,16 +1,18 @@
 """Classes and groups as numbers, for the splitters that keep them apart or spread them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
 from returns.result import Failure
 
-from foldwise.arrays import Indices, Mask, first_true
 from foldwise.columns.encoding import first_rows
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_labels
 from foldwise.problems import BadLabel, EmptyInput, counted
 from foldwise.results import OK, Outcome, ensure
+from foldwise.support.arrays import Indices, Mask, first_true
 
 
 @dataclass(frozen=True, eq=False)

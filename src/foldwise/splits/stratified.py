@@ -1,15 +1,17 @@
 """Folds that each have their share of every class."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np
 from returns.result import Result
 
 from foldwise.columns.column import Column
-from foldwise.options import valid_seed
 from foldwise.results import Outcome
 from foldwise.splits.folds import Fold, Folds, by_assignment, split_count
 from foldwise.splits.strata import Strata, read_strata
+from foldwise.support.options import valid_seed
 
 
 def stratified_k_fold(

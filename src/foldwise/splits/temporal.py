@@ -1,5 +1,7 @@
 """Folds that respect time."""
 
+from __future__ import annotations
+
 import math
 import sys
 from collections.abc import Sequence
@@ -9,14 +11,14 @@ from fractions import Fraction
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Array, Indices, first_true
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
 from foldwise.columns.times import Duration, on_one_scale, read_duration, read_times, ticks
-from foldwise.options import whole_number
 from foldwise.problems import BadArgument, BadValue, EmptyInput, FoldFailed
 from foldwise.results import OK, Outcome, ensure
 from foldwise.splits.folds import Fold, Folds, block_numbers, fold_of, row_count, split_count
+from foldwise.support.arrays import Array, Indices, first_true
+from foldwise.support.options import whole_number
 
 
 def time_series_split(

@@ -1,17 +1,19 @@
 """Trainers that ignore the features: the floor that a real model has to clear."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
 from returns.result import Result
 
-from foldwise.arrays import Floats, widened
 from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
+from foldwise.support.arrays import Floats, widened
 from foldwise.training.fitting import fit_weights
 from foldwise.training.types import ContextTrainer, Predictor, RowContext
 

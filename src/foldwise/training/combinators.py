@@ -1,5 +1,7 @@
 """Trainers made from trainers. Each forwards the row context, and keeps its inner choices."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, overload
@@ -10,9 +12,9 @@ from returns.result import Failure, Result, Success
 from foldwise.columns.class_scores import ClassScores, undeclared
 from foldwise.columns.labels import Labels, place_of
 from foldwise.columns.numbers import at_least, read_threshold
-from foldwise.options import takes_keyword
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome, guarded
+from foldwise.support.options import takes_keyword
 from foldwise.training.fitting import AnyPredictor, AnyTrainer, Fitted, choices_of, fit, predict
 from foldwise.training.types import ContextTrainer, RowContext, Trainer
 

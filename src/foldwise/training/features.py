@@ -1,14 +1,16 @@
 """Features as the built-in trainers need them: numbers, in the columns that they trained on."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.arrays import Floats, widened
 from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.problems import BadColumn, counted, listed
 from foldwise.results import OK, Outcome
+from foldwise.support.arrays import Floats, widened
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Layout:
     width: int
     names: tuple[object, ...] | None
 
-    def matches(self, other: "Layout") -> Outcome[None]:
+    def matches(self, other: Layout) -> Outcome[None]:
         if other.width != self.width:
             reason = f"has {counted(other.width, 'column')}, but the model trained on {self.width}"
             return Failure(BadColumn("x", reason))

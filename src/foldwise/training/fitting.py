@@ -1,18 +1,20 @@
 """Calling a trainer and its predictor, which may be anyone's."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Floats, Indices
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.rows import count_rows, take_rows
 from foldwise.columns.weights import ALL_ZERO, read_weights
-from foldwise.options import takes_keyword
 from foldwise.problems import BadArgument, BadColumn, BadValue, EmptyInput, Problem, shown
 from foldwise.results import OK, Outcome, attempt, collect, ensure
+from foldwise.support.arrays import Floats, Indices
+from foldwise.support.options import takes_keyword
 from foldwise.training.types import Predictor, RowContext
 
 X = TypeVar("X")

@@ -3,6 +3,8 @@
 `Any` is the honest type inside: the container is the caller's, and comes back as it came.
 """
 
+from __future__ import annotations
+
 import sys
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
@@ -10,12 +12,12 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.arrays import Array, Floats, Mask, widened
 from foldwise.columns.containers import is_from, is_missing, is_sequence, is_sparse, is_table
 from foldwise.columns.matrices import as_grid
 from foldwise.columns.numbers import is_number_type
 from foldwise.problems import BadColumn, shown
 from foldwise.results import Outcome, attempt, collect, ensure, guarded
+from foldwise.support.arrays import Array, Floats, Mask, widened
 from foldwise.training.baselines import centre
 from foldwise.training.combinators import preprocess
 from foldwise.training.features import Layout

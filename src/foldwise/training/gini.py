@@ -1,5 +1,7 @@
 """Growing a decision tree by Gini impurity."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -7,13 +9,13 @@ from typing import Generic, TypeVar
 import numpy as np
 from returns.result import Result
 
-from foldwise.arrays import Floats, Indices, widened
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
 from foldwise.columns.matrices import read_matrix
 from foldwise.columns.read_labels import read_labels
-from foldwise.options import whole_number
 from foldwise.results import OK, Outcome
+from foldwise.support.arrays import Floats, Indices, widened
+from foldwise.support.options import whole_number
 from foldwise.training.features import Layout, layout_of
 from foldwise.training.fitting import fit_weights
 from foldwise.training.tree import Leaf, Question, Tree, assembled, choices_for

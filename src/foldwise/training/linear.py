@@ -1,17 +1,19 @@
 """Ordinary least squares."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
 from returns.result import Result
 
-from foldwise.arrays import Floats, read_only, widened
 from foldwise.columns.column import Column, Number
 from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.columns.numbers import read_numbers
 from foldwise.problems import Undefined
-from foldwise.records import ArrayRecord
 from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Floats, read_only, widened
+from foldwise.support.records import ArrayRecord
 from foldwise.training.baselines import centre
 from foldwise.training.features import Layout, layout_of
 from foldwise.training.fitting import fit_weights

@@ -3,13 +3,15 @@
 Nothing here recurses, so a tree may be deeper than Python's stack.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
-from foldwise.arrays import Floats, Indices
+from foldwise.support.arrays import Floats, Indices
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class Branch:
     """Ask a question, and go on to one of two trees."""
 
     question: Question
-    if_yes: "Tree"
-    if_no: "Tree"
+    if_yes: Tree
+    if_no: Tree
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Branch) and tuple(flattened(self)) == tuple(flattened(other))

@@ -1,5 +1,7 @@
 """What a trainer is. These are protocols, so a plain function meets them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from typing_extensions import Protocol, TypeVar

@@ -1,0 +1,74 @@
+"""What a metric says of its own value: which way is better, and the range that it stays in."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final, TypeAlias, TypeVar
+
+from returns.result import Failure
+
+from foldwise.problems import BadArgument
+from foldwise.results import Outcome
+from foldwise.support.options import Goal, goal_sign
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+Bounds: TypeAlias = tuple[float, float]
+"""The least and the greatest value that is possible. Either may be infinite."""
+
+UNIT: Final[Bounds] = (0.0, 1.0)
+CORRELATION: Final[Bounds] = (-1.0, 1.0)
+NOT_NEGATIVE: Final[Bounds] = (0.0, math.inf)
+AT_MOST_ONE: Final[Bounds] = (-math.inf, 1.0)
+UNBOUNDED: Final[Bounds] = (-math.inf, math.inf)
+
+
+@dataclass(frozen=True)
+class Traits:
+    """`goal` is `None` if it is unknown, or if neither way is better, as with a bias."""
+
+    goal: Goal | None = None
+    bounds: Bounds = UNBOUNDED
+
+    def sign(self, goal: Goal | None = None) -> Outcome[int]:
+        """The factor that turns "better" into "greater". The caller's `goal` comes first."""
+        chosen = self.goal if goal is None else goal
+        if chosen is None:
+            reason = 'is needed, as this metric declares none; pass "maximise" or "minimise"'
+            return Failure(BadArgument("goal", reason))
+        return goal_sign(chosen)
+
+    def notes(self, name: str, goal: Goal | None) -> tuple[str, ...]:
+        """A sentence to print if the caller's `goal` goes against the metric's own."""
+        own, asked = self.sign().value_or(0), self.sign(goal).value_or(0)
+        if own * asked >= 0:
+            return ()
+        better, wanted = ("higher", "lowest") if own > 0 else ("lower", "highest")
+        return (f"A {better} {name} is better, but goal={goal!r} asked for the {wanted}.",)
+
+
+def declare(*, goal: Goal | None, bounds: Bounds = UNBOUNDED) -> Callable[[Function], Function]:
+    """Say which way a formula or a plain function is better, and the range of its values.
+
+    `goal=` may then be left out wherever it is used, and its intervals stay within `bounds`.
+
+    >>> @fw.declare(goal="maximise", bounds=(0, 1))
+    ... def g_mean(matrix):
+    ...     return (fw.recall(matrix) * fw.specificity(matrix)) ** 0.5
+    >>> fw.best_threshold(g_mean, [1, 1, 0], [0.9, 0.6, 0.2], positive=1).unwrap().threshold
+    0.6
+    """
+
+    def declared(function: Function) -> Function:
+        vars(function)["traits"] = Traits(goal, bounds)
+        return function
+
+    return declared
+
+
+def traits_of(function: object) -> Traits:
+    """What a metric or a formula declares, which for a plain function is nothing."""
+    declared = getattr(function, "traits", None)
+    return declared if isinstance(declared, Traits) else Traits()

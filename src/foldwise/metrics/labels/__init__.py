@@ -1,0 +1,1 @@
+"""Metrics of predicted labels, and of sets of labels."""

@@ -1,0 +1,142 @@
+"""The four cases of a yes-or-no prediction, and how often each occurred."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+from operator import add
+from typing import TypeVar, assert_never
+
+from returns.result import Success
+
+from foldwise.columns.column import Column
+from foldwise.columns.labels import Labels
+from foldwise.metrics.core.evidence import Positive
+from foldwise.metrics.core.readers import LABELS
+from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.core.summary import Summariser
+from foldwise.metrics.core.tallies import weights_in
+from foldwise.results import Outcome
+from foldwise.support.arrays import BLOCK, Mask, blocks
+from foldwise.support.records import Applied
+from foldwise.support.tables import Table, Tabular, amount
+
+T = TypeVar("T")
+
+
+class Case(Enum):
+    """An enum, because mypy cannot prove a `match` over a pair of bools exhaustive."""
+
+    TRUE_POSITIVE = auto()
+    FALSE_POSITIVE = auto()
+    FALSE_NEGATIVE = auto()
+    TRUE_NEGATIVE = auto()
+
+
+def rows_in(case: Case, is_positive: Mask, flagged: Mask) -> Mask:
+    """Which rows fall in one case. Leave a case out, and this no longer type-checks."""
+    match case:
+        case Case.TRUE_POSITIVE:
+            return is_positive & flagged
+        case Case.FALSE_POSITIVE:
+            return ~is_positive & flagged
+        case Case.FALSE_NEGATIVE:
+            return is_positive & ~flagged
+        case Case.TRUE_NEGATIVE:
+            return ~is_positive & ~flagged
+        case _:
+            assert_never(case)
+
+
+@dataclass(frozen=True)
+class ConfusionMatrix(Tabular):
+    """The rows in each case: integers, or sums of weights. Matrices merge with `+`.
+
+    >>> fw.ConfusionMatrix(1, 2, 3, 4) + fw.ConfusionMatrix(1, 0, 0, 1)
+    ConfusionMatrix(true_positive=2, false_positive=2, false_negative=3, true_negative=5)
+    """
+
+    true_positive: float
+    false_positive: float
+    false_negative: float
+    true_negative: float
+
+    def __add__(self, other: ConfusionMatrix) -> ConfusionMatrix:
+        if not isinstance(other, ConfusionMatrix):
+            return NotImplemented
+        return ConfusionMatrix(*(a + b for a, b in zip(self.cells, other.cells, strict=True)))
+
+    @property
+    def cells(self) -> tuple[float, float, float, float]:
+        return self.true_positive, self.false_positive, self.false_negative, self.true_negative
+
+    @property
+    def positives(self) -> float:
+        return self.true_positive + self.false_negative
+
+    @property
+    def negatives(self) -> float:
+        return self.true_negative + self.false_positive
+
+    @property
+    def predicted_positives(self) -> float:
+        return self.true_positive + self.false_positive
+
+    @property
+    def predicted_negatives(self) -> float:
+        return self.true_negative + self.false_negative
+
+    @property
+    def total(self) -> float:
+        return self.positives + self.negatives
+
+    def ratio(self, part: float, whole: float) -> float:
+        """`part / whole`, or 0.0 if `whole` is 0. Divide with this, and reports mark your 0/0."""
+        return float(part / whole) if whole else 0.0
+
+    def _tables(self) -> tuple[Table, ...]:
+        rows = (
+            ("positive", amount(self.true_positive), amount(self.false_negative)),
+            ("negative", amount(self.false_positive), amount(self.true_negative)),
+        )
+        return (Table("Confusion matrix", ("actual \\ predicted", "positive", "negative"), rows),)
+
+
+def confusion_matrix(
+    actual: Column[T], predicted: Column[T], *, positive: T, weights: Column[float] | None = None
+) -> Outcome[ConfusionMatrix]:
+    """Count the four cases. Every label other than `positive` is negative.
+
+    It fails if `positive` is of another kind than the labels, or is absent while two or more
+    other labels are present.
+
+    >>> fw.confusion_matrix(["y", "y", "n"], ["y", "n", "n"], positive="y").unwrap()
+    ConfusionMatrix(true_positive=1, false_positive=0, false_negative=1, true_negative=1)
+    """
+    return binary_counts(positive).tally(actual, predicted, weights)
+
+
+def binary_counts(positive: Hashable) -> Summariser[ConfusionMatrix]:
+    """The summariser of all metrics of a confusion matrix."""
+    return Summariser(LABELS, count_cases, Applied(_marked, positive), Positive(positive))
+
+
+def count_cases(sample: Sample[Mask, Mask]) -> ConfusionMatrix:
+    """The matrix of rows that are marked "is positive" and "was flagged"."""
+
+    def of_block(rows: slice) -> ConfusionMatrix:
+        block = Sample(sample.actual[rows], sample.predicted[rows], weights_in(sample, rows))
+        masks = (rows_in(case, block.actual, block.predicted) for case in Case)
+        return ConfusionMatrix(*map(block.total_weight, masks))
+
+    # A mask is an eighth the size of a float, so more rows fit in cache.
+    return reduce(add, map(of_block, blocks(max(len(sample), 1), 8 * BLOCK)))
+
+
+def _marked(
+    positive: Hashable, sample: Sample[Labels[object], Labels[object]]
+) -> Outcome[Sample[Mask, Mask]]:
+    is_positive, flagged = sample.actual.matches(positive), sample.predicted.matches(positive)
+    return Success(sample.holding(is_positive, flagged))

@@ -1,0 +1,1 @@
+"""Metrics of a model's scores: curves, areas, thresholds, calibration and losses."""

@@ -1,0 +1,156 @@
+"""One number for how well scores rank. Scores are compared, never transformed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from returns.result import Failure, Success
+
+from foldwise.metrics.scores.counts import (
+    ScoreCounts,
+    both_classes,
+    count_scores,
+    running,
+    some_positives,
+)
+from foldwise.metrics.scores.curves import RocCurve
+from foldwise.metrics.scores.positive_class import (
+    BuiltInScoreFunction,
+    ScoreMeasure,
+    score_function,
+)
+from foldwise.metrics.scores.rises import rises, total
+from foldwise.problems import Undefined
+from foldwise.results import Outcome
+from foldwise.support.arrays import Numbers
+from foldwise.support.options import closed_share, real_number
+from foldwise.support.records import Applied
+
+# A rate of exactly 0.9 must meet a requirement of 0.9, however either was rounded.
+_ROUNDING = 1e-12
+
+
+@score_function(count_scores)
+def roc_auc(counts: ScoreCounts) -> Outcome[float]:
+    """The chance that a positive row outscores a negative one, a tie counting as half.
+
+    That is the area under the ROC curve. It fails unless both classes occur.
+
+    >>> fw.roc_auc(["ill", "ill", "well", "well"], [0.9, 0.4, 0.4, 0.1], positive="ill")
+    <Success: 0.875>
+    """
+    return both_classes("ROC AUC", counts).map(
+        lambda _: win_rate(counts._positives, counts._negatives)
+    )
+
+
+@score_function(count_scores)
+def average_precision(counts: ScoreCounts) -> Outcome[float]:
+    """The mean, over the positive rows, of the precision at that row's score.
+
+    Nothing is interpolated. It fails if there is no positive row.
+
+    >>> fw.average_precision([1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6], positive=1)
+    <Success: 0.75>
+    """
+    return some_positives("Average precision", counts).map(lambda _: _mean_precision(counts))
+
+
+def partial_auc(*, max_false_positive_rate: float) -> BuiltInScoreFunction:
+    """The area under the start of the ROC curve, rescaled so that 0.5 is chance and 1 is perfect.
+
+    The rescaling is McClish's. It fails unless both classes occur.
+
+    >>> fw.partial_auc(max_false_positive_rate=0.5)([1, 0, 1, 0], [4, 3, 3, 1], positive=1)
+    <Success: 0.8333333333333333>
+    """
+    argument, wanted = "max_false_positive_rate", "above 0 and at most 1"
+    limit = real_number(argument, max_false_positive_rate, wanted, lambda rate: 0 < rate <= 1)
+    return _tuned("partial_auc", _partial_area, limit)
+
+
+def recall_at_precision(precision: float) -> BuiltInScoreFunction:
+    """The best recall of any threshold whose precision is at least `precision`.
+
+    It fails if no threshold is that precise, or there is no positive row.
+
+    >>> fw.recall_at_precision(0.9)([1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6], positive=1)
+    <Success: 0.5>
+    """
+    return _tuned("recall_at_precision", _at_precision, closed_share("precision", precision))
+
+
+def recall_at_specificity(specificity: float) -> BuiltInScoreFunction:
+    """The best recall of any threshold whose specificity is at least `specificity`.
+
+    It fails unless both classes occur.
+
+    >>> fw.recall_at_specificity(0.5)([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.6], positive=1)
+    <Success: 1.0>
+    """
+    required = closed_share("specificity", specificity)
+    return _tuned("recall_at_specificity", _at_specificity, required)
+
+
+def win_rate(positives: Numbers, negatives: Numbers) -> float:
+    """The AUC of counts that are in descending order of score."""
+    positives, negatives = _rescaled(positives), _rescaled(negatives)
+    losses = sum(
+        rise.over_positives(rise.negatives_above()) for rise in rises(positives, negatives)
+    )
+    return max(float(1 - losses / total(positives) / total(negatives)), 0.0)
+
+
+def _rescaled(counts: Numbers) -> Numbers:
+    """Weights, scaled exactly to a total near 1, so that their products cannot vanish."""
+    if counts.dtype.kind != "f":
+        return counts
+    return np.ldexp(counts, -math.frexp(total(counts))[1])
+
+
+def _mean_precision(counts: ScoreCounts) -> float:
+    precisions = sum(
+        rise.over_positives(rise.found / (rise.found + rise.false_alarms))
+        for rise in rises(counts._positives, counts._negatives)
+    )
+    return min(float(precisions / total(counts._positives)), 1.0)
+
+
+def _tuned(
+    name: str, formula: Callable[[float, ScoreCounts], Outcome[float]], setting: Outcome[float]
+) -> BuiltInScoreFunction:
+    tuned = Applied(formula, setting.value_or(0.0))
+    return ScoreMeasure(name, count_scores, tuned, settings=setting.map(lambda _: None))
+
+
+def _partial_area(limit: float, counts: ScoreCounts) -> Outcome[float]:
+    def standardised(curve: RocCurve) -> float:
+        across, up = curve.false_positive_rates, curve.true_positive_rates
+        past = int(np.searchsorted(across, limit))
+        at_limit = np.interp(limit, across[past - 1 : past + 1], up[past - 1 : past + 1])
+        height = np.trapezoid(np.append(up[:past], at_limit), np.append(across[:past] / limit, 1))
+        return min(float(1 + (height - limit / 2) / (1 - limit / 2)) / 2, 1.0)
+
+    return counts.roc_curve().map(standardised)
+
+
+def _at_precision(required: float, counts: ScoreCounts) -> Outcome[float]:
+    def best(_: None) -> Outcome[float]:
+        found, alarms = running(counts._positives), running(counts._negatives)
+        precise = found / (found + alarms) >= required - _ROUNDING
+        if precise.any():
+            return Success(found[precise].max() / found[-1])
+        reason = f"no threshold reaches a precision of {required:g}; ask for less"
+        return Failure(Undefined("Recall at that precision", reason))
+
+    return some_positives("Recall", counts).bind(best)
+
+
+def _at_specificity(required: float, counts: ScoreCounts) -> Outcome[float]:
+    return counts.roc_curve().map(
+        lambda curve: curve.true_positive_rates[
+            1 - curve.false_positive_rates >= required - _ROUNDING
+        ].max()
+    )

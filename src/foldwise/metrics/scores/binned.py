@@ -1,0 +1,94 @@
+"""AUC in fixed memory, with a bound on what the binning cost."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from returns.result import Result
+
+from foldwise.metrics.scores.areas import win_rate
+from foldwise.metrics.scores.counts import ScoreCounts, both_classes
+from foldwise.metrics.scores.positive_class import BuiltInScoreFunction, Marked, ScoreMeasure
+from foldwise.problems import BadArgument
+from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Numbers, read_only, totals_by, widened
+from foldwise.support.options import bounded_count, real_number
+from foldwise.support.records import Applied, ArrayRecord
+
+_MOST_BINS = 10_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class BinnedCounts(ArrayRecord):
+    """The positive and negative rows in each bin of scores, highest bin first."""
+
+    positives: Numbers
+    negatives: Numbers
+
+    def __add__(self, other: BinnedCounts) -> BinnedCounts:
+        sums = self.positives + other.positives, self.negatives + other.negatives
+        return BinnedCounts(*map(read_only, sums))
+
+    def error_bound(self) -> Outcome[float]:
+        """The most by which the exact AUC can differ from the binned one.
+
+        A pair of rows in one bin counts as half a win, and is truly between none and one.
+        """
+        return self._both_classes().map(
+            lambda _: float(
+                (self.positives / self.positives.sum() * self.negatives).sum()
+                / self.negatives.sum()
+                / 2
+            )
+        )
+
+    def _auc(self) -> Outcome[float]:
+        return self._both_classes().map(lambda _: win_rate(self.positives, self.negatives))
+
+    def _both_classes(self) -> Outcome[None]:
+        return both_classes("ROC AUC", ScoreCounts(np.empty(0), self.positives, self.negatives))
+
+
+@dataclass(frozen=True)
+class _Bins:
+    count: int = 1
+    low: float = 0.0
+    high: float = 1.0
+
+
+def binned_roc_auc(
+    *, bins: int = 10_000, low: float = 0.0, high: float = 1.0
+) -> BuiltInScoreFunction:
+    """ROC AUC of scores sorted into equal bins, for streams with too many distinct scores to keep.
+
+    It fails on a score outside `low` to `high`. Its summary holds `BinnedCounts`, whose
+    `error_bound()` says how far from the exact AUC the answer can be.
+
+    >>> fw.binned_roc_auc(bins=2)([1, 0, 1, 0], [0.9, 0.6, 0.7, 0.1], positive=1)
+    <Success: 0.75>
+    """
+    checked: Outcome[_Bins] = Result.do(
+        _Bins(count, start, end)
+        for count in bounded_count("bins", bins, least=1, limit=_MOST_BINS)
+        for start in real_number("low", low)
+        for end in real_number("high", high)
+        for _ in ensure(0 < end - start < math.inf, BadArgument("high", "must be above low"))
+    )
+    grid, settings = checked.value_or(_Bins()), checked.map(lambda _: None)
+    count, within = Applied(_count, grid), Applied(_within, grid)
+    return ScoreMeasure("binned_roc_auc", count, BinnedCounts._auc, (within,), settings)
+
+
+def _within(bins: _Bins, sample: Marked) -> Outcome[None]:
+    scores = widened(sample.predicted)
+    reason = f"is outside {bins.low:g} to {bins.high:g}; set low= and high= to cover every score"
+    return sample.forbid("scores", (scores < bins.low) | (scores > bins.high), reason)
+
+
+def _count(bins: _Bins, sample: Marked) -> BinnedCounts:
+    depth = (bins.high - widened(sample.predicted)) / (bins.high - bins.low) * bins.count
+    place = np.minimum(depth.astype(np.intp), bins.count - 1)
+    totals = read_only(totals_by(2 * place + sample.actual, 2 * bins.count, sample.weights))
+    return BinnedCounts(totals[1::2], totals[::2])

@@ -1,0 +1,126 @@
+"""The one summary behind every curve and area: the positives and negatives at each score."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from returns.result import Failure, Success
+
+from foldwise.metrics.core.names import name_of
+from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.labels.formulas import Formula, apply_to_each
+from foldwise.metrics.scores.curves import (
+    DetCurve,
+    GainCurve,
+    LiftCurve,
+    PrecisionRecallCurve,
+    RocCurve,
+    ThresholdCurve,
+)
+from foldwise.metrics.scores.packed_sort import rank, rank_counts
+from foldwise.problems import Undefined
+from foldwise.results import OK, Outcome
+from foldwise.support.arrays import Floats, Mask, Numbers, joined, read_only
+from foldwise.support.records import ArrayRecord
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreCounts(ArrayRecord):
+    """How many positive and negative rows have each distinct score. Get one from a `Summary`.
+
+    It merges with `+`, and its methods give the same curves as the functions of those names.
+    """
+
+    thresholds: Numbers
+    # Masks stand for counts of 0 and 1, in an eighth of the room, when no two scores tie.
+    _positives: Numbers
+    _negatives: Numbers
+
+    def __add__(self, other: ScoreCounts) -> ScoreCounts:
+        positives = np.concatenate([self._positives, other._positives])
+        negatives = np.concatenate([self._negatives, other._negatives])
+        ranked = rank_counts(joined([self.thresholds, other.thresholds]), positives, negatives)
+        return ScoreCounts(*map(read_only, ranked))
+
+    def roc_curve(self) -> Outcome[RocCurve]:
+        return both_classes("The ROC curve", self).map(
+            lambda _: RocCurve(self.thresholds, _shares(self._negatives), _shares(self._positives))
+        )
+
+    def det_curve(self) -> Outcome[DetCurve]:
+        return both_classes("The DET curve", self).map(
+            lambda _: DetCurve(
+                self.thresholds, _shares(self._negatives), _shares(self._positives[::-1])[::-1]
+            )
+        )
+
+    def precision_recall_curve(self) -> Outcome[PrecisionRecallCurve]:
+        found, alarms = running(self._positives)[1:], running(self._negatives)[1:]
+        precisions = read_only(np.concatenate([[1.0], found / (found + alarms)]))
+        return some_positives("The precision-recall curve", self).map(
+            lambda _: PrecisionRecallCurve(self.thresholds, _shares(self._positives), precisions)
+        )
+
+    def gain_curve(self) -> Outcome[GainCurve]:
+        rows = self._positives + self._negatives
+        return some_positives("Gain", self).map(
+            lambda _: GainCurve(self.thresholds, _shares(rows), _shares(self._positives))
+        )
+
+    def lift_curve(self) -> Outcome[LiftCurve]:
+        def lift(curve: GainCurve) -> Outcome[LiftCurve]:
+            flagged = curve.shares_flagged[1:]
+            if flagged[0] < np.finfo(np.float64).tiny:
+                reason = "the top score has too small a share of the weight to divide by"
+                return Failure(Undefined("Lift", reason))
+            return Success(
+                LiftCurve(self.thresholds, flagged, read_only(curve.gains[1:] / flagged))
+            )
+
+        return self.gain_curve().bind(lift)
+
+    def threshold_curve(self, formula: Formula) -> Outcome[ThresholdCurve]:
+        return apply_to_each(formula, cells_by_threshold(self)).map(
+            lambda values: ThresholdCurve(self.thresholds, read_only(values), name_of(formula))
+        )
+
+
+def count_scores(sample: Sample[Mask, Numbers]) -> ScoreCounts:
+    """The counts of rows that are marked "is positive" and have a score."""
+    return ScoreCounts(*map(read_only, rank(sample.actual, sample.predicted, sample.weights)))
+
+
+def running(counts: Numbers) -> Numbers:
+    """The total before any threshold, which is 0, and after each."""
+    totals = np.zeros(len(counts) + 1, np.result_type(counts, np.int64))
+    np.cumsum(counts, dtype=totals.dtype, out=totals[1:])
+    return totals
+
+
+def cells_by_threshold(counts: ScoreCounts) -> tuple[Numbers, ...]:
+    """TP, FP, FN and TN at each point. Summing from both ends keeps an empty cell exactly 0."""
+    sides = (counts._positives, counts._negatives)
+    return (*map(running, sides), *(running(side[::-1])[::-1] for side in sides))
+
+
+def some_positives(quantity: str, counts: ScoreCounts) -> Outcome[None]:
+    """Fail unless there is a positive row."""
+    return OK if np.count_nonzero(counts._positives) else Failure(_one_class(quantity, "positive"))
+
+
+def both_classes(quantity: str, counts: ScoreCounts) -> Outcome[None]:
+    """Fail unless there is a positive row and a negative one."""
+    if not np.count_nonzero(counts._negatives):
+        return Failure(_one_class(quantity, "negative"))
+    return some_positives(quantity, counts)
+
+
+def _one_class(quantity: str, lacking: str) -> Undefined:
+    reason = f"actual has only one class, with no {lacking} row; add some, or stratify the folds"
+    return Undefined(quantity, reason)
+
+
+def _shares(counts: Numbers) -> Floats:
+    totals = running(counts)
+    return read_only(totals / totals[-1])

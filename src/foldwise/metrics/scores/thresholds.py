@@ -1,0 +1,173 @@
+"""What happens at each threshold. A score equal to the threshold counts as positive."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from returns.result import Result
+
+from foldwise.columns.column import Column, Number
+from foldwise.columns.numbers import at_least, read_threshold
+from foldwise.metrics.labels.confusion import ConfusionMatrix, count_cases
+from foldwise.metrics.labels.formulas import Formula
+from foldwise.metrics.scores.counts import ScoreCounts, cells_by_threshold, count_scores
+from foldwise.metrics.scores.curves import (
+    DetCurve,
+    GainCurve,
+    LiftCurve,
+    PrecisionRecallCurve,
+    RocCurve,
+    ThresholdCurve,
+)
+from foldwise.metrics.scores.positive_class import Marked, marked_summariser
+from foldwise.results import Outcome
+from foldwise.support.options import Goal, goal_sign
+from foldwise.support.records import Applied
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class OperatingPoint:
+    """A threshold, with a formula's value and the matrix there. `None` flags nothing."""
+
+    threshold: float | None
+    value: float
+    matrix: ConfusionMatrix
+
+
+def roc_curve(
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
+) -> Outcome[RocCurve]:
+    """Recall against the false positive rate: (0, 0), then a point for each distinct score.
+
+    It fails unless both classes occur.
+
+    >>> curve = fw.roc_curve([1, 0], [0.8, 0.3], positive=1).unwrap()
+    >>> curve[0].threshold, curve[1]
+    (None, RocPoint(threshold=0.8, false_positive_rate=0.0, true_positive_rate=1.0))
+    """
+    return score_counts(actual, scores, positive, weights).bind(ScoreCounts.roc_curve)
+
+
+def precision_recall_curve(
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
+) -> Outcome[PrecisionRecallCurve]:
+    """Precision against recall, at the points of `roc_curve`. It fails with no positive row.
+
+    >>> fw.precision_recall_curve([1, 0], [0.8, 0.3], positive=1).unwrap().precisions
+    array([1. , 1. , 0.5])
+    """
+    return score_counts(actual, scores, positive, weights).bind(ScoreCounts.precision_recall_curve)
+
+
+def det_curve(
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
+) -> Outcome[DetCurve]:
+    """Misses against false alarms, at the points of `roc_curve`. It needs both classes.
+
+    >>> fw.det_curve([1, 0], [0.8, 0.3], positive=1).unwrap().false_negative_rates
+    array([1., 0., 0.])
+    """
+    return score_counts(actual, scores, positive, weights).bind(ScoreCounts.det_curve)
+
+
+def gain_curve(
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
+) -> Outcome[GainCurve]:
+    """Recall against the share of all rows that are flagged. It fails with no positive row.
+
+    >>> fw.gain_curve([1, 0], [0.8, 0.3], positive=1).unwrap()[1]
+    GainPoint(threshold=0.8, share_flagged=0.5, gain=1.0)
+    """
+    return score_counts(actual, scores, positive, weights).bind(ScoreCounts.gain_curve)
+
+
+def lift_curve(
+    actual: Column[T], scores: Column[Number], *, positive: T, weights: Column[float] | None = None
+) -> Outcome[LiftCurve]:
+    """Gain divided by the share of rows that are flagged. It fails with no positive row.
+
+    >>> fw.lift_curve([1, 0], [0.8, 0.3], positive=1).unwrap().lifts
+    array([2., 1.])
+    """
+    return score_counts(actual, scores, positive, weights).bind(ScoreCounts.lift_curve)
+
+
+def threshold_curve(
+    formula: Formula,
+    actual: Column[T],
+    scores: Column[Number],
+    *,
+    positive: T,
+    weights: Column[float] | None = None,
+) -> Outcome[ThresholdCurve]:
+    """Any formula, at the points of `roc_curve`. It fails where the formula does.
+
+    >>> fw.threshold_curve(fw.recall, [1, 1, 0], [0.8, 0.5, 0.3], positive=1).unwrap().values
+    array([0. , 0.5, 1. , 1. ])
+    """
+    counts = score_counts(actual, scores, positive, weights)
+    return counts.bind(lambda ranked: ranked.threshold_curve(formula))
+
+
+def best_threshold(
+    formula: Formula,
+    actual: Column[T],
+    scores: Column[Number],
+    *,
+    positive: T,
+    goal: Goal,
+    weights: Column[float] | None = None,
+) -> Outcome[OperatingPoint]:
+    """The threshold at which a formula is best; the highest, if several are.
+
+    Its value flatters, having been picked on these rows. `tune_threshold` picks on other rows.
+
+    >>> scores = [0.9, 0.7, 0.6, 0.2]
+    >>> best = fw.best_threshold(fw.f1_score, [1, 0, 1, 0], scores, positive=1, goal="maximise")
+    >>> best.unwrap().threshold, best.unwrap().value
+    (0.6, 0.8)
+    """
+    return Result.do(
+        _point(counts, curve, int(np.argmax(sign * curve.values)))
+        for sign in goal_sign(goal)
+        for counts in score_counts(actual, scores, positive, weights)
+        for curve in counts.threshold_curve(formula)
+    )
+
+
+def confusion_at_threshold(
+    actual: Column[T],
+    scores: Column[Number],
+    *,
+    positive: T,
+    threshold: float | None,
+    weights: Column[float] | None = None,
+) -> Outcome[ConfusionMatrix]:
+    """The confusion matrix when a score of `threshold` or more is flagged. `None` flags nothing.
+
+    >>> fw.confusion_at_threshold([1, 1, 0], [0.8, 0.4, 0.5], positive=1, threshold=0.5).unwrap()
+    ConfusionMatrix(true_positive=1, false_positive=1, false_negative=1, true_negative=0)
+    """
+    return read_threshold(threshold).bind(
+        lambda cut: marked_summariser(Applied(_cut, cut), positive).tally(actual, scores, weights)
+    )
+
+
+def score_counts(
+    actual: object, scores: object, positive: object, weights: object
+) -> Outcome[ScoreCounts]:
+    """The counts at each score, of columns that are the whole data."""
+    return marked_summariser(count_scores, positive).tally(actual, scores, weights)
+
+
+def _cut(threshold: float | None, sample: Marked) -> ConfusionMatrix:
+    return count_cases(sample.holding(sample.actual, at_least(sample.predicted, threshold)))
+
+
+def _point(counts: ScoreCounts, curve: ThresholdCurve, position: int) -> OperatingPoint:
+    matrix = ConfusionMatrix(*(cells.item(position) for cells in cells_by_threshold(counts)))
+    return OperatingPoint(curve[position].threshold, curve[position].value, matrix)
