@@ -21,12 +21,13 @@ from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
 from foldwise.evaluation.selection import TrainingRows, best_of, tune_threshold
 from foldwise.inference.across_folds import compare_evaluations, mean_interval
 from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
-from foldwise.inference.comparison import Comparison
+from foldwise.inference.comparison import Comparison, Verdict
 from foldwise.inference.delong import compare_roc_auc, roc_auc_interval
-from foldwise.inference.leaderboard import Leaderboard, Standing, leaderboard
+from foldwise.inference.leaderboard import leaderboard
 from foldwise.inference.mcnemar import compare_accuracy
 from foldwise.inference.permutation import permutation_test, refit_permutation_test
 from foldwise.inference.proportions import proportion_interval, rate_interval
+from foldwise.inference.standings import Leaderboard, Standing
 from foldwise.metrics.core.batches import summarise_batches
 from foldwise.metrics.core.protocols import Metric, ScoreFunction, SummaryMetric, WeightedMetric
 from foldwise.metrics.core.summary import Summary
@@ -230,6 +231,7 @@ __all__ = [
     "Trainer",
     "TrainingRows",
     "Undefined",
+    "Verdict",
     "WeightedMetric",
     "accuracy",
     "auc",

@@ -92,7 +92,9 @@ def test_a_leaderboard_takes_results_keeps_twins_and_escapes_names():
     }
     board = fw.leaderboard(runs, "mae", goal="maximise").unwrap()
     assert [standing.name for standing in board.standings] == ["<b>", "twin", "low"]
-    assert isinstance(board.standings[1].against_best.failure(), fw.Undefined)
+    twin = board.standings[1].against_best.unwrap()
+    assert (twin.difference.estimate, twin.p_value) == (0, 1)
+    assert twin.verdict() == Success(fw.Verdict.NO_WORSE)
     assert "<b>" not in board._repr_html_()
     broken = fw.leaderboard(runs | {"bad": fw.accuracy([], [])}, "mae", goal="maximise")
     assert broken.failure().name == "bad"

@@ -13,7 +13,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
-from returns.result import Failure, Result
+from returns.result import Failure, Result, Success
 
 from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
@@ -21,6 +21,7 @@ from foldwise.inference.checks import an_instance, denoised, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import student_below, student_reach
 from foldwise.metrics.core.scoring import same_metric
+from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, Undefined, shown
 from foldwise.results import Outcome, ensure, guarded
 
@@ -28,6 +29,7 @@ from foldwise.results import Outcome, ensure, guarded
 AnyEvaluation: TypeAlias = Evaluation[Any, Any]
 
 _METHOD = "Nadeau-Bengio"
+_TEST = "corrected resampled t-test"
 
 
 def mean_interval(
@@ -69,7 +71,7 @@ def compare_evaluations(
     True
     """
     return Result.do(
-        comparison
+        replace(comparison, goal=traits_of(first._metrics[name]).goal)
         for confidence in valid_level(level)
         for _ in comparable(first, second, name)
         for one in first.scores(name)
@@ -84,13 +86,15 @@ def corrected_t_test(
     """The test, on the scores of the same folds."""
     gaps = [one - other for one, other in zip(first, second, strict=True)]
     size = max(map(abs, (*first, *second)))
+    if not any(denoised(gap, size) for gap in gaps):
+        return Success(Comparison(Interval(0.0, 0.0, 0.0, level, _METHOD), 0.0, 1.0, _TEST))
 
     def tested(error: float) -> Comparison:
         difference = _interval(gaps, error, level)
         difference = replace(difference, estimate=denoised(difference.estimate, size))
         t = difference.estimate / error
         p_value = 2 * student_below(-abs(t), len(gaps) - 1)
-        return Comparison(difference, t, p_value, "corrected resampled t-test")
+        return Comparison(difference, t, p_value, _TEST)
 
     return _standard_error("difference", gaps, size, overlap).map(tested)
 

@@ -1,11 +1,31 @@
-"""The `Comparison` value."""
+"""The `Comparison` value, and the verdict that a build can be gated on."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from returns.result import Result
 
 from foldwise.estimates import Interval, caveats, heading, span
-from foldwise.support.tables import figure
+from foldwise.metrics.core.traits import Traits
+from foldwise.results import Outcome
+from foldwise.support.options import Goal, real_number
+from foldwise.support.tables import figure, printable
+
+
+class Verdict(Enum):
+    """How the first of two models stands against the second. See `Comparison.verdict`.
+
+    >>> [verdict.name for verdict in fw.Verdict]
+    ['BETTER', 'NO_WORSE', 'UNDECIDED', 'WORSE']
+    """
+
+    BETTER = "better"
+    NO_WORSE = "no worse"
+    UNDECIDED = "undecided"
+    WORSE = "worse"
 
 
 @dataclass(frozen=True)
@@ -13,6 +33,7 @@ class Comparison:
     """The first score less the second, and the chance of such a gap if they truly had none.
 
     A large `p_value` does not show that they are equal: see what `difference` still allows.
+    `goal` is the direction that the metric declares, if it declares one.
     """
 
     difference: Interval
@@ -22,13 +43,55 @@ class Comparison:
     first: str = "the first"
     second: str = "the second"
     one_sided: bool = False
+    goal: Goal | None = None
 
     @property
     def significant(self) -> bool:
         """Whether `p_value` is at most 1 - the interval's level."""
         return self.p_value <= round(1 - self.difference.level, 15)
 
+    def verdict(self, *, goal: Goal | None = None, margin: float = 0.0) -> Outcome[Verdict]:
+        """What the interval of the gain shows: the difference, turned so that more is better.
+
+        The first model is `BETTER` if all of that interval is above 0. Otherwise it is `NO_WORSE`
+        if none of the interval is below `-margin`, `WORSE` if all of it is, and else `UNDECIDED`.
+        `margin` is the loss that you can accept, in the metric's own units. It fails if `margin`
+        is negative, and if neither you nor the metric gives a `goal`; yours comes first.
+
+        >>> gap = fw.Interval(-0.01, -0.03, 0.01, 0.95, "any")
+        >>> comparison = fw.Comparison(gap, -1.0, 0.33, "any", goal="maximise")
+        >>> comparison.verdict().unwrap().name, comparison.verdict(margin=0.05).unwrap().name
+        ('UNDECIDED', 'NO_WORSE')
+        """
+        ends = (self.difference.low, self.difference.high)
+        return Result.do(
+            _verdict(*sorted(sign * end for end in ends), margin=allowed)
+            for sign in Traits(self.goal).sign(goal)
+            for allowed in real_number("margin", margin, "0 or more", lambda loss: loss >= 0)
+        )
+
+    def to_dict(self) -> dict[str, list[Any]]:  # Any: data frames take columns of any type.
+        """Columns for a pandas or polars `DataFrame`, with one row."""
+        gap = self.difference
+        record = {
+            "first": self.first,
+            "second": self.second,
+            "difference": gap.estimate,
+            "low": gap.low,
+            "high": gap.high,
+            "level": gap.level,
+            "statistic": self.statistic,
+            "p_value": self.p_value,
+            "significant": self.significant,
+            "method": self.method,
+            "notes": " ".join(gap.notes) or None,
+        }
+        return {key: [value] for key, value in record.items()}
+
     def __str__(self) -> str:
+        return printable(self._sentence())
+
+    def _sentence(self) -> str:
         gap = self.difference
         facts = [f"{heading(gap)} {span(gap)}", f"p {p_text(self.p_value)}, {self.method}"]
         details = "; ".join(facts + caveats(gap))
@@ -36,6 +99,8 @@ class Comparison:
             side = "higher" if gap.estimate > 0 else "lower"
             by = figure(abs(gap.estimate))
             return f"The score is {by} {side} for {self.first} than for {self.second} ({details})."
+        if gap.low == gap.high == 0:
+            return f"The score is the same for {self.first} as for {self.second} ({details})."
         if self.one_sided:
             return (
                 f"This data does not show that {self.first} beats {self.second}: the difference "
@@ -50,3 +115,11 @@ class Comparison:
 def p_text(p_value: float) -> str:
     """A p-value with its sign: "= 0.027", or "< 0.0001"."""
     return "< 0.0001" if p_value < 1e-4 else f"= {p_value:.3g}"
+
+
+def _verdict(least_gain: float, most_gain: float, *, margin: float) -> Verdict:
+    if least_gain > 0:
+        return Verdict.BETTER
+    if least_gain >= -margin:
+        return Verdict.NO_WORSE
+    return Verdict.WORSE if most_gain < -margin else Verdict.UNDECIDED
