@@ -55,7 +55,7 @@ def iter_cross_validate(
 
 
 def score_fold(
-    trainer: Trainer[X, T, P], metric: Metric[T, P], data: Data, fold: Fold
+    trainer: Trainer[X, T, P], metric: Metric[T, P], data: Data[X, T], fold: Fold
 ) -> Outcome[float]:
     """Train, predict, score: each step runs only if the one before it succeeded."""
 

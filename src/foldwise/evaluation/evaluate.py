@@ -3,27 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any, TypeVar, overload
+from typing import TypedDict, TypeVar, Unpack, overload
 
 from returns.result import Result
 
 from foldwise.columns.column import Column
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data, prepare
-from foldwise.evaluation.fold_result import Job
+from foldwise.evaluation.job import Job
 from foldwise.evaluation.workers import run_folds
 from foldwise.metrics.core.protocols import Metric, WeightedMetric
-from foldwise.metrics.core.scoring import AnyMetric, all_usable
+from foldwise.metrics.core.scoring import all_usable
 from foldwise.results import Outcome
 from foldwise.splits.folds import Fold, Folds
 from foldwise.support.records import FrozenMapping
-from foldwise.training.fitting import AnyTrainer
 from foldwise.training.types import ContextTrainer, RowContext, Trainer
 
 X = TypeVar("X")
 T = TypeVar("T")
 P = TypeVar("P")
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every form of `evaluate` takes."""
+
+    n_jobs: int
+    progress: bool
+    training_scores: bool
+    keep_predictors: bool
 
 
 # The overloads say that `weights` needs metrics that take them, and `context` such a trainer.
@@ -34,11 +41,7 @@ def evaluate(
     y: Column[T],
     folds: Sequence[Fold],
     metrics: Mapping[str, Metric[T, P]],
-    *,
-    n_jobs: int = 1,
-    progress: bool = False,
-    training_scores: bool = False,
-    keep_predictors: bool = False,
+    **options: Unpack[Options],
 ) -> Outcome[Evaluation[T, P]]: ...
 @overload
 def evaluate(
@@ -49,10 +52,7 @@ def evaluate(
     metrics: Mapping[str, WeightedMetric[T, P]],
     *,
     weights: Column[float] | None,
-    n_jobs: int = 1,
-    progress: bool = False,
-    training_scores: bool = False,
-    keep_predictors: bool = False,
+    **options: Unpack[Options],
 ) -> Outcome[Evaluation[T, P]]: ...
 @overload
 def evaluate(
@@ -63,10 +63,7 @@ def evaluate(
     metrics: Mapping[str, Metric[T, P]],
     *,
     context: RowContext | None,
-    n_jobs: int = 1,
-    progress: bool = False,
-    training_scores: bool = False,
-    keep_predictors: bool = False,
+    **options: Unpack[Options],
 ) -> Outcome[Evaluation[T, P]]: ...
 @overload
 def evaluate(
@@ -78,17 +75,14 @@ def evaluate(
     *,
     weights: Column[float] | None,
     context: RowContext | None,
-    n_jobs: int = 1,
-    progress: bool = False,
-    training_scores: bool = False,
-    keep_predictors: bool = False,
+    **options: Unpack[Options],
 ) -> Outcome[Evaluation[T, P]]: ...
 def evaluate(
-    trainer: AnyTrainer,
-    x: object,
-    y: Column[object],
+    trainer: Trainer[X, T, P],
+    x: X,
+    y: Column[T],
     folds: Sequence[Fold],
-    metrics: Mapping[str, AnyMetric],
+    metrics: Mapping[str, Metric[T, P]],
     *,
     weights: Column[float] | None = None,
     context: RowContext | None = None,
@@ -96,7 +90,7 @@ def evaluate(
     progress: bool = False,
     training_scores: bool = False,
     keep_predictors: bool = False,
-) -> Outcome[Evaluation[Any, Any]]:
+) -> Outcome[Evaluation[T, P]]:
     """Train once on each fold, and score its held-out predictions with every metric.
 
     `weights` weigh the scoring and `context.weights` the fit; pass both for both. `n_jobs` runs
@@ -126,9 +120,11 @@ def evaluate(
 
 
 def run(
-    job: Job, data: Data, folds: Folds, *, n_jobs: int, progress: bool
-) -> Outcome[Evaluation[Any, Any]]:
-    """Evaluate checked input. The result lets go of the features, which may be large."""
-    truth = replace(data, x=None, context=None)
-    results = run_folds(job, data, folds, n_jobs=n_jobs, progress=progress)
-    return results.map(lambda each: Evaluation(folds, each, truth, job.metrics))
+    job: Job[X, T, P], data: Data[X, T], folds: Folds, *, n_jobs: int, progress: bool
+) -> Outcome[Evaluation[T, P]]:
+    """Evaluate checked input."""
+    return Result.do(
+        Evaluation(folds, results, kept, job.metrics)
+        for kept in data.kept()
+        for results in run_folds(job, data, folds, n_jobs=n_jobs, progress=progress)
+    )

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, Generic
 
 import numpy as np
-from returns.result import Failure, Result
+from returns.result import Failure, Result, Success
 from typing_extensions import TypeVar
 
 from foldwise.columns.alignment import same_length, same_order
@@ -18,11 +18,14 @@ from foldwise.columns.partition import members_of
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows, join_rows, take_rows
 from foldwise.estimates import NO_INTERVALS, Interval
+from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.display import evaluation_columns, evaluation_table
 from foldwise.evaluation.experiment import Data, fits_truth, in_fold
 from foldwise.evaluation.fold_result import FoldResult, scores_on
+from foldwise.evaluation.predictions import prediction_columns
+from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.protocols import Metric
-from foldwise.metrics.core.scoring import AnyMetric
+from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Undefined, shown
 from foldwise.results import Outcome, collect, ensure, guarded, problem_in
 from foldwise.splits.folds import Fold
@@ -30,8 +33,11 @@ from foldwise.support.arrays import Floats, Indices, first_true, read_only
 from foldwise.support.options import one_of
 from foldwise.support.records import ArrayRecord, FrozenMapping
 from foldwise.support.tables import Table, Tabular
+from foldwise.training.types import RowContext
 
 G = TypeVar("G")
+T = TypeVar("T")
+P = TypeVar("P")
 T_co = TypeVar("T_co", covariant=True)
 P_co = TypeVar("P_co", covariant=True, default=Column[T_co])
 
@@ -55,8 +61,8 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     folds: Sequence[Fold]
     results: tuple[FoldResult[P_co], ...]
-    _data: Data = field(compare=False)
-    _metrics: Mapping[str, AnyMetric] = field(compare=False)
+    _data: Data[None, T_co] = field(compare=False)
+    _metrics: Mapping[str, Metric[T_co, P_co]] = field(compare=False)
     _intervals: Mapping[str, Outcome[Interval]] = field(default_factory=FrozenMapping)
 
     @property
@@ -113,7 +119,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     def out_of_fold(self) -> Outcome[HeldOut[T_co, P_co]]:
         """Each held-out row's prediction, in row order. It fails if a row was held out twice."""
-        tested = np.concatenate([result.test for result in self.results])
+        _, tested = self._tested()
         order = np.argsort(tested)
         rows = read_only(tested[order])
         twice = first_true(rows[1:] == rows[:-1])
@@ -124,22 +130,41 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         joined = join_rows([result.predicted for result in self.results])
         return joined.map(lambda all: HeldOut(rows, actual, take_rows(all, order), weights))
 
+    def predictions(self) -> Outcome[dict[str, list[Any]]]:  # Any: as for `to_dict`.
+        """Columns for a data frame, with a row for each time that a fold held a row out.
+
+        They are `fold`, `row`, `actual` and `predicted`, then `weight` if the scores were
+        weighted, and `score_<class>` for each class if the model gave class scores. It fails if
+        the predictions are records of your own, which have no rows.
+
+        >>> folds, metrics = fw.k_fold_sequential(2, 2).unwrap(), {"worst": fw.max_error}
+        >>> fw.evaluate(fw.predict_mean, [[0]] * 2, [1, 3], folds, metrics).unwrap().predictions()
+        <Success: {'fold': [0, 1], 'row': [0, 1], 'actual': [1, 3], 'predicted': [3.0, 1.0]}>
+        """
+        numbers, rows = self._tested()
+        parts = [result.predicted for result in self.results]
+        return prediction_columns(numbers, rows, *self._data.truth(rows), parts)
+
     def pooled(self, name: str) -> Outcome[float]:
         """The metric once, on all held-out rows. For AUC, this mixes different models' scores."""
         return (
-            self._known(name)
+            self._metric(name)
             .bind(lambda _: self.out_of_fold())
             .bind(lambda held: self._score(name, held.rows, held.predicted))
+            .map(_value)
         )
 
     def by_subgroup(self, name: str, subgroups: Column[G]) -> Outcome[Mapping[G, Outcome[float]]]:
         """The pooled score within each subgroup. `subgroups` has a label for every row of `y`."""
         return Result.do(
             FrozenMapping(
-                (label, self._score(name, held.rows[part], take_rows(held.predicted, part)))
+                (
+                    label,
+                    self._score(name, held.rows[part], take_rows(held.predicted, part)).map(_value),
+                )
                 for label, part in members_of(labels.take(held.rows))
             )
-            for _ in self._known(name)
+            for _ in self._metric(name)
             for labels in read_labels("subgroups", subgroups)
             for _ in same_length(y=self._n_rows(), subgroups=len(labels))
             for _ in same_order(y=self._data.y, subgroups=subgroups)
@@ -166,23 +191,51 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     def to_dict(self) -> dict[str, list[Any]]:  # Any: data frames take columns of any type.
         """Columns for a pandas or polars `DataFrame`, with a row for each fold and metric."""
-        return evaluation_columns(self.results)
+        return evaluation_columns(self)
 
     def __repr__(self) -> str:
         return str(self)
 
     def _tables(self) -> tuple[Table, ...]:
-        return (evaluation_table(self, self._n_rows(), self._intervals),)
+        return (evaluation_table(self),)
+
+    @property
+    def _truth(self) -> Column[T_co]:
+        return self._data.y
+
+    @property
+    def _weights(self) -> Floats | None:
+        return self._data.weights
+
+    @property
+    def _groups(self) -> Column[object] | None:
+        return (self._data.context or RowContext()).groups
+
+    @property
+    def _times(self) -> Column[object] | None:
+        return (self._data.context or RowContext()).times
 
     def _n_rows(self) -> int:
-        return count_rows("y", self._data.y).value_or(0)  # A sparse matrix has no len().
+        return count_rows("y", self._truth).value_or(0)  # A sparse matrix has no len().
+
+    def _tested(self) -> tuple[Indices, Indices]:
+        """The fold and the row, for each time that a row was held out, fold by fold."""
+        tests = [result.test for result in self.results]
+        return np.repeat(np.arange(len(tests)), list(map(len, tests))), np.concatenate(tests)
 
     def _known(self, name: str) -> Outcome[None]:
         return one_of("name", name, self.names)
 
-    def _score(self, name: str, rows: Indices, predicted: object) -> Outcome[float]:
-        scores = scores_on({name: self._metrics[name]}, self._data, rows, predicted)
-        return scores[name].map(lambda score: score.value)
+    def _traits(self, name: str) -> Outcome[Traits]:
+        return self._known(name).map(lambda _: traits_of(self._metrics[name]))
+
+    def _metric(self, name: str) -> Outcome[Metric[T_co, P_co]]:
+        """The metric itself, which a loaded evaluation has only if it was given."""
+        held = self._known(name).map(lambda _: self._metrics[name])
+        return held.bind(lambda it: Failure(it.problem) if isinstance(it, Absent) else Success(it))
+
+    def _score(self: Evaluation[T, P], name: str, rows: Indices, predicted: P) -> Outcome[Score]:
+        return scores_on({name: self._metrics[name]}, self._data, rows, predicted)[name]
 
     def _gathered(
         self, scores: list[Outcome[float]], skip_failed: bool = False
@@ -190,3 +243,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         named = [score.alt(in_fold(number, len(scores))) for number, score in enumerate(scores)]
         standing = [score for score in named if not problem_in(score)] if skip_failed else []
         return collect(standing or named)
+
+
+def _value(score: Score) -> float:
+    return score.value

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Generic
 
 from returns.result import Result, Success
+from typing_extensions import TypeVar
 
 from foldwise.columns.alignment import same_length
+from foldwise.columns.column import Column
 from foldwise.columns.rows import copy_rows, count_rows, has_rows, take_rows
-from foldwise.metrics.core.scoring import AnyMetric, accepts_truth, usable
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.scoring import accepts_truth, usable
 from foldwise.problems import BadValue, FoldFailed, PartFailed, Problem
 from foldwise.results import Outcome, collect, guarded
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Folds
 from foldwise.support.arrays import Floats, Indices
 from foldwise.training.fitting import (
-    AnyPredictor,
-    AnyTrainer,
     context_rows,
     context_weights,
     fit,
@@ -27,32 +28,35 @@ from foldwise.training.fitting import (
     some_weights,
     training_rows,
 )
-from foldwise.training.types import RowContext
+from foldwise.training.types import Predictor, RowContext, Trainer
+
+X = TypeVar("X")
+T = TypeVar("T")
+P = TypeVar("P")
+X_co = TypeVar("X_co", covariant=True, default=object)
+T_co = TypeVar("T_co", covariant=True, default=object)
 
 _ROW_ARGUMENTS = ("x", "y", "actual", "predicted", "scores", "matrix", "labels", "groups", "times")
 _TAKING = "Taking rows"
 
 
 @dataclass(frozen=True, eq=False)
-class Data:
+class Data(Generic[X_co, T_co]):
     """Columns that describe the same rows. `weights` weigh the scoring."""
 
-    x: Any  # Any: the public signatures have tied these to the trainer and the metrics.
-    y: Any
+    x: X_co
+    y: Column[T_co]
     weights: Floats | None
     context: RowContext | None
 
-    def train(self, trainer: AnyTrainer, rows: Indices) -> Outcome[AnyPredictor]:
-        def taken() -> tuple[object, object, RowContext | None]:
-            return (
-                take_rows(self.x, rows),
-                take_rows(self.y, rows),
-                context_rows(self.context, rows),
-            )
+    def train(self, trainer: Trainer[X_co, T_co, P], rows: Indices) -> Outcome[Predictor[X_co, P]]:
+        def taken() -> tuple[X_co, Column[T_co], RowContext | None]:
+            x, y = take_rows(self.x, rows), take_rows(self.y, rows)
+            return x, y, context_rows(self.context, rows)
 
         return guarded(_TAKING, taken).bind(lambda part: fit(trainer, *part)).alt(among_all(rows))
 
-    def predict(self, predictor: AnyPredictor, rows: Indices) -> Outcome[Any]:
+    def predict(self, predictor: Predictor[X_co, P], rows: Indices) -> Outcome[P]:
         return (
             guarded(_TAKING, lambda: take_rows(self.x, rows))
             .bind(lambda x: predict(predictor, x))
@@ -60,18 +64,27 @@ class Data:
             .alt(among_all(rows))
         )
 
-    def truth(self, rows: Indices) -> tuple[Any, Floats | None]:
+    def truth(self, rows: Indices) -> tuple[Column[T_co], Floats | None]:
         return take_rows(self.y, rows), None if self.weights is None else self.weights.take(rows)
+
+    def kept(self) -> Outcome[Data[None, T_co]]:
+        """What an evaluation keeps: copies of all but the features, which may be large."""
+        context, rows = self.context or RowContext(), count_rows("y", self.y).value_or(0)
+        return Result.do(
+            Data(None, self.y, self.weights, RowContext(groups=groups, times=times))
+            for groups in _copied(context.groups, rows)
+            for times in _copied(context.times, rows)
+        )
 
 
 def prepare(
-    x: object,
-    y: object,
+    x: X,
+    y: Column[T],
     folds: object,
-    metrics: Iterable[AnyMetric],
+    metrics: Iterable[Metric[T, P]],
     weights: object = None,
     context: RowContext | None = None,
-) -> Outcome[tuple[Data, Folds]]:
+) -> Outcome[tuple[Data[X, T], Folds]]:
     """Find all that can be found wrong before anything is trained."""
     return Result.do(
         (Data(x, truth, None if scoring is None else scoring.copy(), context), sound)
@@ -84,7 +97,7 @@ def prepare(
     )
 
 
-def fits_truth(metric: AnyMetric, y: object, *, weighted: bool) -> Outcome[None]:
+def fits_truth(metric: Metric[T, P], y: Column[T], *, weighted: bool) -> Outcome[None]:
     """Check a metric, and its positive label, against all of the truth."""
     return usable(metric, weighted=weighted).bind(lambda _: accepts_truth(metric, "y", y))
 
@@ -109,7 +122,7 @@ def _renumbered(rows: Indices, problem: Problem) -> Problem:
     return problem
 
 
-def _one_each(predicted: object, rows: int) -> Outcome[object]:
+def _one_each(predicted: P, rows: int) -> Outcome[P]:
     """A copy, in case the predictor reuses its buffer. A record of the user's own is left be."""
     if not has_rows(predicted):
         return Success(predicted)
@@ -121,5 +134,5 @@ def _one_each(predicted: object, rows: int) -> Outcome[object]:
     )
 
 
-def _copied(column: object, rows: int) -> Outcome[object]:
-    return guarded(_TAKING, lambda: copy_rows(column, rows))
+def _copied(column: P, rows: int) -> Outcome[P]:
+    return guarded(_TAKING, lambda: column if column is None else copy_rows(column, rows))

@@ -1,26 +1,25 @@
-"""What one fold leaves behind, and the work that makes it."""
+"""What one fold leaves behind, and how its predictions are scored."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from time import perf_counter
 from typing import Any, Generic, TypeVar
-
-from returns.result import Result
 
 from foldwise.evaluation.experiment import Data, among_all
 from foldwise.metrics.core.finite import Score
-from foldwise.metrics.core.scoring import AnyMetric, score_all
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.scoring import score_all
 from foldwise.problems import Problem
-from foldwise.results import OK, Outcome
-from foldwise.splits.folds import Fold
+from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
 from foldwise.support.records import ArrayRecord, FrozenMapping
-from foldwise.training.fitting import AnyPredictor, AnyTrainer, Choice, choices_of
+from foldwise.training.fitting import Choice
 from foldwise.training.types import Predictor
 
+T = TypeVar("T")
+P = TypeVar("P")
 P_co = TypeVar("P_co", covariant=True)
 
 Scores = Mapping[str, Outcome[Score]]
@@ -42,6 +41,8 @@ class FoldResult(ArrayRecord, Generic[P_co]):
     predictor: Predictor[Any, P_co] | None = field(compare=False)  # Any: the features' type.
     _scores: Scores
     _training_scores: Scores
+    _training_rows: int = field(default=0, repr=False)
+    _reused: bool = field(default=False, compare=False, repr=False)
 
     @property
     def scores(self) -> Mapping[str, Outcome[float]]:
@@ -52,45 +53,8 @@ class FoldResult(ArrayRecord, Generic[P_co]):
         return _values(self._training_scores)
 
 
-@dataclass(frozen=True)
-class Job:
-    """What to do with each fold."""
-
-    trainer: AnyTrainer
-    metrics: Mapping[str, AnyMetric]
-    training_scores: bool = False
-    keep_predictors: bool = False
-
-    def run(self, data: Data, fold: Fold) -> Outcome[FoldResult[Any]]:
-        started = perf_counter()
-        fitted = data.train(self.trainer, fold.train)
-        seconds = perf_counter() - started
-        return fitted.bind(lambda predictor: self._judge(predictor, seconds, data, fold))
-
-    def _judge(
-        self, predictor: AnyPredictor, fit_seconds: float, data: Data, fold: Fold
-    ) -> Outcome[FoldResult[Any]]:
-        started = perf_counter()
-        held_out = data.predict(predictor, fold.test)
-        predict_seconds = perf_counter() - started
-        return Result.do(
-            FoldResult(
-                fold.test,
-                predicted,
-                choices_of(predictor),
-                fit_seconds,
-                predict_seconds,
-                predictor if self.keep_predictors else None,
-                scores_on(self.metrics, data, fold.test, predicted),
-                scores_on(self.metrics if self.training_scores else {}, data, fold.train, seen),
-            )
-            for predicted in held_out
-            for seen in (data.predict(predictor, fold.train) if self.training_scores else OK)
-        )
-
-
 def scores_on(
-    metrics: Mapping[str, AnyMetric], data: Data, rows: Indices, predicted: object
+    metrics: Mapping[str, Metric[T, P]], data: Data[object, T], rows: Indices, predicted: P
 ) -> Scores:
     """Each metric's own result on some of the rows."""
     if not metrics:

@@ -6,7 +6,7 @@ import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, overload
+from typing import Generic, overload
 
 import numpy as np
 from returns.result import Result
@@ -17,16 +17,15 @@ from foldwise.columns.numbers import read_numbers
 from foldwise.evaluation.evaluate import run
 from foldwise.evaluation.evaluation import Evaluation, P_co, T_co
 from foldwise.evaluation.experiment import Data, prepare
-from foldwise.evaluation.fold_result import Job
+from foldwise.evaluation.job import Job
 from foldwise.metrics.core.protocols import Metric, WeightedMetric
-from foldwise.metrics.core.scoring import AnyMetric, all_usable
+from foldwise.metrics.core.scoring import all_usable
 from foldwise.problems import BadArgument, PartFailed
 from foldwise.results import Outcome, collect, ensure, problem_in
 from foldwise.splits.folds import Fold, Folds, fold_of
 from foldwise.support.options import valid_seed
 from foldwise.support.records import Applied, FrozenMapping
 from foldwise.support.tables import Table, Tabular, amount, figure
-from foldwise.training.fitting import AnyTrainer
 from foldwise.training.types import ContextTrainer, RowContext, Trainer
 
 X = TypeVar("X")
@@ -90,11 +89,11 @@ def learning_curve(
     progress: bool = False,
 ) -> Outcome[LearningCurve[T, P]]: ...
 def learning_curve(
-    trainer: AnyTrainer,
-    x: object,
-    y: Column[object],
+    trainer: Trainer[X, T, P],
+    x: X,
+    y: Column[T],
     folds: Sequence[Fold],
-    metrics: Mapping[str, AnyMetric],
+    metrics: Mapping[str, Metric[T, P]],
     *,
     weights: Column[float] | None = None,
     context: RowContext | None = None,
@@ -102,7 +101,7 @@ def learning_curve(
     shares: Column[float] = _SHARES,
     n_jobs: int = 1,
     progress: bool = False,
-) -> Outcome[LearningCurve[Any, Any]]:
+) -> Outcome[LearningCurve[T, P]]:
     """`evaluate`, with each fold's training rows thinned at random to each of `shares`.
 
     The test rows stay as they are, and a smaller sample is part of every larger one.
@@ -114,7 +113,7 @@ def learning_curve(
     (2, 4)
     """
 
-    def at(share: float, data: Data, sound: Folds) -> Outcome[Evaluation[Any, Any]]:
+    def at(share: float, data: Data[X, T], sound: Folds) -> Outcome[Evaluation[T, P]]:
         thinned = Folds(sound.n_samples, len(sound), Applied(_thinned, (sound, share, seed)))
         job = Job(trainer, FrozenMapping(metrics), training_scores=True)
         evaluation = run(job, data, thinned, n_jobs=n_jobs, progress=progress)
@@ -150,7 +149,7 @@ def _thinned(settings: tuple[Folds, float, int], number: int) -> Fold:
 
 
 def _training_size(evaluation: Evaluation[object, object]) -> float:
-    return statistics.mean(len(fold.train) for fold in evaluation.folds)
+    return statistics.mean(result._training_rows for result in evaluation.results)
 
 
 def _means(evaluation: Evaluation[object, object], name: str) -> tuple[Outcome[float], ...]:

@@ -8,13 +8,15 @@ from concurrent.futures import CancelledError, Future
 from functools import partial
 from itertools import islice, takewhile
 from operator import call
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 from returns.result import Failure, Success
 
+from foldwise.columns.column import Column
 from foldwise.columns.containers import is_from
 from foldwise.evaluation.experiment import Data, in_fold
-from foldwise.evaluation.fold_result import FoldResult, Job
+from foldwise.evaluation.fold_result import FoldResult
+from foldwise.evaluation.job import Job
 from foldwise.problems import BadArgument, TooLarge
 from foldwise.results import Outcome, attempt, collect, problem_in
 from foldwise.splits.folds import Fold, Folds
@@ -24,15 +26,18 @@ from foldwise.training.types import RowContext
 
 _MOST_JOBS = 10_000
 
-Ran = Outcome[FoldResult[Any]]  # Any: the prediction's type, which `evaluate` restores.
+X = TypeVar("X")
+T = TypeVar("T")
+P = TypeVar("P")
+Ran: TypeAlias = Outcome[FoldResult[P]]
 
 
 def run_folds(
-    job: Job, data: Data, folds: Folds, *, n_jobs: int, progress: bool
-) -> Outcome[tuple[FoldResult[Any], ...]]:
+    job: Job[X, T, P], data: Data[X, T], folds: Folds, *, n_jobs: int, progress: bool
+) -> Outcome[tuple[FoldResult[P], ...]]:
     """Every fold's result, or the failure of the first fold whose model failed."""
 
-    def run(workers: int) -> Outcome[tuple[FoldResult[Any], ...]]:
+    def run(workers: int) -> Outcome[tuple[FoldResult[P], ...]]:
         results = (
             (job.run(data, fold) for fold in folds)
             if workers == 1
@@ -61,7 +66,9 @@ def _worker_count(n_jobs: int) -> Outcome[int]:
     return whole_number("n_jobs", n_jobs).bind(usable)
 
 
-def _in_parallel(job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ran]:
+def _in_parallel(
+    job: Job[X, T, P], data: Data[X, T], folds: Folds, n_jobs: int
+) -> Iterator[Ran[P]]:
     from joblib.parallel import get_active_backend
 
     backend = get_active_backend()[0]
@@ -71,7 +78,9 @@ def _in_parallel(job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ra
 
 
 # Any: Dask is optional, and joblib's backend for it has no types.
-def _on_dask(backend: Any, job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ran]:
+def _on_dask(
+    backend: Any, job: Job[X, T, P], data: Data[X, T], folds: Folds, n_jobs: int
+) -> Iterator[Ran[P]]:
     """Straight to the backend's client: joblib itself waits for ever on a killed worker's task."""
     client, in_flight = backend.client, 2 * max(backend.effective_n_jobs(n_jobs), 1)
     work = client.scatter(partial(_run_numbered, job, data, folds), hash=False)
@@ -87,22 +96,22 @@ def _on_dask(backend: Any, job: Job, data: Data, folds: Folds, n_jobs: int) -> I
         pending.extend(islice(futures, 1))
 
 
-def _awaited(future: Future[Ran]) -> Ran:
+def _awaited(future: Future[Ran[P]]) -> Ran[P]:
     try:
         return future.result()
     except CancelledError as error:  # Its own message is only "already forgotten".
         raise RuntimeError("Dask lost the work, most likely because a worker died") from error
 
 
-def _run_numbered(job: Job, data: Data, folds: Folds, number: int) -> Ran:
+def _run_numbered(job: Job[X, T, P], data: Data[X, T], folds: Folds, number: int) -> Ran[P]:
     return job.run(data, folds[number])
 
 
-def _on_joblib(job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ran]:
+def _on_joblib(job: Job[X, T, P], data: Data[X, T], folds: Folds, n_jobs: int) -> Iterator[Ran[P]]:
     """After a failure no more folds are handed out, and those in flight are waited for."""
     from joblib import Parallel, delayed
 
-    failures: list[Ran] = []
+    failures: list[Ran[P]] = []
     # The columns go as arguments of their own, which lets joblib send each only once.
     columns = (data.x, data.y, data.weights, data.context)
     tasks = (
@@ -119,6 +128,6 @@ def _on_joblib(job: Job, data: Data, folds: Folds, n_jobs: int) -> Iterator[Ran]
 
 
 def _run(
-    job: Job, x: object, y: object, weights: Any, context: RowContext | None, fold: Fold
-) -> Ran:
+    job: Job[X, T, P], x: X, y: Column[T], weights: Any, context: RowContext | None, fold: Fold
+) -> Ran[P]:
     return job.run(Data(x, y, weights, context), fold)

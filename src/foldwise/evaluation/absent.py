@@ -1,0 +1,33 @@
+"""What stands in for a metric in a loaded evaluation, since a file holds no code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from returns.result import Failure
+
+from foldwise.metrics.core.traits import Traits
+from foldwise.problems import BadArgument, Problem, shown
+from foldwise.results import Outcome
+
+
+@dataclass(frozen=True)
+class Absent:
+    """It has the metric's traits, and the pooled score if the printed table quotes that."""
+
+    name: str
+    traits: Traits
+    pooled: float | None
+
+    @property
+    def problem(self) -> Problem:
+        reason = (
+            "is needed for this, and a saved evaluation holds no code; "
+            f"pass metrics={{{shown(self.name)}: ...}} to load_evaluation()"
+        )
+        return BadArgument(f"The metric {shown(self.name)}", reason)
+
+    def __call__(
+        self, actual: object, predicted: object, /, *, weights: object = None
+    ) -> Outcome[float]:
+        return Failure(self.problem)
