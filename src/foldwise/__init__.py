@@ -17,8 +17,9 @@ from foldwise.evaluation.cross_validate import cross_validate, iter_cross_valida
 from foldwise.evaluation.evaluate import evaluate
 from foldwise.evaluation.evaluation import Evaluation, HeldOut
 from foldwise.evaluation.fold_result import FoldResult
+from foldwise.evaluation.inner_folds import TrainingRows
 from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
-from foldwise.evaluation.selection import TrainingRows, best_of, tune_threshold
+from foldwise.evaluation.selection import best_of, tune_threshold
 from foldwise.inference.across_folds import compare_evaluations, mean_interval
 from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
 from foldwise.inference.comparison import Comparison, Verdict
@@ -171,10 +172,10 @@ from foldwise.splits.stratified import stratified_k_fold
 from foldwise.splits.temporal import purged_k_fold, time_series_split, timestamp_split
 from foldwise.training.baselines import predict_constant, predict_majority, predict_mean
 from foldwise.training.combinators import cut_at, map_inputs, map_predictions, preprocess
-from foldwise.training.fitting import Choice
 from foldwise.training.gaps import fill_gaps
 from foldwise.training.gini import decision_tree
 from foldwise.training.linear import linear_regression
+from foldwise.training.predictors import Choice, choices_of, with_choice
 from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
 
 __all__ = [
@@ -245,6 +246,7 @@ __all__ = [
     "brier_score",
     "calibration_curve",
     "cases",
+    "choices_of",
     "class_scores",
     "classification_metric",
     "cohen_kappa",
@@ -372,6 +374,7 @@ __all__ = [
     "tune_threshold",
     "tweedie_deviance",
     "weighted_average",
+    "with_choice",
     "with_intervals",
     "youden_j",
 ]

@@ -3,40 +3,37 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar, overload
+from typing import Generic, TypeVar, overload
 
 import numpy as np
-from returns.result import Result
+from returns.result import Result, Success
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.rows import join_rows
 from foldwise.evaluation.cross_validate import score_fold
 from foldwise.evaluation.experiment import Data, fits_truth, in_fold
+from foldwise.evaluation.inner_folds import Split, inner_folds
+from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric
-from foldwise.metrics.core.scoring import AnyMetric
+from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.formulas import Formula
 from foldwise.metrics.scores.thresholds import OperatingPoint, best_threshold
-from foldwise.problems import BadArgument, EmptyInput, PartFailed, Problem
-from foldwise.results import Outcome, attempt, collect, ensure
-from foldwise.splits.checks import checked_folds
+from foldwise.problems import BadArgument, PartFailed, shown
+from foldwise.results import Outcome, collect, ensure
 from foldwise.splits.folds import Fold, Folds
-from foldwise.support.options import Goal, goal_sign
+from foldwise.support.arrays import Numbers
+from foldwise.support.options import Goal
 from foldwise.training.combinators import cut_at, relabelled
-from foldwise.training.fitting import (
-    AnyPredictor,
-    AnyTrainer,
-    Choice,
-    Fitted,
-    choices_of,
-    fit,
-    fit_weights,
-)
+from foldwise.training.fitting import fit, fit_weights, is_pairwise
+from foldwise.training.predictors import Choice, with_choice
+from foldwise.training.settings import BuiltIn
 from foldwise.training.types import (
     ColumnTrainer,
     ContextTrainer,
+    Predictor,
     ProbabilityTrainer,
     RowContext,
     Trainer,
@@ -47,20 +44,7 @@ T = TypeVar("T")
 P = TypeVar("P")
 Scores = TypeVar("Scores", bound=ClassScores[object])
 
-
-@dataclass(frozen=True, eq=False)
-class TrainingRows:
-    """What an inner splitter is shown. `groups` and `times` are empty if the context has none."""
-
-    y: Column[object]
-    groups: Column[object]
-    times: Column[object]
-
-    def __len__(self) -> int:
-        return len(self.y)
-
-
-Split: TypeAlias = Callable[[TrainingRows], Outcome[Sequence[Fold]]]
+_NO_CANDIDATES = BadArgument("candidates", "must map one or more names to trainers")
 
 
 # The first two keep trainers for any type of label so, when the metric is for any type too.
@@ -69,24 +53,37 @@ def best_of(
     candidates: Mapping[str, ProbabilityTrainer],
     metric: Metric[object, Probabilities[object]],
     *,
-    goal: Goal,
+    goal: Goal | None = None,
     split: Split,
 ) -> ProbabilityTrainer: ...
 @overload
 def best_of(
-    candidates: Mapping[str, ColumnTrainer], metric: Metric[object], *, goal: Goal, split: Split
+    candidates: Mapping[str, ColumnTrainer],
+    metric: Metric[object],
+    *,
+    goal: Goal | None = None,
+    split: Split,
 ) -> ColumnTrainer: ...
 @overload
 def best_of(
-    candidates: Mapping[str, Trainer[X, T, P]], metric: Metric[T, P], *, goal: Goal, split: Split
+    candidates: Mapping[str, Trainer[X, T, P]],
+    metric: Metric[T, P],
+    *,
+    goal: Goal | None = None,
+    split: Split,
 ) -> ContextTrainer[X, T, P]: ...
 def best_of(
-    candidates: Mapping[str, AnyTrainer], metric: AnyMetric, *, goal: Goal, split: Split
-) -> AnyTrainer:
+    candidates: Mapping[str, Trainer[X, T, P]],
+    metric: Metric[T, P],
+    *,
+    goal: Goal | None = None,
+    split: Split,
+) -> object:
     """A trainer that cross-validates the candidates, and refits the one with the best mean score.
 
     The first wins a tie, and a candidate that fails makes the whole fail. The context's weights
-    weigh the inner fits and scores. The winner is recorded in `FoldResult.choices`.
+    weigh the inner fits and scores. The winner is recorded in `FoldResult.choices`. `goal` is
+    needed only if the metric declares none.
 
     >>> search = fw.best_of(
     ...     {"mean": fw.predict_mean, "line": fw.linear_regression},
@@ -99,30 +96,21 @@ def best_of(
     >>> [result.choices[0].chosen for result in nested.results]
     ['line', 'line']
     """
-    none = BadArgument("candidates", "must map one or more names to trainers")
-
-    def train(
-        x: object, y: Column[object], *, context: RowContext | None = None
-    ) -> Outcome[AnyPredictor]:
-        return Result.do(
-            _chosen(Choice(name, score), predictor)
-            for _ in ensure(isinstance(candidates, Mapping) and candidates, none)
-            for sign in goal_sign(goal)
-            for data, folds in _inner_folds(split, x, y, context)
-            for _ in fits_truth(metric, y, weighted=data.weights is not None)
-            for name, score in _winner(candidates, metric, sign, data, folds)
-            for predictor in fit(candidates[name], x, y, context)
-        )
-
-    return train
+    return _BestOf(candidates, metric, goal, split)
 
 
 def tune_threshold(
-    trainer: Trainer[X, T, Scores], formula: Formula, *, positive: T, goal: Goal, split: Split
+    trainer: Trainer[X, T, Scores],
+    formula: Formula,
+    *,
+    positive: T,
+    goal: Goal | None = None,
+    split: Split,
 ) -> ContextTrainer[X, T, Scores]:
     """A trainer that is `cut_at` the threshold where `formula` is best on pooled inner folds.
 
-    The threshold is recorded in `FoldResult.choices`.
+    The threshold is recorded in `FoldResult.choices`. `goal` is needed only if the formula declares
+    none. It fails if the trainer gives no scores for `positive`.
 
     >>> scorer = lambda x, y: Success(lambda rows: fw.class_scores(rows, classes=[0, 1]))
     >>> halves = lambda rows: fw.stratified_k_fold(rows.y, 2, seed=0)
@@ -131,87 +119,110 @@ def tune_threshold(
     >>> list(predictor([[9, 2.5], [9, 3.5]]).unwrap())
     [0, 1]
     """
+    return _TuneThreshold(trainer, formula, positive, goal, split)
 
-    def train(x: X, y: Column[T], *, context: RowContext | None = None) -> Outcome[AnyPredictor]:
+
+@dataclass(frozen=True)
+class _BestOf(BuiltIn, Generic[X, T, P]):
+    candidates: Mapping[str, Trainer[X, T, P]]
+    metric: Metric[T, P]
+    goal: Goal | None
+    split: Split
+
+    def __call__(
+        self, x: X, y: Column[T], /, *, context: RowContext | None = None
+    ) -> Outcome[Predictor[X, P]]:
+        traits = traits_of(self.metric)
         return Result.do(
-            _chosen(Choice(best.threshold, best.value), predictor)
-            for _ in goal_sign(goal)
-            for data, folds in _inner_folds(split, x, y, context)
-            for best in _best_cut(trainer, formula, positive, goal, data, folds)
+            with_choice(predictor, Choice(name, means[name], _notes(self.metric, self.goal)))
+            for _ in ensure(self._named(), _NO_CANDIDATES)
+            for weights in fit_weights(x, y, context)
+            for _ in fits_truth(self.metric, y, weighted=weights is not None)
+            for sign in traits.sign(self.goal)
+            for folds in inner_folds("split", self.split, y, context)
+            for means in self._means(Data(x, y, weights, context), folds)
+            for name in Success(max(means, key=lambda name: sign * means[name]))
+            for predictor in fit(self.candidates[name], x, y, context)
+        )
+
+    @property
+    def pairwise(self) -> bool:
+        return any(map(is_pairwise, self._named().values()))
+
+    def settings(self) -> Mapping[str, object]:
+        each = {f"candidates[{name!r}]": trainer for name, trainer in self._named().items()}
+        return vars(self) | {"candidates": tuple(self._named())} | each
+
+    def _named(self) -> Mapping[str, Trainer[X, T, P]]:
+        return self.candidates if isinstance(self.candidates, Mapping) else {}
+
+    def _means(self, data: Data[X, T], folds: Folds) -> Outcome[dict[str, float]]:
+        def mean_score(name: str, trainer: Trainer[X, T, P]) -> Outcome[tuple[str, float]]:
+            scores = collect(
+                score_fold(trainer, self.metric, data, fold).alt(in_fold(number, len(folds)))
+                for number, fold in enumerate(folds)
+            )
+            named = scores.map(lambda each: (name, statistics.mean(each)))
+            return named.alt(lambda cause: PartFailed("the inner folds of candidate", name, cause))
+
+        return collect(mean_score(*each) for each in self.candidates.items()).map(dict)
+
+
+@dataclass(frozen=True)
+class _TuneThreshold(BuiltIn, Generic[X, T, Scores]):
+    trainer: Trainer[X, T, Scores]
+    formula: Formula
+    positive: T
+    goal: Goal | None
+    split: Split
+
+    def __call__(
+        self, x: X, y: Column[T], /, *, context: RowContext | None = None
+    ) -> Outcome[Predictor[X, Scores]]:
+        no_formula = BadArgument("formula", f"must be a function, not {shown(self.formula)}")
+        notes = _notes(self.formula, self.goal)
+        return Result.do(
+            with_choice(predictor, Choice(best.threshold, best.value, notes))
+            for _ in ensure(callable(self.formula), no_formula)
+            for sign in traits_of(self.formula).sign(self.goal)
+            for weights in fit_weights(x, y, context)
+            for folds in inner_folds("split", self.split, y, context)
+            for best in self._best_cut(sign, Data(x, y, weights, context), folds)
             for predictor in fit(
-                cut_at(trainer, positive=positive, threshold=best.threshold), x, y, context
+                cut_at(self.trainer, positive=self.positive, threshold=best.threshold),
+                x,
+                y,
+                context,
             )
         )
 
-    return train
+    @property
+    def pairwise(self) -> bool:
+        return is_pairwise(self.trainer)
 
-
-def _inner_folds(
-    split: Split, x: object, y: Column[object], context: RowContext | None
-) -> Outcome[tuple[Data, Folds]]:
-    def folds_for(known: RowContext) -> Outcome[Folds]:
-        groups, times = (() if each is None else each for each in (known.groups, known.times))
-        folds = attempt("split", lambda: split(TrainingRows(y, groups, times))).alt(_with_hint)
-        return folds.bind(lambda made: checked_folds(made, len(y)))
-
-    return Result.do(
-        (Data(x, y, weights, context), folds)
-        for weights in fit_weights(x, y, context)
-        for folds in folds_for(context or RowContext())
-    )
-
-
-def _with_hint(problem: Problem) -> Problem:
-    if not isinstance(problem, EmptyInput):
-        return problem
-    reason = "lacks what the inner split needs; pass context=RowContext(groups=..., times=...)"
-    return BadArgument("context", reason)
-
-
-def _winner(
-    candidates: Mapping[str, AnyTrainer],
-    metric: Metric[Any, Any],
-    sign: int,
-    data: Data,
-    folds: Folds,
-) -> Outcome[tuple[str, float]]:
-    def mean_score(name: str) -> Outcome[tuple[str, float]]:
-        scores = collect(
-            score_fold(candidates[name], metric, data, fold).alt(in_fold(number, len(folds)))
-            for number, fold in enumerate(folds)
-        )
-        named = scores.map(lambda each: (name, statistics.mean(each)))
-        return named.alt(lambda problem: PartFailed("the inner folds of candidate", name, problem))
-
-    return collect(map(mean_score, candidates)).map(
-        lambda all: max(all, key=lambda each: sign * each[1])
-    )
-
-
-def _best_cut(
-    trainer: AnyTrainer, formula: Formula, positive: object, goal: Goal, data: Data, folds: Folds
-) -> Outcome[OperatingPoint]:
-    def held_out(fold: Fold) -> Outcome[Any]:
+    def _best_cut(self, sign: int, data: Data[X, T], folds: Folds) -> Outcome[OperatingPoint]:
+        actual, weights = data.truth(np.concatenate([fold.test for fold in folds]))
+        goal: Goal = "maximise" if sign > 0 else "minimise"
         return Result.do(
-            scores
-            for predictor in data.train(trainer, fold.train)
-            for predicted in data.predict(predictor, fold.test)
-            for checked in relabelled(predicted, positive, None)
-            for scores in checked.scores_for(positive)
-        )
-
-    actual, weights = data.truth(np.concatenate([fold.test for fold in folds]))
-    parts = collect(held_out(fold).alt(in_fold(n, len(folds))) for n, fold in enumerate(folds))
-    return (
-        parts.bind(join_rows)
-        .bind(
-            lambda scores: best_threshold(
-                formula, actual, scores, positive=positive, goal=goal, weights=weights
+            best
+            for parts in collect(
+                self._held_out(data, fold).alt(in_fold(number, len(folds)))
+                for number, fold in enumerate(folds)
             )
+            for scores in join_rows(parts)
+            for best in best_threshold(
+                self.formula, actual, scores, positive=self.positive, goal=goal, weights=weights
+            )
+        ).alt(lambda cause: PartFailed("the inner folds of", "tune_threshold", cause))
+
+    def _held_out(self, data: Data[X, T], fold: Fold) -> Outcome[Numbers]:
+        return (
+            data.train(self.trainer, fold.train)
+            .bind(lambda predictor: data.predict(predictor, fold.test))
+            .bind(lambda predicted: relabelled(predicted, self.positive, None))
+            .bind(lambda scores: scores.scores_for(self.positive))
         )
-        .alt(lambda problem: PartFailed("the inner folds of", "tune_threshold", problem))
-    )
 
 
-def _chosen(choice: Choice, predictor: AnyPredictor) -> AnyPredictor:
-    return Fitted(predictor, (choice, *choices_of(predictor)))
+def _notes(judge: object, goal: Goal | None) -> tuple[str, ...]:
+    return traits_of(judge).notes(name_of(judge), goal)

@@ -15,6 +15,7 @@ from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, widened
 from foldwise.training.fitting import fit_weights
+from foldwise.training.settings import BuiltIn
 from foldwise.training.types import ContextTrainer, Predictor, RowContext
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class _Always(Generic[T]):
 
 
 @dataclass(frozen=True)
-class _Constant(Generic[T]):
+class _Constant(BuiltIn, Generic[T]):
     value: T
 
     def __call__(

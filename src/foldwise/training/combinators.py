@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, overload
+from typing import Generic, TypeVar, overload
 
 import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.class_scores import ClassScores, undeclared
+from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels, place_of
 from foldwise.columns.numbers import at_least, read_threshold
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome, guarded
-from foldwise.support.options import takes_keyword
-from foldwise.training.fitting import AnyPredictor, AnyTrainer, Fitted, choices_of, fit, predict
-from foldwise.training.types import ContextTrainer, RowContext, Trainer
+from foldwise.training.fitting import fit, is_pairwise, takes_context
+from foldwise.training.predictors import Chained, predict
+from foldwise.training.settings import BuiltIn
+from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
 
 X = TypeVar("X")
 Z = TypeVar("Z")
@@ -26,7 +28,6 @@ Q = TypeVar("Q")
 Scores = TypeVar("Scores", bound=ClassScores[object])
 
 # Each pair of overloads says that the result takes a context only if the trainer within does.
-# Their implementations use Any, as the types are settled by then.
 
 
 @overload
@@ -35,7 +36,7 @@ def preprocess(
 ) -> ContextTrainer[X, T, P]: ...
 @overload
 def preprocess(step: Trainer[X, T, Z], trainer: Trainer[Z, T, P]) -> Trainer[X, T, P]: ...
-def preprocess(step: AnyTrainer, trainer: AnyTrainer) -> ContextTrainer[Any, Any, Any]:
+def preprocess(step: Trainer[X, T, Z], trainer: Trainer[Z, T, P]) -> Trainer[X, T, P]:
     """Fit `step` on each training fold alone, and give `trainer` the features that it makes.
 
     A step is itself a trainer, whose "prediction" is new features. It gets the context too, if
@@ -48,16 +49,7 @@ def preprocess(step: AnyTrainer, trainer: AnyTrainer) -> ContextTrainer[Any, Any
     >>> model([4]).unwrap().round(9)
     array([8.])
     """
-
-    def train(x: object, y: object, *, context: RowContext | None = None) -> Outcome[AnyPredictor]:
-        return Result.do(
-            in_sequence(transform, predictor)
-            for transform in fit(step, x, y, context if takes_keyword(step, "context") else None)
-            for features in predict(transform, x)
-            for predictor in fit(trainer, features, y, context)
-        )
-
-    return train
+    return Preprocessed(step, trainer)
 
 
 @overload
@@ -66,14 +58,14 @@ def map_inputs(
 ) -> ContextTrainer[X, T, P]: ...
 @overload
 def map_inputs(trainer: Trainer[Z, T, P], change: Callable[[X], Z]) -> Trainer[X, T, P]: ...
-def map_inputs(trainer: AnyTrainer, change: Callable[[Any], Any]) -> ContextTrainer[Any, Any, Any]:
+def map_inputs(trainer: Trainer[Z, T, P], change: Callable[[X], Z]) -> Trainer[X, T, P]:
     """Pass the features through a function that learns nothing, to train and to predict.
 
     >>> squared = fw.map_inputs(fw.linear_regression, lambda x: [[row**2] for row in x])
     >>> squared([1, 2, 3], [1, 4, 9]).unwrap()([5]).unwrap().round(9)
     array([25.])
     """
-    return preprocess(lambda x, y: Success(_lifted("map_inputs", change)), trainer)
+    return Preprocessed[X, T, Z, P](Unlearned(_Change("map_inputs", change)), trainer)
 
 
 @overload
@@ -82,16 +74,14 @@ def map_predictions(
 ) -> ContextTrainer[X, T, Q]: ...
 @overload
 def map_predictions(trainer: Trainer[X, T, P], change: Callable[[P], Q]) -> Trainer[X, T, Q]: ...
-def map_predictions(
-    trainer: AnyTrainer, change: Callable[[Any], Any]
-) -> ContextTrainer[Any, Any, Any]:
+def map_predictions(trainer: Trainer[X, T, P], change: Callable[[P], Q]) -> Trainer[X, T, Q]:
     """Pass each whole prediction through a function.
 
     >>> rounded = fw.map_predictions(fw.predict_mean, lambda numbers: [round(n) for n in numbers])
     >>> rounded([[0], [0], [0]], [1, 2, 2]).unwrap()([[0]])
     <Success: [2]>
     """
-    return _then(trainer, _lifted("map_predictions", change))
+    return _Finished(trainer, _Change("map_predictions", change))
 
 
 @overload
@@ -103,8 +93,8 @@ def cut_at(
     trainer: Trainer[X, T, Scores], *, positive: T, threshold: float | None
 ) -> Trainer[X, T, Scores]: ...
 def cut_at(
-    trainer: AnyTrainer, *, positive: object, threshold: float | None
-) -> ContextTrainer[Any, Any, Any]:
+    trainer: Trainer[X, T, Scores], *, positive: T, threshold: float | None
+) -> Trainer[X, T, Scores]:
     """Predict `positive` where its score is `threshold` or more, and else the best other class.
 
     The scores are kept, so AUC is unchanged. It fails if the model has no such class.
@@ -114,17 +104,10 @@ def cut_at(
     >>> list(wary([[0.9, 0.1], [0.7, 0.3]]).unwrap())
     ['no', 'yes']
     """
-    return _then(trainer, lambda scores: relabelled(scores, positive, threshold))
+    return _Finished(trainer, _Cut[Scores](positive, threshold))
 
 
-def in_sequence(first: AnyPredictor, second: AnyPredictor) -> Fitted[Any, Any]:
-    """One predictor feeding another."""
-    return Fitted(_Sequence(first, second), choices_of(first) + choices_of(second))
-
-
-def relabelled(
-    scores: object, positive: object, threshold: float | None
-) -> Outcome[ClassScores[object]]:
+def relabelled(scores: Scores, positive: object, threshold: float | None) -> Outcome[Scores]:
     """The same scores, with the labels that a threshold gives."""
     if not isinstance(scores, ClassScores) or len(scores.classes) < 2:
         return Failure(BadColumn("predicted", "needs scores for two or more classes to be cut"))
@@ -143,21 +126,69 @@ def relabelled(
     )
 
 
+# These are records and not closures, so that they pickle and can say what their settings are.
+
+
 @dataclass(frozen=True)
-class _Sequence:
-    first: AnyPredictor
-    second: AnyPredictor
+class Preprocessed(BuiltIn, Generic[X, T, Z, P]):
+    """A step, and a trainer of the features that it makes."""
 
-    def __call__(self, x: object) -> Outcome[object]:
-        return predict(self.first, x).bind(lambda between: predict(self.second, between))
+    step: Trainer[X, T, Z]
+    trainer: Trainer[Z, T, P]
+
+    @property
+    def pairwise(self) -> bool:
+        return is_pairwise(self.step)
+
+    def __call__(
+        self, x: X, y: Column[T], /, *, context: RowContext | None = None
+    ) -> Outcome[Predictor[X, P]]:
+        return Result.do(
+            Chained(transform, predictor)
+            for transform in fit(self.step, x, y, context if takes_context(self.step) else None)
+            for features in predict(transform, x)
+            for predictor in fit(self.trainer, features, y, context)
+        )
 
 
-def _then(trainer: AnyTrainer, finish: AnyPredictor) -> ContextTrainer[Any, Any, Any]:
-    def train(x: object, y: object, *, context: RowContext | None = None) -> Outcome[AnyPredictor]:
-        return fit(trainer, x, y, context).map(lambda predictor: in_sequence(predictor, finish))
+@dataclass(frozen=True)
+class Unlearned(BuiltIn, Generic[X, Z]):
+    """A step that learns nothing."""
 
-    return train
+    transform: Predictor[X, Z]
+
+    def __call__(self, x: X, y: object, /) -> Outcome[Predictor[X, Z]]:
+        return Success(self.transform)
 
 
-def _lifted(combinator: str, change: Callable[[Any], Any]) -> AnyPredictor:
-    return lambda value: guarded(f"The function given to {combinator}", lambda: change(value))
+@dataclass(frozen=True)
+class _Finished(BuiltIn, Generic[X, T, P, Q]):
+    trainer: Trainer[X, T, P]
+    finish: Predictor[P, Q]
+
+    @property
+    def pairwise(self) -> bool:
+        return is_pairwise(self.trainer)
+
+    def __call__(
+        self, x: X, y: Column[T], /, *, context: RowContext | None = None
+    ) -> Outcome[Predictor[X, Q]]:
+        return fit(self.trainer, x, y, context).map(lambda made: Chained(made, self.finish))
+
+
+@dataclass(frozen=True)
+class _Change(BuiltIn, Generic[P, Q]):
+    combinator: str
+    change: Callable[[P], Q]
+
+    def __call__(self, value: P, /) -> Outcome[Q]:
+        return guarded(f"The function given to {self.combinator}", lambda: self.change(value))
+
+
+@dataclass(frozen=True)
+class _Cut(BuiltIn, Generic[Scores]):
+    positive: object
+    threshold: float | None
+
+    def __call__(self, scores: Scores, /) -> Outcome[Scores]:
+        return relabelled(scores, self.positive, self.threshold)

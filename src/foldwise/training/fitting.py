@@ -1,23 +1,27 @@
-"""Calling a trainer and its predictor, which may be anyone's."""
+"""Calling a trainer, which may be anyone's, and checking what it is given."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
-from typing import Any, Generic, TypeAlias, TypeVar
+from dataclasses import fields, replace
+from typing import Any, TypeAlias, TypeGuard, TypeVar
 
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.alignment import same_length, same_order
+from foldwise.columns.column import Column
 from foldwise.columns.rows import count_rows, take_rows
 from foldwise.columns.weights import ALL_ZERO, read_weights
 from foldwise.problems import BadArgument, BadColumn, BadValue, EmptyInput, Problem, shown
 from foldwise.results import OK, Outcome, attempt, collect, ensure
 from foldwise.support.arrays import Floats, Indices
 from foldwise.support.options import takes_keyword
-from foldwise.training.types import Predictor, RowContext
+from foldwise.training.predictors import Choice as Choice
+from foldwise.training.predictors import choices_of as choices_of
+from foldwise.training.predictors import predict as predict
+from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
 
 X = TypeVar("X")
+T = TypeVar("T")
 P = TypeVar("P")
 
 # Any: the public signatures tie a trainer to its data; from here on only run-time checks do.
@@ -29,50 +33,31 @@ _NO_WEIGHTS = BadArgument(
 )
 
 
-@dataclass(frozen=True)
-class Choice:
-    """What a trainer chose on its inner folds: a candidate's name or a threshold, and its score."""
-
-    chosen: str | float | None
-    score: float
-
-
-@dataclass(frozen=True)
-class Fitted(Generic[X, P]):
-    """A predictor that remembers the choices behind it, outermost first."""
-
-    predict: Callable[[X], Outcome[P]]
-    choices: tuple[Choice, ...]
-
-    def __call__(self, x: X, /) -> Outcome[P]:
-        return self.predict(x)
-
-
-def choices_of(predictor: object) -> tuple[Choice, ...]:
-    """The choices that went into a predictor."""
-    return predictor.choices if isinstance(predictor, Fitted) else ()
-
-
 def fit(
-    trainer: AnyTrainer, x: object, y: object, context: RowContext | None
-) -> Outcome[AnyPredictor]:
+    trainer: Trainer[X, T, P], x: X, y: Column[T], context: RowContext | None
+) -> Outcome[Predictor[X, P]]:
     """Train, passing the context on. A trainer may ignore groups and times, but never weights."""
     if not callable(trainer):
         reason = f"must be a function, not {shown(trainer)}; wrap an estimator in from_estimator()"
         return Failure(BadArgument("trainer", reason))
-    wanted = context is not None and takes_keyword(trainer, "context")
-    if not wanted and context is not None and context.weights is not None:
+    if context is not None and takes_context(trainer):
+        return attempt("The trainer", lambda: trainer(x, y, context=context)).bind(_callable)
+    if context is not None and context.weights is not None:
         return Failure(_NO_WEIGHTS)
-    keywords = {"context": context} if wanted else {}
-    return attempt("The trainer", lambda: trainer(x, y, **keywords)).bind(_callable)
+    return attempt("The trainer", lambda: trainer(x, y)).bind(_callable)
 
 
-def predict(predictor: Predictor[X, P], x: X) -> Outcome[P]:
-    """Predict, turning whatever goes wrong into a failure."""
-    return attempt("The predictor", lambda: predictor(x))
+def takes_context(trainer: Trainer[X, T, P]) -> TypeGuard[ContextTrainer[X, T, P]]:
+    """Whether a trainer has the `context` keyword."""
+    return takes_keyword(trainer, "context")
 
 
-def context_columns(context: RowContext | None) -> dict[str, Any]:
+def is_pairwise(trainer: object) -> bool:
+    """Whether a trainer's features have a column for each row, as a precomputed kernel has."""
+    return getattr(trainer, "pairwise", False) is True
+
+
+def context_columns(context: RowContext | None) -> dict[str, Column[object]]:
     """The columns that a context has, by name."""
     named = {each.name: getattr(context, each.name, None) for each in fields(RowContext)}
     return {name: column for name, column in named.items() if column is not None}
@@ -80,8 +65,13 @@ def context_columns(context: RowContext | None) -> dict[str, Any]:
 
 def context_rows(context: RowContext | None, rows: Indices) -> RowContext | None:
     """The context of some of the rows."""
-    taken = {name: take_rows(column, rows) for name, column in context_columns(context).items()}
-    return None if context is None else RowContext(**taken)
+    if context is None:
+        return None
+    return RowContext(
+        weights=_some_rows(context.weights, rows),
+        groups=_some_rows(context.groups, rows),
+        times=_some_rows(context.times, rows),
+    )
 
 
 def training_rows(x: object, y: object, context: RowContext | None, **more: object) -> Outcome[int]:
@@ -122,7 +112,11 @@ def some_weights(weights: object) -> Outcome[Floats | None]:
     )
 
 
-def _callable(predictor: AnyPredictor) -> Outcome[AnyPredictor]:
+def _some_rows(column: Column[T] | None, rows: Indices) -> Column[T] | None:
+    return None if column is None else take_rows(column, rows)
+
+
+def _callable(predictor: Predictor[X, P]) -> Outcome[Predictor[X, P]]:
     if callable(predictor):
         return Success(predictor)
     reason = f"must give a predictor, a function of the features, but gave {shown(predictor)}"

@@ -18,6 +18,7 @@ from foldwise.support.arrays import Floats, Indices, widened
 from foldwise.support.options import whole_number
 from foldwise.training.features import Layout, layout_of
 from foldwise.training.fitting import fit_weights
+from foldwise.training.settings import BuiltIn
 from foldwise.training.tree import Leaf, Question, Tree, assembled, choices_for
 from foldwise.training.types import ColumnTrainer, Predictor, RowContext
 
@@ -40,7 +41,7 @@ class _FittedTree(Generic[T]):
 
 
 @dataclass(frozen=True)
-class _TreeTrainer:
+class _TreeTrainer(BuiltIn):
     max_depth: int | None
 
     def __call__(
