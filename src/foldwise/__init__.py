@@ -26,6 +26,7 @@ from foldwise.inference.comparison import Comparison, Verdict
 from foldwise.inference.delong import compare_roc_auc, roc_auc_interval
 from foldwise.inference.leaderboard import leaderboard
 from foldwise.inference.mcnemar import compare_accuracy
+from foldwise.inference.means import compare_means, mean_of
 from foldwise.inference.permutation import permutation_test, refit_permutation_test
 from foldwise.inference.proportions import proportion_interval, rate_interval
 from foldwise.inference.standings import Leaderboard, Standing
@@ -252,6 +253,7 @@ __all__ = [
     "cohen_kappa",
     "compare_accuracy",
     "compare_evaluations",
+    "compare_means",
     "compare_roc_auc",
     "confusion_at_threshold",
     "confusion_matrix",
@@ -310,6 +312,7 @@ __all__ = [
     "mean_absolute_percentage_error",
     "mean_absolute_scaled_error",
     "mean_interval",
+    "mean_of",
     "mean_signed_error",
     "mean_squared_error",
     "mean_squared_log_error",

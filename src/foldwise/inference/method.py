@@ -1,0 +1,81 @@
+"""A way to put an interval on one estimate, and what all such ways have in common."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from returns.result import Failure, Success
+
+from foldwise.estimates import Interval
+from foldwise.inference.checks import ROUNDING
+from foldwise.inference.ends import Ends
+from foldwise.inference.sampling import Sampling
+from foldwise.metrics.core.traits import Bounds
+from foldwise.problems import Undefined
+from foldwise.results import Outcome
+from foldwise.support.arrays import Floats, Mask
+
+NO_SPREAD = (
+    "The score does not vary from row to row, so this data cannot show how much it might; "
+    "test on more rows, or more varied ones."
+)
+
+_NO_END = Undefined(
+    "The interval",
+    "the metric has no finite value at one of its ends; test on more rows, or rescale the data",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """An interval for independent rows, which may have weights.
+
+    `ends` takes the level and a *stretch*: a factor on the variance, as if there were that many
+    times fewer rows. Groups and cross-validation both act through it. `influence` is a function
+    because only groups and comparisons need it. `classes` marks sets of rows of which the estimate
+    needs enough in each, and `overshoot` is how far a biased estimate may lie above the truth.
+    """
+
+    name: str
+    ends: Callable[[float, float], Ends]
+    influence: Callable[[], Floats]
+    classes: Sequence[Mask] = ()
+    notes: tuple[str, ...] = ()
+    overshoot: float = 0.0
+
+    def interval(
+        self,
+        estimate: float,
+        bounds: Bounds,
+        sampling: Sampling,
+        level: float,
+        inflation: float = 1.0,
+    ) -> Outcome[Interval]:
+        """The interval, with its variance multiplied by `inflation` and by the groups' effect."""
+        name, notes, stretch = self.name, self.notes, inflation
+        if sampling.groups is not None:
+            census = sampling.census(len(sampling.groups), self.classes)
+            stretch *= sampling.design_effect(self.influence(), census) * census.stretch(level)
+            name, notes = f"{name}, by group", notes + sampling.notes(census)
+        low, high = self.ends(level, stretch)
+        low -= self.overshoot * math.sqrt(stretch)
+        return settled(Interval(estimate, low, high, level, name, notes=notes), bounds).map(
+            noted_if_flat
+        )
+
+
+def settled(interval: Interval, bounds: Bounds) -> Outcome[Interval]:
+    """The interval within the metric's bounds, and holding its own estimate."""
+    low = min(max(interval.low, bounds[0]), interval.estimate)
+    high = max(min(interval.high, bounds[1]), interval.estimate)
+    if not math.isfinite(high - low):
+        return Failure(_NO_END)
+    return Success(replace(interval, low=float(low), high=float(high)))
+
+
+def noted_if_flat(interval: Interval) -> Interval:
+    """An interval of no width would pass for certainty."""
+    flat = interval.high - interval.low <= ROUNDING * abs(interval.estimate)
+    return replace(interval, notes=(*interval.notes, NO_SPREAD)) if flat else interval
