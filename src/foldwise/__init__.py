@@ -31,8 +31,13 @@ from foldwise.inference.permutation import permutation_test, refit_permutation_t
 from foldwise.inference.proportions import proportion_interval, rate_interval
 from foldwise.inference.standings import Leaderboard, Standing
 from foldwise.metrics.core.batches import summarise_batches
+from foldwise.metrics.core.definition import define_metric
 from foldwise.metrics.core.protocols import Metric, ScoreFunction, SummaryMetric, WeightedMetric
-from foldwise.metrics.core.summary import Summary
+from foldwise.metrics.core.readers import FLOATS, LABELS
+from foldwise.metrics.core.row_metric import row_metric
+from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.core.summary import Summariser, Summary
+from foldwise.metrics.core.traits import declare
 from foldwise.metrics.labels.averages import macro_average, micro_average, weighted_average
 from foldwise.metrics.labels.classification import accuracy, classification_metric
 from foldwise.metrics.labels.confusion import ConfusionMatrix, confusion_matrix
@@ -65,28 +70,26 @@ from foldwise.metrics.labels.rates import (
 )
 from foldwise.metrics.labels.table import ConfusionTable, confusion_table
 from foldwise.metrics.regression.errors import (
-    explained_variance,
     max_error,
     mean_absolute_error,
     mean_signed_error,
     mean_squared_error,
     median_absolute_error,
-    r2_score,
     root_mean_squared_error,
 )
-from foldwise.metrics.regression.losses import (
-    d2_pinball_score,
-    d2_tweedie_score,
-    huber_loss,
-    pinball_loss,
-    tweedie_deviance,
-)
+from foldwise.metrics.regression.losses import huber_loss, pinball_loss, tweedie_deviance
 from foldwise.metrics.regression.relative_errors import (
     mean_absolute_percentage_error,
     mean_absolute_scaled_error,
     mean_squared_log_error,
     root_mean_squared_log_error,
     symmetric_mean_absolute_percentage_error,
+)
+from foldwise.metrics.regression.skill import (
+    d2_pinball_score,
+    d2_tweedie_score,
+    explained_variance,
+    r2_score,
 )
 from foldwise.metrics.scores.areas import (
     average_precision,
@@ -180,6 +183,8 @@ from foldwise.training.predictors import Choice, choices_of, with_choice
 from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
 
 __all__ = [
+    "FLOATS",
+    "LABELS",
     "BadArgument",
     "BadColumn",
     "BadLabel",
@@ -223,9 +228,11 @@ __all__ = [
     "RocCurve",
     "RocPoint",
     "RowContext",
+    "Sample",
     "ScoreCounts",
     "ScoreFunction",
     "Standing",
+    "Summariser",
     "Summary",
     "SummaryMetric",
     "ThresholdCurve",
@@ -265,6 +272,8 @@ __all__ = [
     "d2_pinball_score",
     "d2_tweedie_score",
     "decision_tree",
+    "declare",
+    "define_metric",
     "det_curve",
     "error_rate",
     "evaluate",
@@ -361,6 +370,7 @@ __all__ = [
     "roc_curve",
     "root_mean_squared_error",
     "root_mean_squared_log_error",
+    "row_metric",
     "score_metric",
     "specificity",
     "stratified_group_k_fold",

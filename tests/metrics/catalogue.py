@@ -93,7 +93,7 @@ def _made(export, settings):
 
 
 def _variant(settings):
-    return ",".join(f"{key}={value}" for key, value in settings.items())
+    return ",".join(f"{key}={getattr(value, '__name__', value)}" for key, value in settings.items())
 
 
 def ready(export, kind, bounds, **settings):
@@ -148,7 +148,22 @@ def own_score_function(actual, scores, *, positive, weights=None):
     return Success(mass[[label == positive for label in actual]].sum() / mass.sum())
 
 
+def own_row_values(actual, predicted):
+    return np.abs(actual - predicted) ** 1.5
+
+
+def own_totals(rows):
+    return np.array([rows.total(np.abs(rows.predicted - rows.actual)), rows.total(rows.actual)])
+
+
+@fw.define_metric(fw.Summariser(fw.FLOATS, own_totals), goal="minimise", bounds=LOSS)
+def own_ratio(totals):
+    return totals[0] / totals[1]
+
+
 ROWS = (
+    ready("row_metric", "numbers", LOSS, function=own_row_values, goal="minimise"),
+    Row("define_metric", "numbers", LOSS, lambda _: own_ratio),
     formula("precision", UNIT),
     formula("recall", UNIT),
     formula("specificity", UNIT),
@@ -259,4 +274,4 @@ STRUCTURES = {
 }
 
 # These take no columns of their own.
-NOT_METRICS = {"auc", "summarise_batches"}
+NOT_METRICS = {"auc", "declare", "summarise_batches"}

@@ -63,7 +63,7 @@ class Scorer:
     response: Response
 
     def __call__(
-        self, estimator: object, x: object, y: object, sample_weight: object = None
+        self, estimator: object, x: object, y: Column[object], sample_weight: object = None
     ) -> float:
         signed: Outcome[float] = Result.do(
             sign * score.value

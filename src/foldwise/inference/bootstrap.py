@@ -16,15 +16,13 @@ from foldwise.inference.comparison import Comparison
 from foldwise.inference.paired import renamed
 from foldwise.inference.replicates import Plan, Replicates, replicate
 from foldwise.inference.resampling import Design
-from foldwise.inference.subject import Subject, subject_of
-from foldwise.metrics.core.definition import Measure
+from foldwise.inference.subject import Judge, Subject, subject_of
 from foldwise.metrics.core.protocols import (
     Metric,
     ScoreFunction,
     WeightedMetric,
     WeightedScoreFunction,
 )
-from foldwise.metrics.core.scoring import AnyMetric
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats
@@ -89,8 +87,8 @@ def bootstrap(
     **options: Unpack[_WithMethod],
 ) -> Outcome[Interval]: ...
 def bootstrap(
-    metric: AnyMetric,
-    actual: object,
+    metric: Judge,
+    actual: Column[object],
     predicted: object,
     *,
     resamples: int,
@@ -161,8 +159,8 @@ def paired_bootstrap(
     **options: Unpack[_Resampling],
 ) -> Outcome[Comparison]: ...
 def paired_bootstrap(
-    metric: AnyMetric,
-    actual: object,
+    metric: Judge,
+    actual: Column[object],
     first: object,
     second: object,
     *,
@@ -229,9 +227,9 @@ def _comparison(first: Subject, second: Subject, drawn: Replicates) -> Outcome[C
 def _acts_as_an_extreme(subject: Subject, values: Floats) -> bool:
     """A maximum gives itself away: 63% of resamples hold its row and tie, and none passes it.
 
-    A metric that shows its summary has been judged by that already.
+    A metric that shows its steps has been judged by that already.
     """
-    if isinstance(subject.metric, Measure):
+    if not subject.is_plain:
         return False
     estimate = subject.estimate.value
     tied = np.isclose(values, estimate, rtol=ROUNDING, atol=0)

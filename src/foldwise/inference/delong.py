@@ -16,8 +16,8 @@ from foldwise.inference.checks import denoised, unweighted, valid_level, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import normal_below, normal_reach
 from foldwise.inference.paired import renamed
-from foldwise.metrics.core.tallies import keep_rows
-from foldwise.metrics.scores.positive_class import Marked, marked_summariser
+from foldwise.metrics.core.summary import read_whole
+from foldwise.metrics.scores.readers import Marked, marked_for
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, ensure
 from foldwise.support.arrays import Floats
@@ -111,8 +111,7 @@ def _placements(actual: object, scores: object, positive: object) -> Outcome[_Pl
     few = Undefined("DeLong's variance", "it needs at least two positive and two negative rows")
     return Result.do(
         _placed(sample)
-        for rows in marked_summariser(keep_rows, positive).tally(actual, scores, None)
-        for sample in rows.joined()
+        for sample in read_whole(marked_for(positive), actual, scores, None)
         for _ in ensure(2 <= np.count_nonzero(sample.actual) <= len(sample) - 2, few)
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import mean
 from typing import Any, NotRequired, TypedDict, TypeVar, Unpack, overload
 
@@ -18,19 +18,20 @@ from foldwise.estimates import Interval
 from foldwise.evaluation.cross_validate import cross_validate
 from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.subject import Subject, read_groups, subject_of
+from foldwise.inference.subject import Judge, Subject, read_groups, subject_of
+from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
     Metric,
     ScoreFunction,
     WeightedMetric,
     WeightedScoreFunction,
 )
-from foldwise.metrics.core.scoring import AnyMetric
+from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import PartFailed
 from foldwise.results import OK, Outcome, traverse
 from foldwise.splits.folds import Fold
 from foldwise.support.arrays import Floats, Indices
-from foldwise.support.options import Goal, goal_sign, valid_seed
+from foldwise.support.options import Goal, valid_seed
 from foldwise.support.progress import tracked
 from foldwise.training.types import Trainer
 
@@ -40,7 +41,7 @@ P = TypeVar("P")
 
 
 class _Shuffling(TypedDict):
-    goal: Goal
+    goal: NotRequired[Goal | None]
     permutations: int
     seed: int
     level: NotRequired[float]
@@ -82,11 +83,11 @@ def permutation_test(
     **options: Unpack[_Shuffling],
 ) -> Outcome[Comparison]: ...
 def permutation_test(
-    metric: AnyMetric,
-    actual: object,
+    metric: Judge,
+    actual: Column[object],
     predicted: object,
     *,
-    goal: Goal,
+    goal: Goal | None = None,
     permutations: int,
     seed: int,
     level: float = 0.95,
@@ -99,14 +100,15 @@ def permutation_test(
 
     The statistic is the score. The difference is its lead over the mean shuffle, and the interval
     its lead over the central shuffles. With `groups`, rows are shuffled within their group. It
-    fails if shuffling changes nothing, as with a constant prediction.
+    fails if shuffling changes nothing, as with a constant prediction. `goal` may be left out if
+    the metric declares one.
 
     >>> y = [0, 1] * 20
-    >>> tested = fw.permutation_test(fw.accuracy, y, y, goal="maximise", permutations=99, seed=0)
+    >>> tested = fw.permutation_test(fw.accuracy, y, y, permutations=99, seed=0)
     >>> tested.unwrap().p_value
     0.01
     """
-    plan = _Plan(goal, permutations, seed, level, progress)
+    plan = _Plan(name_of(metric), traits_of(metric), goal, permutations, seed, level, progress)
     return Result.do(
         comparison
         for _ in plan.check()
@@ -125,7 +127,7 @@ def refit_permutation_test(
     folds: Sequence[Fold],
     metric: Metric[T, P],
     *,
-    goal: Goal,
+    goal: Goal | None = None,
     permutations: int,
     seed: int,
     level: float = 0.95,
@@ -139,7 +141,7 @@ def refit_permutation_test(
     >>> rows, folds = range(12), fw.k_fold(12, 3, seed=0).unwrap()
     >>> fw.refit_permutation_test(
     ...     fw.linear_regression, rows, rows, folds, fw.mean_absolute_error,
-    ...     goal="minimise", permutations=24, seed=0,
+    ...     permutations=24, seed=0,
     ... ).unwrap().p_value
     0.04
     """
@@ -147,7 +149,7 @@ def refit_permutation_test(
     def score(truth: Column[T]) -> Outcome[float]:
         return cross_validate(trainer, x, truth, folds, metric).map(mean)
 
-    plan = _Plan(goal, permutations, seed, level, progress)
+    plan = _Plan(name_of(metric), traits_of(metric), goal, permutations, seed, level, progress)
     return Result.do(
         comparison
         for _ in plan.check()
@@ -159,7 +161,9 @@ def refit_permutation_test(
 
 @dataclass(frozen=True)
 class _Plan:
-    goal: Goal
+    name: str
+    traits: Traits
+    goal: Goal | None
     permutations: int
     seed: int
     level: float
@@ -168,7 +172,7 @@ class _Plan:
     def check(self) -> Outcome[None]:
         return Result.do(
             None
-            for _ in goal_sign(self.goal)
+            for _ in self.traits.sign(self.goal)
             for _ in valid_seed(self.seed)
             for level in valid_level(self.level)
             for _ in enough_draws("permutations", self.permutations, level)
@@ -195,13 +199,14 @@ class _Plan:
     @np.errstate(all="ignore")
     def _judge(self, observed: float, null: Floats) -> Outcome[Comparison]:
         leads, level = observed - null, float(self.level)
-        sign = 1 if self.goal.startswith("max") else -1
+        sign = self.traits.sign(self.goal).unwrap()  # `check` has passed.
         as_good = int(np.count_nonzero(sign * leads <= ROUNDING * abs(observed)))
         p_value, method = (as_good + 1) / (len(null) + 1), "one-sided permutation test"
 
         def comparison(_: None) -> Comparison:
             low, high = np.quantile(leads, [(1 - level) / 2, (1 + level) / 2]).tolist()
             lead = Interval(mean(leads.tolist()), low, high, level, "lead over shuffles", len(null))
+            lead = replace(lead, notes=self.traits.notes(self.name, self.goal))
             return Comparison(
                 lead, observed, p_value, method, "the model", "chance", one_sided=True
             )
@@ -214,10 +219,9 @@ class _Plan:
 
 def _against(subject: Subject) -> Callable[[Indices], Outcome[float]]:
     """Weights stay with the truth, and the predictions move."""
-    actual, predicted = (
-        take_rows(each, subject.rows) for each in (subject.actual, subject.predicted)
-    )
-    return lambda order: subject.score(actual, _moved(predicted, order), subject.rows).map(
+    actual = take_rows(subject.actual, subject.rows)
+    predicted = take_rows(subject.predicted, subject.rows)
+    return lambda order: subject.score_columns(actual, _moved(predicted, order)).map(
         lambda score: score.value
     )
 

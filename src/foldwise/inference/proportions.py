@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import math
-from itertools import product
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Literal, TypeAlias, TypeVar, get_args
 
-import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.estimates import Interval
 from foldwise.inference.checks import unweighted, valid_level
 from foldwise.inference.distributions import beta_quantile, normal_reach
-from foldwise.metrics.core.definition import Measure
+from foldwise.inference.subject import Judge
+from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric
-from foldwise.metrics.core.tallies import Proportion
+from foldwise.metrics.core.scoring import definition_of
+from foldwise.metrics.core.shapes import Share
+from foldwise.metrics.core.summary import tally_of
+from foldwise.metrics.core.tallies import Mean, Tally
 from foldwise.metrics.labels.confusion import ConfusionMatrix
+from foldwise.metrics.labels.shares import share_in
 from foldwise.problems import BadArgument, Undefined
 from foldwise.results import Outcome, ensure
 from foldwise.support.options import bounded_count, one_of, whole_number
@@ -26,9 +29,6 @@ T = TypeVar("T")
 P = TypeVar("P")
 
 Method: TypeAlias = Literal["wilson", "clopper-pearson"]
-
-# No two sums of these cells are in the same ratio as any other two.
-_PROBES = (ConfusionMatrix(1009, 307, 53, 7919), ConfusionMatrix(13, 4999, 1709, 211))
 
 
 def proportion_interval(
@@ -78,7 +78,7 @@ def rate_interval(
 
 
 def interval_of_counts(
-    metric: object, counts: Proportion, level: float, method: Method
+    metric: object, counts: Mean, level: float, method: Method
 ) -> Outcome[Interval]:
     """The interval for the counts behind a metric, unless they are 0/0."""
     if not counts.weight:
@@ -87,39 +87,26 @@ def interval_of_counts(
     return proportion_interval(int(counts.total), int(counts.weight), level=level, method=method)
 
 
-def counts_behind(metric: object, actual: object, predicted: object) -> Outcome[Proportion]:
-    """The successes and trials of a metric that is a proportion."""
+def counts_behind(metric: Judge, actual: Column[object], predicted: object) -> Outcome[Mean]:
+    """The successes and trials of a metric that is a share of rows."""
     problem = BadArgument(
         "metric",
         "must be accuracy, or one share of rows of a confusion matrix; use bootstrap()",
     )
-    if not isinstance(metric, Measure):
-        return Failure(problem)
 
-    def counts(tally: object) -> Outcome[Proportion]:
-        found = _as_proportion(metric, tally) if isinstance(tally, ConfusionMatrix) else tally
-        return Success(found) if isinstance(found, Proportion) else Failure(problem)
+    def counts(own: Definition) -> Outcome[Mean]:
+        tally = tally_of(own.summarise, actual, predicted, None)
+        found = tally.map(lambda made: _as_counts(own, made))
+        return found.bind(lambda mean: Failure(problem) if mean is None else Success(mean))
 
-    return metric.summarise.tally(actual, predicted, None).bind(counts)
+    own = definition_of(metric, actual, predicted, None)
+    return Failure(problem) if own is None else counts(own)
 
 
-def _as_proportion(metric: Measure[Any], matrix: ConfusionMatrix) -> Proportion | None:
-    """Tell a proportion by how it behaves, so that a user's own formula is recognised too.
-
-    In a proportion each of the four cells is left out, a failure, or a success.
-    """
-    matrices = (*_PROBES, matrix)
-    values = [
-        metric.apply(each).map(lambda score: score.value).value_or(np.nan) for each in matrices
-    ]
-    cells = np.array([each.cells for each in matrices])
-    for roles in map(np.array, product(range(3), repeat=4)):
-        successes, trials = cells @ (roles == 2), cells @ (roles > 0)
-        if {1, 2} <= set(roles) and np.allclose(
-            successes / np.maximum(trials, 1), values, 1e-12, 1e-15
-        ):
-            return Proportion(successes[-1], trials[-1])
-    return None
+def _as_counts(metric: Definition, tally: Tally) -> Mean | None:
+    if isinstance(tally, ConfusionMatrix) and (share := share_in(metric.apply, tally)):
+        return share.of(tally)
+    return tally if isinstance(metric.shape, Share) and isinstance(tally, Mean) else None
 
 
 def _wilson(successes: int, trials: int, level: float) -> Interval:

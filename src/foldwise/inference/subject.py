@@ -2,49 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Sized
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.class_scores import ClassScores
+from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows, take_rows
-from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.column_pair import ReadColumn
+from foldwise.metrics.core.definition import Definition, definition
 from foldwise.metrics.core.finite import Score
-from foldwise.metrics.core.readers import CLASS_SCORES, PLAIN_SCORES
-from foldwise.metrics.core.scoring import AnyMetric, score_one, usable
+from foldwise.metrics.core.names import name_of
+from foldwise.metrics.core.readers import NUMBERS, NumberRows
+from foldwise.metrics.core.sample import Rows, Sample
+from foldwise.metrics.core.scoring import definition_of, score_one, usable
+from foldwise.metrics.core.shapes import Shape
+from foldwise.metrics.core.summary import Summariser, opened
+from foldwise.metrics.core.tallies import KeptRows
+from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.scores.as_metrics import with_positive
-from foldwise.metrics.scores.positive_class import ScoreMeasure
+from foldwise.metrics.scores.readers import Scores, read_class_scores, read_plain_scores
 from foldwise.problems import BadArgument, EmptyInput
-from foldwise.results import Outcome, ensure
-from foldwise.support.arrays import Floats, Indices
-from foldwise.support.options import takes_keyword
+from foldwise.results import Outcome, ensure, guarded
+from foldwise.support.arrays import Floats, Indices, Numbers
+from foldwise.support.options import needs_keyword, takes_keyword
 from foldwise.training.fitting import some_weights
+
+Judge: TypeAlias = Callable[..., Outcome[float]]
+"""Any metric or score function. The public signatures have tied it to its columns."""
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """The columns as given, and the `rows` among them that count: those of some weight."""
+    """A metric's `definition`, the `sample` that it has read, and its value there.
 
-    metric: AnyMetric
-    actual: Any  # Any: the public signatures have tied these to the metric.
-    predicted: Any
-    weights: Floats | None
-    rows: Indices
+    `rows` are the positions of the sample among the columns as given: those of some weight. A
+    plain function hides its steps, so its sample holds only those positions.
+    """
+
+    definition: Definition
+    sample: Rows
     estimate: Score
+    is_plain: bool
+    metric: Judge
+    actual: Column[object]
+    predicted: object
+    rows: Indices
 
-    def score(self, actual: object, predicted: object, rows: Indices) -> Outcome[Score]:
-        """The metric on columns that stand for these rows, with the rows' own weights."""
-        weights = None if self.weights is None else self.weights.take(rows)
-        return score_one(self.metric, actual, predicted, weights, within=self.actual)
+    @property
+    def shape(self) -> Shape[Rows]:
+        return self.definition.shape
 
-    def score_rows(self, rows: Indices) -> Outcome[Score]:
-        return self.score(take_rows(self.actual, rows), take_rows(self.predicted, rows), rows)
+    def score(self, sample: Rows) -> Outcome[Score]:
+        """The metric on some rows of the sample, which may be repeated or weighted anew."""
+        with np.errstate(all="ignore"):
+            tally = guarded(self.definition.name, lambda: self.definition.summarise.count(sample))
+        return tally.bind(self.definition.apply)
+
+    def score_columns(self, actual: Column[object], predicted: object) -> Outcome[Score]:
+        """The metric on other columns that stand for the sample's rows, with the rows' weights."""
+        return score_one(self.metric, actual, predicted, self.sample.weights, within=self.actual)
 
     def classes(self) -> Outcome[Indices]:
         """The true classes of the rows that count, numbered."""
@@ -71,11 +94,11 @@ def read_groups(groups: object, **truth: Sized) -> Outcome[Labels[object]]:
 
 
 def subject_of(
-    function: AnyMetric, actual: object, predicted: object, positive: object, weights: object
+    function: Judge, actual: Column[object], predicted: object, positive: object, weights: object
 ) -> Outcome[Subject]:
     """Check everything once, and score the data as it stands."""
     return Result.do(
-        Subject(metric, actual, predicted, checked, _counting(checked, length), estimate)
+        Subject(*steps, metric, actual, predicted, rows)
         for metric in _as_metric(function, predicted, positive)
         for _ in usable(metric, weighted=weights is not None)
         for length in count_rows("actual", actual)
@@ -86,20 +109,48 @@ def subject_of(
         )
         for _ in same_order(actual=actual, predicted=predicted, weights=weights)
         for _ in ensure(length, EmptyInput("actual"))
-        for estimate in score_one(metric, actual, predicted, checked)
+        for rows in Success(np.arange(length) if checked is None else np.flatnonzero(checked))
+        for steps in _steps(metric, actual, predicted, checked, rows)
     )
 
 
-def _as_metric(function: AnyMetric, predicted: object, positive: object) -> Outcome[AnyMetric]:
+def _steps(
+    metric: Judge, actual: Column[object], predicted: object, weights: Floats | None, rows: Indices
+) -> Outcome[tuple[Definition, Rows, Score, bool]]:
+    own = definition_of(metric, actual, predicted, weights)
+    if own is None:
+        sample = Sample(rows, rows, None if weights is None else weights.take(rows))
+        estimate = score_one(metric, actual, predicted, weights)
+        return estimate.map(lambda score: (_plain(metric, actual, predicted), sample, score, True))
+    return Result.do(
+        (own, sample, score, False)
+        for sample in own.summarise.read(actual, predicted, weights)
+        for summary in own.summarise._summary_of(sample)
+        for score in opened(summary, own.summarise).bind(own.apply)
+    )
+
+
+def _plain(metric: Judge, actual: Column[object], predicted: object) -> Definition:
+    """A plain function, as a formula on the positions of some rows."""
+
+    def at(positions: NumberRows) -> Outcome[Score]:
+        truth, guess = take_rows(actual, positions.actual), take_rows(predicted, positions.actual)
+        return score_one(metric, truth, guess, positions.weights, within=actual)
+
+    def formula(kept: KeptRows[Numbers, Numbers]) -> Outcome[Score]:
+        return kept.joined().bind(at)
+
+    summariser = Summariser(NUMBERS, lambda positions: KeptRows((positions,)))
+    return definition(name_of(metric), summariser, formula, traits_of(metric))
+
+
+def _as_metric(function: Judge, predicted: object, positive: object) -> Outcome[Judge]:
     if positive is None:
         problem = BadArgument("positive", "is needed, to say which label the scores are for")
-        return Failure(problem) if isinstance(function, ScoreMeasure) else Success(function)
-    if isinstance(function, Measure) or not takes_keyword(function, "positive"):
+        return Failure(problem) if needs_keyword(function, "positive") else Success(function)
+    if not takes_keyword(function, "positive"):
         reason = "goes with a function such as roc_auc; give a rate to classification_metric()"
         return Failure(BadArgument("positive", reason))
-    parser = CLASS_SCORES if isinstance(predicted, ClassScores) else PLAIN_SCORES
-    return Success(with_positive(function, positive, parser))
-
-
-def _counting(weights: Floats | None, length: int) -> Indices:
-    return np.arange(length) if weights is None else np.flatnonzero(weights)
+    read: ReadColumn[Scores]
+    read = read_class_scores if isinstance(predicted, ClassScores) else read_plain_scores
+    return Success(with_positive(function, positive, read))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, TypeVar, overload
+from typing import TypeVar, overload
 
 from returns.result import Result
 
@@ -92,7 +92,7 @@ def _for_report(report: Report, plan: Plan) -> Report:
 
 
 def _for_line(line: Line, plan: Plan) -> Outcome[Interval]:
-    data: Any = line.evidence  # Any: the report has already scored these columns with this metric.
+    data = line.evidence
     scored = (data.metric, data.actual, data.predicted)
     plain_rows = data.weights is None and plan.groups is None
     counts = counts_behind(*scored).value_or(None) if plain_rows else None

@@ -8,6 +8,7 @@ from typing import Any
 
 from returns.result import Failure, Success
 
+from foldwise.columns.column import Column
 from foldwise.estimates import (
     NO_INTERVALS,
     ZERO_OVER_ZERO,
@@ -17,10 +18,11 @@ from foldwise.estimates import (
     interval_notes,
     span,
 )
+from foldwise.inference.subject import Judge
 from foldwise.metrics.core.finite import Score
-from foldwise.metrics.core.scoring import AnyMetric
 from foldwise.problems import BadArgument, counted, listed, shown
 from foldwise.results import Outcome, problem_in
+from foldwise.support.arrays import Floats
 from foldwise.support.tables import Table, Tabular, amount, figure, label_text
 
 
@@ -28,10 +30,10 @@ from foldwise.support.tables import Table, Tabular, amount, figure, label_text
 class Evidence:
     """What a line was computed from, kept so that an interval can be attached to it later."""
 
-    metric: AnyMetric
-    actual: object
+    metric: Judge
+    actual: Column[object]
     predicted: object
-    weights: object
+    weights: Floats | None
 
 
 @dataclass(frozen=True)

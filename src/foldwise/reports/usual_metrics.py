@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar, overload
+from typing import TypeVar, overload
 
 from returns.result import Result, Success
 
@@ -13,27 +13,35 @@ from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column, Number
 from foldwise.columns.rows import copy_rows, count_rows
 from foldwise.columns.weights import read_weights
+from foldwise.metrics.core.column_pair import ColumnPair, ReadColumn
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric, WeightedMetric
-from foldwise.metrics.core.readers import CLASS_SCORES, LABELS, NUMBERS, PLAIN_SCORES
-from foldwise.metrics.core.sample import Parser
-from foldwise.metrics.core.scoring import AnyMetric, all_usable, score_all
+from foldwise.metrics.core.readers import LABELS, NUMBERS, Source, any_labels
+from foldwise.metrics.core.sample import A, B, Sample, copied
+from foldwise.metrics.core.scoring import all_usable, score_all
 from foldwise.metrics.labels import multiclass, rates
 from foldwise.metrics.labels.averages import macro_average, weighted_average
 from foldwise.metrics.labels.classification import accuracy, classification_metric
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.formulas import apply_formula
 from foldwise.metrics.labels.table import confusion_table
-from foldwise.metrics.regression import errors as regression
+from foldwise.metrics.regression import errors, skill
 from foldwise.metrics.regression.relative_errors import mean_absolute_percentage_error
 from foldwise.metrics.scores.areas import average_precision, roc_auc
 from foldwise.metrics.scores.as_metrics import with_positive
 from foldwise.metrics.scores.class_losses import multiclass_brier_score, multiclass_log_loss
 from foldwise.metrics.scores.class_pairs import one_vs_rest
 from foldwise.metrics.scores.losses import brier_score, log_loss
+from foldwise.metrics.scores.readers import (
+    CLASS_SCORES,
+    Scores,
+    read_class_scores,
+    read_plain_scores,
+)
 from foldwise.problems import EmptyInput
 from foldwise.reports.report import Evidence, Line, Report
 from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Floats
 from foldwise.support.records import FrozenMapping
 from foldwise.support.tables import label_text
 
@@ -55,15 +63,15 @@ _MULTICLASS = (
     multiclass.multiclass_cohen_kappa,
 )
 _REGRESSION = (
-    regression.mean_absolute_error,
-    regression.root_mean_squared_error,
-    regression.mean_squared_error,
-    regression.median_absolute_error,
-    regression.max_error,
-    regression.mean_signed_error,
+    errors.mean_absolute_error,
+    errors.root_mean_squared_error,
+    errors.mean_squared_error,
+    errors.median_absolute_error,
+    errors.max_error,
+    errors.mean_signed_error,
     mean_absolute_percentage_error,
-    regression.r2_score,
-    regression.explained_variance,
+    skill.r2_score,
+    skill.explained_variance,
 )
 
 
@@ -80,9 +88,9 @@ def metric_report(
     weights: Column[float] | None,
 ) -> Outcome[Report]: ...
 def metric_report(
-    metrics: Mapping[str, AnyMetric],
+    metrics: Mapping[str, Metric[T, P]],
     actual: Column[T],
-    predicted: object,
+    predicted: P,
     *,
     weights: Column[float] | None = None,
 ) -> Outcome[Report]:
@@ -126,7 +134,8 @@ def binary_report(
     <Success: 0.5>
     """
     ranking = predicted if scores is None and isinstance(predicted, ClassScores) else scores
-    rated = {name_of(rate): classification_metric(rate, positive=positive) for rate in _BINARY}
+    label: object = positive
+    rated = {name_of(rate): classification_metric(rate, positive=label) for rate in _BINARY}
     return Result.do(
         Report(f"Positive label {label_text(positive)}", len(data[0]), lines + ranked, actual)
         for data in _checked(LABELS, actual, predicted, weights)
@@ -181,12 +190,12 @@ def regression_report(
     )
 
 
-def _named(*metrics: AnyMetric) -> dict[str, AnyMetric]:
+def _named(*metrics: Metric[T, P]) -> dict[str, Metric[T, P]]:
     return {name_of(metric): metric for metric in metrics}
 
 
 def _lines(
-    metrics: Mapping[str, AnyMetric], actual: object, predicted: object, weights: object
+    metrics: Mapping[str, Metric[T, P]], actual: Column[T], predicted: P, weights: Floats | None
 ) -> tuple[Line, ...]:
     scores = score_all(metrics, actual, predicted, weights)
     return tuple(
@@ -195,7 +204,9 @@ def _lines(
     )
 
 
-def _kept_weights(rows: int, actual: object, predicted: object, weights: object) -> Outcome[object]:
+def _kept_weights(
+    rows: int, actual: object, predicted: object, weights: object
+) -> Outcome[Floats | None]:
     return Result.do(
         None if checked is None else checked.copy()
         for checked in read_weights(weights)
@@ -205,16 +216,13 @@ def _kept_weights(rows: int, actual: object, predicted: object, weights: object)
 
 
 def _checked(
-    parse: Parser[Any, Any],  # Any: whichever columns the metrics take.
-    actual: object,
-    predicted: object,
-    weights: object,
-) -> Outcome[tuple[Any, Any, Any]]:
-    """Parse once for all metrics. Bad input fails the whole report, not each line of it."""
+    read: Source[Sample[A, B]], actual: object, predicted: object, weights: object
+) -> Outcome[tuple[A, B, Floats | None]]:
+    """Read once for all metrics. Bad input fails the whole report, not each line of it."""
     return Result.do(
-        (sample.actual, sample.predicted, kept)
-        for sample in parse(actual, predicted, None).map(lambda parsed: parsed.copy())
-        for kept in _kept_weights(len(sample), actual, predicted, weights)
+        (rows.actual, rows.predicted, kept)
+        for rows in read(actual, predicted, None).map(copied)
+        for kept in _kept_weights(len(rows), actual, predicted, weights)
     )
 
 
@@ -224,13 +232,13 @@ def _score_lines(
     if scores is None:
         return Success(())
     losses = (log_loss, brier_score) if isinstance(scores, Probabilities) else ()
-    parser = CLASS_SCORES if isinstance(scores, ClassScores) else PLAIN_SCORES
+    by_class = isinstance(scores, ClassScores)
+    read: ReadColumn[Scores] = read_class_scores if by_class else read_plain_scores
+    both = ColumnPair(any_labels, read, "predicted" if by_class else "scores")
     metrics = (
-        with_positive(each, positive, parser) for each in (roc_auc, average_precision, *losses)
+        with_positive(each, positive, read) for each in (roc_auc, average_precision, *losses)
     )
-    return _checked(parser, actual, scores, weights).map(
-        lambda data: _lines(_named(*metrics), *data)
-    )
+    return _checked(both, actual, scores, weights).map(lambda data: _lines(_named(*metrics), *data))
 
 
 def _class_score_lines(

@@ -15,7 +15,7 @@ from foldwise.problems import BadArgument, TooLarge, listed, shown
 from foldwise.results import OK, Outcome, guarded
 
 Goal: TypeAlias = Literal["maximise", "minimise", "maximize", "minimize"]
-"""Which way is better. You say so, because a loss is never negated to pose as a score."""
+"""Which way is better. A loss is never negated to pose as a score."""
 
 
 _IMPOSTORS = (bool, np.timedelta64)  # Both are registered as integers.
@@ -96,5 +96,15 @@ def goal_sign(goal: Goal) -> Outcome[int]:
 
 def takes_keyword(function: Callable[..., object], keyword: str) -> bool:
     """Whether a function names this parameter. A bare `**kwargs` might swallow it unused."""
-    parameters = guarded("signature", lambda: inspect.signature(function).parameters)
-    return parameters.map(lambda named: keyword in named).value_or(False)
+    return _parameter(function, keyword) is not None
+
+
+def needs_keyword(function: Callable[..., object], keyword: str) -> bool:
+    """Whether a function names this parameter, and gives it no default."""
+    parameter = _parameter(function, keyword)
+    return parameter is not None and parameter.default is parameter.empty
+
+
+def _parameter(function: Callable[..., object], name: str) -> inspect.Parameter | None:
+    named = guarded("signature", lambda: inspect.signature(function).parameters)
+    return named.map(lambda parameters: parameters.get(name)).value_or(None)

@@ -4,30 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
-from itertools import count
+from itertools import count, islice
 from operator import add
-from typing import Any, Protocol, TypeAlias, TypeVar, overload
+from typing import Protocol, TypeAlias, TypeVar, overload
 
 from returns.result import Failure, Success
 
 from foldwise.columns.column import Column
 from foldwise.metrics.core.protocols import Summarise
 from foldwise.metrics.core.scoring import same_step
-from foldwise.metrics.core.summary import Mergeable
+from foldwise.metrics.core.tallies import S
 from foldwise.problems import BadArgument, EmptyInput, PartFailed, shown
 from foldwise.results import Outcome, attempt, collect, guarded, problem_in
 from foldwise.support.progress import tracked
 
 T = TypeVar("T")
 P = TypeVar("P")
-S = TypeVar("S", bound=Mergeable)
 T_contra = TypeVar("T_contra", contravariant=True)
 P_contra = TypeVar("P_contra", contravariant=True)
 S_co = TypeVar("S_co", covariant=True)
 
 Batch: TypeAlias = tuple[Column[T], P] | tuple[Column[T], P, Column[float] | None]
-
-_END = object()
 
 
 class Summarising(Protocol[T_contra, P_contra, S_co]):
@@ -49,8 +46,11 @@ def summarise_batches(
     progress: bool = False,
 ) -> Outcome[Mapping[str, S]]: ...
 def summarise_batches(
-    metric: Any, batches: Iterable[object], *, progress: bool = False
-) -> Outcome[Any]:
+    metric: Summarising[T, P, S] | Mapping[str, Summarising[T, P, S]],
+    batches: Iterable[Batch[T, P]],
+    *,
+    progress: bool = False,
+) -> Outcome[S | Mapping[str, S]]:
     """Merge the summaries of (actual, predicted) or (actual, predicted, weights) batches.
 
     Give a mapping of metrics to get a summary for each from one pass. The first batch that
@@ -60,9 +60,8 @@ def summarise_batches(
     >>> fw.summarise_batches(fw.accuracy, batches).bind(fw.accuracy.finish)
     <Success: 0.75>
     """
-    # Any: the overloads give the types.
     if not isinstance(metric, Mapping):
-        return summarise_batches({"": metric}, batches, progress=progress).map(lambda all: all[""])  # type: ignore[arg-type]  # As above.
+        return summarise_batches({"": metric}, batches, progress=progress).map(lambda all: all[""])
     if not metric or not all(hasattr(each, "summarise") for each in metric.values()):
         reason = "must have a `summarise` step; wrap roc_auc and its kin in plain_score_metric()"
         return Failure(BadArgument("metric", reason))
@@ -76,18 +75,20 @@ def summarise_batches(
     )
 
 
-def _summaries(steps: list[Any], stream: Iterator[object]) -> Iterator[Outcome[tuple[Any, ...]]]:
+def _summaries(
+    steps: list[Summarise[T, P, S]], stream: Iterator[Batch[T, P]]
+) -> Iterator[Outcome[tuple[S, ...]]]:
     for position in count():
-        batch = guarded("The source of batches", lambda: next(stream, _END))
-        if batch.value_or(None) is _END:
+        drawn = guarded("The source of batches", lambda: list(islice(stream, 1)))
+        if not drawn.value_or(True):
             return
-        summaries = batch.bind(lambda columns: collect(_summarise(step, columns) for step in steps))
+        summaries = drawn.bind(lambda one: collect(_summarise(step, one[0]) for step in steps))
         problem = problem_in(summaries)
-        del batch  # Or two batches would be in memory while the next is made.
+        del drawn  # Or two batches would be in memory while the next is made.
         yield summaries if problem is None else Failure(PartFailed("batch", position, problem))
 
 
-def _summarise(step: Any, batch: object) -> Outcome[Any]:
+def _summarise(step: Summarise[T, P, S], batch: Batch[T, P]) -> Outcome[S]:
     if not isinstance(batch, tuple | list) or len(batch) not in (2, 3):
         reason = f"must be (actual, predicted) or (actual, predicted, weights), not {shown(batch)}"
         return Failure(BadArgument("A batch", reason))

@@ -1,24 +1,36 @@
-"""The second half of every built-in metric: a formula on the summary."""
+"""A metric is a formula on a tally of checked rows: formula(count(read(actual, predicted)))."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic
+from dataclasses import dataclass, field
+from typing import Never, cast
 
-from foldwise.metrics.core.finite import Score, Verdict, judged
-from foldwise.metrics.core.names import Named
-from foldwise.metrics.core.summary import Summariser, Summary, Tally
-from foldwise.results import Outcome
+from returns.result import Failure
+
+from foldwise.metrics.core.finite import Score, Value, judged
+from foldwise.metrics.core.names import name_of, named_after
+from foldwise.metrics.core.protocols import SummaryMetric
+from foldwise.metrics.core.readers import P, Reader, T
+from foldwise.metrics.core.sample import R, Rows
+from foldwise.metrics.core.shapes import Opaque, Shape
+from foldwise.metrics.core.summary import Sealed, Summariser, Summary, opened, sealed
+from foldwise.metrics.core.tallies import S, Tally, keep_rows
+from foldwise.metrics.core.traits import UNBOUNDED, Bounds, Traits, read_traits
+from foldwise.problems import Problem
+from foldwise.results import Outcome, problem_in
+from foldwise.support.options import Goal
 
 
 @dataclass(frozen=True, repr=False)
-class Measure(Named, Generic[Tally]):
-    """A built-in metric. It meets `SummaryMetric`, which is all that users see of it."""
+class Definition:
+    """The steps of a metric and what it declares. Users see it as a `SummaryMetric`."""
 
     name: str
-    summarise: Summariser[Tally]
-    formula: Callable[[Tally], Verdict]
+    summarise: Sealed
+    formula: Callable[[Tally], Value]
+    traits: Traits = field(default=Traits(), compare=False)
+    shape: Shape[Rows] = field(default=Opaque(), compare=False)
 
     def __call__(
         self, actual: object, predicted: object, *, weights: object = None
@@ -26,17 +38,106 @@ class Measure(Named, Generic[Tally]):
         return self.summarise(actual, predicted, weights=weights).bind(self.finish)
 
     def finish(self, summary: Summary, /) -> Outcome[float]:
-        return self.score(summary, whole=True).map(lambda score: score.value)
-
-    def score(self, summary: Summary, *, whole: bool) -> Outcome[Score]:
-        """Only the `whole` data, not a fold or a resample, must vouch for the positive label."""
-        tally = self.summarise.open(summary)
-        if whole:
-            tally = tally.bind(lambda opened: summary._as_whole().map(lambda _: opened))
-        return tally.bind(self.apply)
+        score = opened(summary, self.summarise).bind(self.apply)
+        value = score.map(lambda finite: finite.value)
+        if listener := getattr(summary, "_listener", None):
+            listener(Finished(self, score, value))
+        return value
 
     def apply(self, tally: Tally) -> Outcome[Score]:
         return judged(self.name, lambda: self.formula(tally))
 
     def __repr__(self) -> str:
         return f"<metric {self.name}>"
+
+
+@dataclass(frozen=True)
+class Finished:
+    """What one call of `finish` found, and the very result that it returned."""
+
+    definition: Definition
+    score: Outcome[Score]
+    returned: Outcome[float]
+
+
+def define_metric(
+    summariser: Summariser[T, P, R, S],
+    *,
+    goal: Goal | None,
+    bounds: Bounds = UNBOUNDED,
+    name: str | None = None,
+    shape: Shape[R] | None = None,
+) -> Callable[[Callable[[S], Value]], SummaryMetric[T, P]]:
+    """Turn a formula on a tally into a metric. Every built-in metric is made this way.
+
+    `goal` says which way is better, or is `None` if neither is, and `bounds` gives the range. The
+    formula may return a `Result`. The metric fails if it raises or its value is not finite.
+
+    >>> def sums(rows):
+    ...     return np.array([rows.total(rows.predicted), rows.total(rows.actual)])
+    >>> @fw.define_metric(fw.Summariser(fw.FLOATS, sums), goal=None)
+    ... def volume_ratio(totals):
+    ...     return totals[0] / totals[1]
+    >>> volume_ratio([1, 3], [2, 4])
+    <Success: 1.5>
+    """
+
+    def define(formula: Callable[[S], Value]) -> SummaryMetric[T, P]:
+        made = read_traits(goal, bounds).map(
+            lambda traits: definition(name or name_of(formula), summariser, formula, traits, shape)
+        )
+        return or_refusing(made if name else made.map(lambda each: named_after(formula, each)))
+
+    return define
+
+
+def definition(
+    name: str,
+    summariser: Summariser[T, P, R, S],
+    formula: Callable[[S], Value],
+    traits: Traits,
+    shape: Shape[R] | None = None,
+) -> Definition:
+    """Seal steps that the type checker has seen to fit. The shape defaults to the summariser's."""
+    # As in `sealed`, the casts only hide R and S.
+    hidden = cast("Shape[Rows]", shape or summariser.shape)
+    return Definition(
+        name, sealed(summariser), cast("Callable[[Tally], Value]", formula), traits, hidden
+    )
+
+
+def or_refusing(made: Outcome[SummaryMetric[T, P]]) -> SummaryMetric[T, P]:
+    """The metric or, if one of its settings was bad, a metric that always fails and says why."""
+    problem = problem_in(made)
+    return made.unwrap() if problem is None else refusing(problem)
+
+
+def refusing(problem: Problem) -> Definition:
+    """A metric that fails with this problem, whatever it is given."""
+    refusal = _Refusal(problem)
+    summariser: Sealed = Summariser(Reader(refusal), keep_rows)
+    return Definition("The metric", summariser, refusal)
+
+
+def refusal_of(metric: Definition) -> Problem | None:
+    """The problem of a metric that `refusing` made."""
+    source = metric.summarise.read.source
+    return source.problem if isinstance(source, _Refusal) else None
+
+
+def reading_with(metric: Definition, reader: Reader[T, P, R]) -> Definition:
+    """The metric behind another reader, which must give the same kind of rows as its own."""
+    old = metric.summarise
+    summariser = Summariser(cast("Reader[object, object, Rows]", reader), old.count, old.shape)
+    return Definition(metric.name, summariser, metric.formula, metric.traits, metric.shape)
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    problem: Problem
+
+    def __call__(self, *_: object) -> Outcome[Never]:
+        return Failure(self.problem)
+
+    def accepts(self, *_: object) -> Outcome[None]:
+        return Failure(self.problem)

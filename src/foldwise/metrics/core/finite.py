@@ -23,11 +23,11 @@ class Score:
     zero_over_zero: bool = False
 
 
-Verdict: TypeAlias = float | Score | Outcome[float | Score]
+Value: TypeAlias = float | Score | Outcome[float | Score]
 """What a formula returns. One that cannot fail need not wrap its number."""
 
 
-def judged(name: str, formula: Callable[[], Verdict]) -> Outcome[Score]:
+def judged(name: str, formula: Callable[[], Value]) -> Outcome[Score]:
     """Run a formula, which may be the user's, and let nothing out but a finite number."""
     with np.errstate(all="ignore"):
         return attempt(name, lambda: _as_score(name, formula()))
@@ -46,11 +46,9 @@ def finite_score(name: str, number: object) -> Outcome[Score]:
     return Success(Score(rounded))
 
 
-def _as_score(name: str, verdict: Verdict) -> Outcome[Score]:
-    if isinstance(verdict, Score):
-        return (
-            Success(verdict) if math.isfinite(verdict.value) else finite_score(name, verdict.value)
-        )
-    if isinstance(verdict, float) or not isinstance(verdict, Result):
-        return finite_score(name, verdict)
-    return verdict.bind(lambda inner: _as_score(name, inner))
+def _as_score(name: str, value: Value) -> Outcome[Score]:
+    if isinstance(value, Score):
+        return Success(value) if math.isfinite(value.value) else finite_score(name, value.value)
+    if isinstance(value, float) or not isinstance(value, Result):
+        return finite_score(name, value)
+    return value.bind(lambda inner: _as_score(name, inner))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import runtime_checkable
+from typing import TypeAlias, runtime_checkable
 
 from typing_extensions import Protocol, TypeVar
 
-from foldwise.columns.column import Column
+from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.summary import Summary
 from foldwise.results import Outcome
 
@@ -63,6 +63,10 @@ class SummaryMetric(WeightedMetric[T_contra, P_contra], Protocol[T_contra, P_con
     def summarise(self) -> Summarise[T_contra, P_contra, S]: ...
 
     def finish(self, summary: S, /) -> Outcome[float]: ...
+
+
+LabelMetric: TypeAlias = SummaryMetric[object, Column[object]]
+NumberMetric: TypeAlias = SummaryMetric[Number, Column[Number]]
 
 
 class ScoreFunction(Protocol[T_contra]):

@@ -1,48 +1,105 @@
-"""The pairs of columns that metrics take."""
+"""The first step of a metric: from outside data to checked rows."""
 
 from __future__ import annotations
 
-from returns.result import Failure, Success
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Generic, Protocol, TypeAlias, TypeVar
 
-from foldwise.columns.class_scores import ClassScores, Probabilities
-from foldwise.columns.label_sets import read_label_sets, read_labels_or_sets
+import numpy as np
+from returns.result import Success
+
+from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
-from foldwise.metrics.core.sample import Parser, Reader
+from foldwise.metrics.core.column_pair import ColumnPair, ReadColumn
+from foldwise.metrics.core.sample import R, Rows, Sample
 from foldwise.problems import BadColumn
-from foldwise.results import Outcome
-from foldwise.support.arrays import Numbers
+from foldwise.results import Outcome, collect, ensure
+from foldwise.support.arrays import Floats, Numbers, fits_float64, read_only, widened
+
+T = TypeVar("T")
+P = TypeVar("P")
+Next = TypeVar("Next", bound=Rows)
+R_co = TypeVar("R_co", bound=Rows, covariant=True)
+
+Check: TypeAlias = Callable[[R], Outcome[None]]
+NumberRows: TypeAlias = Sample[Numbers, Numbers]
+LabelRows: TypeAlias = Sample[Labels[object], Labels[object]]
 
 
-def _read_class_scores(argument: str, values: object) -> Outcome[ClassScores[object]]:
-    if isinstance(values, ClassScores):
-        return Success(values)
-    advice = "train with from_probabilistic_estimator(), or wrap a matrix with class_scores()"
-    return Failure(BadColumn(argument, f"holds no score for each class; {advice}"))
+class Source(Protocol[R_co]):
+    """Reads rows, and can check the whole truth alone before there is any prediction."""
+
+    def __call__(self, actual: object, predicted: object, weights: object, /) -> Outcome[R_co]: ...
+    def accepts(self, argument: str, truth: object, /) -> Outcome[None]: ...
 
 
-def _read_probabilities(argument: str, values: object) -> Outcome[ClassScores[object]]:
-    if isinstance(values, Probabilities):
-        return Success(values)
-    advice = "train with from_probabilistic_estimator(), or wrap a matrix with probabilities()"
-    return Failure(BadColumn(argument, f"holds no probability for each class; {advice}"))
+@dataclass(frozen=True)
+class Reader(Generic[T, P, R]):
+    """Reads a column of `T` and a prediction `P` into rows of type `R`.
+
+    Readers are records and not closures, so two that are made alike are equal. `on_trust` is the
+    shortcut of one_pass.py.
+    """
+
+    source: Source[R]
+    checks: tuple[Check[R], ...] = ()
+    on_trust: Source[R] | None = None
+
+    def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[R]:
+        rows = self.source(actual, predicted, weights)
+        return rows.bind(self.checked) if self.checks else rows
+
+    def accepts(self, argument: str, truth: object) -> Outcome[None]:
+        return self.source.accepts(argument, truth)
+
+    def checked(self, rows: R) -> Outcome[R]:
+        with np.errstate(all="ignore"):
+            return collect(check(rows) for check in self.checks).map(lambda _: rows)
+
+    def requiring(self, *checks: Check[R]) -> Reader[T, P, R]:
+        """This reader, failing also on rows that do not pass the checks."""
+        return replace(self, checks=self.checks + checks, on_trust=None)
+
+    def then(self, step: Callable[[R], Outcome[Next]]) -> Reader[T, P, Next]:
+        """This reader, followed by a step that works row by row, so a bootstrap runs it once."""
+        return Reader(_Then(self, step))
 
 
-def _read_plain_scores(argument: str, values: object) -> Outcome[Numbers]:
-    """`ClassScores` is a column of labels, and labels of 0 and 1 would pass for scores."""
-    if not isinstance(values, ClassScores):
-        return read_numbers(argument, values)
-    advice = "take one with .scores_for(positive), or use score_metric() or probability_metric()"
-    return Failure(BadColumn(argument, f"holds a column of scores for each class; {advice}"))
+@dataclass(frozen=True)
+class _Then(Generic[R, Next]):
+    first: Source[R]
+    step: Callable[[R], Outcome[Next]]
+
+    def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[Next]:
+        with np.errstate(all="ignore"):
+            return self.first(actual, predicted, weights).bind(self.step)
+
+    def accepts(self, argument: str, truth: object) -> Outcome[None]:
+        return self.first.accepts(argument, truth)
 
 
-_labels: Reader[Labels[object]] = read_labels
+def read_floats(argument: str, values: object) -> Outcome[Floats]:
+    """Numbers in float64, where `a - b` cannot wrap round as it does for small integers."""
+    reason = "holds numbers that float64 would round; convert the column yourself"
+    return read_numbers(argument, values).bind(
+        lambda numbers: ensure(fits_float64(numbers), BadColumn(argument, reason)).bind(
+            lambda _: Success(read_only(widened(numbers)))
+        )
+    )
 
-LABELS = Parser(_labels, _labels)
-SETS = Parser(read_label_sets, read_label_sets)
-LABELS_OR_SETS = Parser(read_labels_or_sets, read_labels_or_sets)
-NUMBERS = Parser(read_numbers, read_numbers)
-PLAIN_SCORES = Parser(_labels, _read_plain_scores, second="scores")
-CLASS_SCORES = Parser(_labels, _read_class_scores)
-PROBABILITIES = Parser(_labels, _read_probabilities)
+
+any_labels: ReadColumn[Labels[object]] = read_labels
+
+LABELS: Reader[object, Column[object], LabelRows] = Reader(ColumnPair(any_labels, any_labels))
+"""Reads two columns of labels of one kind. Each is a sequence, which NumPy can convert."""
+
+FLOATS: Reader[Number, Column[Number], Sample[Floats, Floats]] = Reader(
+    ColumnPair(read_floats, read_floats)
+)
+"""Reads two columns of finite numbers, as float64 arrays."""
+
+NUMBERS: Reader[Number, Column[Number], NumberRows] = Reader(ColumnPair(read_numbers, read_numbers))
+"""As `FLOATS`, but with no copy: the arrays keep the caller's dtype."""

@@ -1,83 +1,69 @@
-"""Truth, prediction and weights, checked against one another: the input of every summary."""
+"""Truth, prediction and weights, checked against one another: the rows that a metric counts."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from typing import Generic, Protocol, Self, TypeAlias, TypeVar
+from collections.abc import Sized
+from dataclasses import dataclass, field, replace
+from typing import Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
-from returns.result import Failure, Result
+from returns.result import Failure
 
-from foldwise.columns.alignment import same_length, same_order
-from foldwise.columns.class_scores import ClassScores
-from foldwise.columns.label_sets import LabelSets
-from foldwise.columns.labels import Labels
-from foldwise.columns.read_labels import same_kind
 from foldwise.columns.rows import take_rows
-from foldwise.columns.weights import read_weights
-from foldwise.problems import BadColumn, BadValue
+from foldwise.metrics.core.evidence import LabelsSeen
+from foldwise.problems import BadValue, Problem
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Indices, Mask, Numbers, first_true
 from foldwise.support.records import ArrayRecord
 
-
-class Checked(Protocol):
-    """A column that has been parsed."""
-
-    def __len__(self) -> int: ...
-    def take(self, rows: Indices, /) -> Checked: ...
-
-
-A = TypeVar("A", bound=Checked)
-B = TypeVar("B", bound=Checked)
-A_co = TypeVar("A_co", bound=Checked, covariant=True)
-B_co = TypeVar("B_co", bound=Checked, covariant=True)
-
-Reader: TypeAlias = Callable[[str, object], Outcome[A]]
-"""Parses a column, given the argument's name for its messages."""
+A = TypeVar("A", bound=Sized)
+B = TypeVar("B", bound=Sized)
+A_co = TypeVar("A_co", bound=Sized, covariant=True)
+B_co = TypeVar("B_co", bound=Sized, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Sample(ArrayRecord, Generic[A_co, B_co]):
-    """Columns of one length, possibly 0. Every weight is positive.
+    """Checked columns of one length, possibly 0. `weights` is `None` if every row counts once.
 
-    A row of zero weight is as good as absent, so it is left out here, once for all metrics.
-    `positions` then says where the others stood, so that a message can name the caller's row.
+    A row of zero weight is as good as absent, so it has been left out, once for all metrics.
     """
 
     actual: A_co
     predicted: B_co
     weights: Numbers | None = None
-    positions: Indices | None = None
+    # Where the rows stood before any was left out, so that a message can name the caller's row.
+    _positions: Indices | None = None
+    _seen: LabelsSeen = field(default=LabelsSeen(), compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.actual)
 
     def take(self, rows: Indices, /) -> Self:
+        """The rows at these positions."""
         return replace(
             self,
-            actual=take_rows(self.actual, rows),
-            predicted=take_rows(self.predicted, rows),
+            actual=_taken(self.actual, rows),
+            predicted=_taken(self.predicted, rows),
             weights=None if self.weights is None else self.weights.take(rows),
-            positions=rows if self.positions is None else self.positions.take(rows),
+            _positions=rows if self._positions is None else self._positions.take(rows),
         )
 
     def holding(self, actual: A, predicted: B) -> Sample[A, B]:
         """The same rows, with other columns."""
-        return Sample(actual, predicted, self.weights, self.positions)
+        return Sample(actual, predicted, self.weights, self._positions, self._seen)
 
-    def copy(self) -> Self:
-        """A sample that shares no memory with the caller's arrays."""
-        return replace(self.take(np.arange(len(self))), positions=self.positions)
-
-    def total_weight(self, where: Mask | None = None) -> float:
-        """The number of rows, or their weight; of all of them, or of those that are marked."""
-        if self.weights is None:
-            return len(self) if where is None else int(np.count_nonzero(where))
-        total: float = (
-            (self.weights if where is None else self.weights.compress(where)).sum().item()
-        )
+    def total(self, values: Numbers | None = None) -> float:
+        """The weighted sum of one value a row; with no values, the weight of all the rows."""
+        total: float
+        if values is None:
+            total = len(self) if self.weights is None else self.weights.sum().item()
+        elif values.dtype == bool and self.weights is None:
+            total = int(np.count_nonzero(values))
+        elif values.dtype == bool and self.weights is not None:
+            total = self.weights.compress(values).sum().item()
+        else:
+            total = float((values if self.weights is None else values * self.weights).sum())
         return total
 
     def forbid(self, argument: str, faulty: Mask, reason: str) -> Outcome[None]:
@@ -85,53 +71,36 @@ class Sample(ArrayRecord, Generic[A_co, B_co]):
         row = first_true(faulty)
         if row is None:
             return OK
-        position = row if self.positions is None else int(self.positions[row])
+        position = row if self._positions is None else int(self._positions[row])
         return Failure(BadValue(argument, position, reason))
 
 
-@dataclass(frozen=True)
-class Parser(Generic[A, B]):
-    """How to read the two columns of a kind of metric, and what messages call the second."""
+Rows: TypeAlias = Sample[Sized, Sized]
+"""A sample of any columns."""
 
-    read_actual: Reader[A]
-    read_predicted: Reader[B]
-    second: str = "predicted"
-
-    def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[Sample[A, B]]:
-        return Result.do(
-            _without_weightless(Sample(truth, guess, checked))
-            for truth in self.read_actual("actual", actual)
-            for guess in self.read_predicted(self.second, predicted)
-            for checked in read_weights(weights)
-            for _ in same_length(
-                actual=len(truth),
-                **{self.second: len(guess)},
-                weights=None if checked is None else len(checked),
-            )
-            for _ in same_order(actual=actual, **{self.second: predicted}, weights=weights)
-            for _ in _comparable(truth, guess)
-        )
+R = TypeVar("R", bound=Rows)
 
 
-def labels_in(column: object) -> Labels[Hashable] | None:
-    """The labels that a checked column mentions, if it is that kind of column."""
-    if isinstance(column, ClassScores):
-        return Labels(np.arange(len(column.classes)), column.classes)
-    if isinstance(column, LabelSets):
-        return column.members
-    return column if isinstance(column, Labels) else None
+def copied(rows: R) -> R:
+    """A sample that shares no memory with the caller's arrays."""
+    return replace(rows.take(np.arange(len(rows))), _positions=rows._positions)
 
 
-def _comparable(actual: Checked, predicted: Checked) -> Outcome[None]:
-    if isinstance(actual, LabelSets) != isinstance(predicted, LabelSets) and len(actual):
-        return Failure(
-            BadColumn("predicted", "and actual must both hold sets of labels, or neither")
-        )
-    truth, guess = labels_in(actual), labels_in(predicted)
-    return same_kind("predicted", guess[0], "actual", truth[0]) if truth and guess else OK
+def renumbered(rows: Rows, problem: Problem) -> Problem:
+    """A problem that counts within these rows, with the row that the caller can look up."""
+    if isinstance(problem, BadValue) and rows._positions is not None and problem.row < len(rows):
+        return replace(problem, row=int(rows._positions[problem.row]))
+    return problem
 
 
-def _without_weightless(sample: Sample[A, B]) -> Sample[A, B]:
-    if sample.weights is None or sample.weights.all():
-        return sample
-    return sample.take(np.flatnonzero(sample.weights))
+def weights_of(rows: Rows) -> Numbers:
+    """The weights, which are all 1 where none were given."""
+    return np.ones(len(rows), np.int64) if rows.weights is None else rows.weights
+
+
+def _taken(column: A, rows: Indices) -> A:
+    """A checked column is an array, or else it has a `take` of its own."""
+    if isinstance(column, np.ndarray):
+        return take_rows(column, rows)
+    taken: A = column.take(rows)  # type: ignore[attr-defined]  # Users see it as a Sequence.
+    return taken

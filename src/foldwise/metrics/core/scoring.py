@@ -1,29 +1,33 @@
-"""Running any metrics, built-in or not, on the same rows."""
+"""Running any metrics, ours or a user's, on the same rows. Only here is their class asked."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
-from typing import Any, TypeAlias
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from returns.result import Failure
 
-from foldwise.metrics.core.definition import Measure
+from foldwise.columns.column import Column
+from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.finite import Score, finite_score
 from foldwise.metrics.core.names import name_of
-from foldwise.metrics.core.protocols import SummaryMetric
+from foldwise.metrics.core.protocols import Metric, SummaryMetric
+from foldwise.metrics.core.summary import Summariser, Summary, as_part, opened
+from foldwise.metrics.core.wrappers import finished, unwrapped
 from foldwise.problems import BadArgument, shown
 from foldwise.results import OK, Outcome, attempt, collect, guarded, is_success
 from foldwise.support.options import takes_keyword
 
-# Any: the public signatures tie a metric to its data; from here on only run-time checks do.
-AnyMetric: TypeAlias = Any
+T = TypeVar("T")
+P = TypeVar("P")
+V = TypeVar("V")
 
 
 def score_all(
-    metrics: Mapping[str, AnyMetric],
-    actual: object,
-    predicted: object,
+    metrics: Mapping[str, Metric[T, P]],
+    actual: Column[T],
+    predicted: P,
     weights: object,
     *,
     within: object = None,
@@ -32,48 +36,60 @@ def score_all(
 
     If these rows are only a part, such as a fold, `within` is the truth of the whole data.
     """
-    made: list[tuple[object, Outcome[Any]]] = []
+    made: list[tuple[object, Outcome[Summary]]] = []
 
-    def summary_for(metric: SummaryMetric[Any, Any, Any]) -> Outcome[Any]:
-        for summarise, summary in made:
-            if same_step(summarise, metric.summarise):
+    def summary_for(step: Callable[..., Outcome[Summary]]) -> Outcome[Summary]:
+        for earlier, summary in made:
+            if same_step(earlier, step):
                 return summary
-        made.append((metric.summarise, _call(metric.summarise, actual, predicted, weights)))
+        made.append((step, _call(step, actual, predicted, weights)))
         return made[-1][1]
 
-    def score(metric: AnyMetric) -> Outcome[Score]:
-        if isinstance(metric, Measure):
-            return summary_for(metric).bind(
-                lambda summary: metric.score(summary, whole=within is None)
-            )
-        if isinstance(metric, SummaryMetric):
-            value = attempt(name_of(metric), lambda: summary_for(metric).bind(metric.finish))
-        else:
-            value = _call(metric, actual, predicted, weights)
+    def score(metric: Metric[T, P]) -> Outcome[Score]:
+        if isinstance(metric, Definition | SummaryMetric):
+            return summary_for(metric.summarise).bind(lambda each: _finish(metric, each, within))
+        value = _call(metric, actual, predicted, weights)
         return value.bind(lambda number: finite_score(name_of(metric), number))
 
     return {name: score(metric) for name, metric in metrics.items()}
 
 
 def score_one(
-    metric: AnyMetric, actual: object, predicted: object, weights: object, *, within: object = None
+    metric: Metric[T, P], actual: Column[T], predicted: P, weights: object, *, within: object = None
 ) -> Outcome[Score]:
     """As `score_all`, for one metric."""
     return score_all({"": metric}, actual, predicted, weights, within=within)[""]
 
 
+def definition_of(
+    metric: Metric[T, P], actual: Column[T], predicted: P, weights: object
+) -> Definition | None:
+    """The steps of a metric, if it has them, or is seen on this data to wrap one that has."""
+    if isinstance(metric, Definition) or not isinstance(metric, SummaryMetric):
+        return metric if isinstance(metric, Definition) else None
+    summary: object = _call(metric.summarise, actual, predicted, weights).value_or(None)
+    if not isinstance(summary, Summary) or summary._maker is None:
+        return None
+    # A wrapper that changes the columns before it hands them on has rows that we cannot read.
+    faithful = same_step(summary._maker(actual, predicted, weights=weights).value_or(None), summary)
+    return unwrapped(metric, metric.finish, summary) if faithful else None
+
+
 def same_step(first: object, second: object) -> bool:
     """Whether two metrics can share a summary. An unchecked setting may refuse to be compared."""
-    return guarded("==", lambda: bool(first == second)).value_or(False) or first is second
+    return first is second or guarded("==", lambda: bool(first == second)).value_or(False)
 
 
 def same_metric(first: object, second: object) -> bool:
     """As far as can be told: two plain functions may well compute the same thing."""
-    return first == second if isinstance(first, Measure) and isinstance(second, Measure) else True
+    both_defined = isinstance(first, Definition) and isinstance(second, Definition)
+    return same_step(first, second) or not both_defined
 
 
-def usable(metric: AnyMetric, *, weighted: bool) -> Outcome[None]:
+def usable(metric: object, *, weighted: bool) -> Outcome[None]:
     """Fail if this is no metric, or would ignore the weights."""
+    if isinstance(metric, Definition):
+        return OK
     if not callable(metric):
         return Failure(BadArgument("metric", f"must be a function, not {shown(metric)}"))
     if not _takes_two_columns(metric):
@@ -87,7 +103,7 @@ def usable(metric: AnyMetric, *, weighted: bool) -> Outcome[None]:
     return OK
 
 
-def all_usable(metrics: Mapping[str, AnyMetric], *, weighted: bool) -> Outcome[None]:
+def all_usable(metrics: Mapping[str, object], *, weighted: bool) -> Outcome[None]:
     """As `usable`, for a mapping of one or more names to metrics."""
     if not (isinstance(metrics, Mapping) and metrics and all(isinstance(n, str) for n in metrics)):
         reason = 'must map one or more names to metrics, as in {"accuracy": accuracy}'
@@ -95,9 +111,10 @@ def all_usable(metrics: Mapping[str, AnyMetric], *, weighted: bool) -> Outcome[N
     return collect(usable(each, weighted=weighted) for each in metrics.values()).map(lambda _: None)
 
 
-def accepts_truth(metric: AnyMetric, argument: str, truth: object) -> Outcome[None]:
+def accepts_truth(metric: object, argument: str, truth: object) -> Outcome[None]:
     """Check the whole truth against a metric that can say what it takes."""
-    return metric.summarise.accepts(argument, truth) if isinstance(metric, Measure) else OK
+    step = getattr(metric, "summarise", None)
+    return step.read.accepts(argument, truth) if isinstance(step, Summariser) else OK
 
 
 def cannot_take_weights(name: str) -> BadArgument:
@@ -105,7 +122,24 @@ def cannot_take_weights(name: str) -> BadArgument:
     return BadArgument("weights", f"cannot be used: {name} has no `weights` keyword; give it one")
 
 
-def _takes_two_columns(metric: AnyMetric) -> bool:
+def _finish(metric: SummaryMetric[T, P], summary: Summary, within: object) -> Outcome[Score]:
+    name = name_of(metric)
+    if isinstance(metric, Definition):  # `accepts_truth` has vouched for the whole.
+        tally = opened(summary if within is None else as_part(summary), metric.summarise)
+        return tally.bind(metric.apply)
+    if isinstance(summary, Summary):
+        return finished(name, metric.finish, _vouched(summary, within))
+    return attempt(name, lambda: metric.finish(summary)).bind(lambda n: finite_score(name, n))
+
+
+def _vouched(summary: Summary, within: object) -> Summary:
+    """A part may lack the positive label if the whole has it."""
+    if within is None or summary._maker is None or not summary._seen.unmet:
+        return summary
+    return as_part(summary) if is_success(summary._maker.read.accepts("y", within)) else summary
+
+
+def _takes_two_columns(metric: Callable[..., object]) -> bool:
     """True too if its signature cannot be read, as some compiled functions' cannot."""
     signature = guarded("signature", lambda: inspect.signature(metric)).value_or(None)
     if signature is None:
@@ -114,6 +148,8 @@ def _takes_two_columns(metric: AnyMetric) -> bool:
     return is_success(guarded("call", lambda: signature.bind((), (), **keywords)))
 
 
-def _call(function: AnyMetric, actual: object, predicted: object, weights: object) -> Outcome[Any]:
+def _call(
+    function: Callable[..., Outcome[V]], actual: object, predicted: object, weights: object
+) -> Outcome[V]:
     keywords = {} if weights is None else {"weights": weights}
     return attempt(name_of(function), lambda: function(actual, predicted, **keywords))

@@ -1,100 +1,92 @@
-"""The first half of every built-in metric: from columns to a summary that merges."""
+"""Reading and counting, tied by type, and the sealed tally that comes out."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Generic, TypeAlias, TypeVar, cast
 
 import numpy as np
-from returns.result import Failure, Result, Success
+from returns.result import Failure
 
 from foldwise.columns.weights import ALL_ZERO
-from foldwise.metrics.core.evidence import LabelsSeen, Positive, labels_seen
-from foldwise.metrics.core.sample import Parser, Sample, labels_in
+from foldwise.metrics.core.evidence import LabelsSeen
+from foldwise.metrics.core.one_pass import is_finite
+from foldwise.metrics.core.readers import P, Reader, T
+from foldwise.metrics.core.sample import R, Rows
+from foldwise.metrics.core.shapes import Opaque, Shape
+from foldwise.metrics.core.tallies import S, Tally
 from foldwise.problems import BadArgument, EmptyInput
-from foldwise.results import OK, Outcome, is_success
+from foldwise.results import Outcome, guarded
+from foldwise.support.records import ArrayRecord
 
-
-class Mergeable(Protocol):
-    """A value that `+` combines with another of its kind, associatively."""
-
-    def __add__(self, other: Self, /) -> Self: ...
-
-
-Tally = TypeVar("Tally", bound=Mergeable)
 Wanted = TypeVar("Wanted")
 
-# Any: one stage's output is the next one's input, which only the module that pairs them knows.
-AnySample = Sample[Any, Any]
-
-
-@dataclass(frozen=True)
-class Summariser(Generic[Tally]):
-    """Parse the columns, narrow them to what matters, and count.
-
-    `narrow` works row by row (it may reduce labels to "is positive", or refuse a zero truth), so
-    a bootstrap does it once and repeats only `count`. `settings` is a failure if the metric was
-    made with a bad one. Two summarisers are equal when their stages are.
-    """
-
-    parse: Parser[Any, Any]
-    count: Callable[[AnySample], Tally]
-    narrow: Callable[[AnySample], Outcome[AnySample]] = Success
-    positive: Positive | None = None
-    settings: Outcome[None] = OK
-
-    def __call__(
-        self, actual: object, predicted: object, *, weights: object = None
-    ) -> Outcome[Summary]:
-        return self.read(actual, predicted, weights).bind(self.summary_of)
-
-    def read(self, actual: object, predicted: object, weights: object) -> Outcome[AnySample]:
-        return self._sound().bind(lambda _: self.parse(actual, predicted, weights))
-
-    def summary_of(self, sample: AnySample) -> Outcome[Summary]:
-        seen = labels_seen(map(labels_in, (sample.actual, sample.predicted)), self.positive)
-        weightless = sample.positions is not None
-        with np.errstate(all="ignore"):  # An overflow is reported when the score is finished.
-            return self.narrow(sample).map(
-                lambda rows: Summary(len(sample), self.count(rows), (self,), seen, weightless)
-            )
-
-    def tally(self, actual: object, predicted: object, weights: object) -> Outcome[Tally]:
-        """The counts of columns that are the whole data."""
-        return self(actual, predicted, weights=weights).bind(
-            lambda summary: summary._as_whole().bind(lambda _: self.open(summary))
-        )
-
-    def open(self, summary: Summary) -> Outcome[Tally]:
-        """The counts inside a summary, if this summariser made it and it has rows."""
-        if not isinstance(summary, Summary) or summary._makers != (self,):
-            return Failure(_MISMATCHED)
-        return summary._has_rows().map(lambda _: summary._tally)
-
-    def accepts(self, argument: str, truth: object) -> Outcome[None]:
-        """Check all of the truth, and the positive label against it, before it is cut in folds."""
-        return Result.do(
-            None
-            for _ in self._sound()
-            for column in self.parse.read_actual(argument, truth)
-            for _ in labels_seen([labels_in(column)], self.positive).judge(self.positive)
-        )
-
-    def _sound(self) -> Outcome[None]:
-        return (
-            self.positive.usable() if self.positive and is_success(self.settings) else self.settings
-        )
-
-
-_MISMATCHED = BadArgument(
+MISMATCHED = BadArgument(
     "summary", "comes from another metric, or mixes two; merge and finish with the same metric"
 )
 
 
 @dataclass(frozen=True)
-class Summary:
-    """All that a built-in metric needs to know of some rows. Summaries merge with `+`.
+class Summariser(Generic[T, P, R, S]):
+    """The first two steps of a metric: `read` gives rows `R`, and `count` makes them a tally `S`.
+
+    `count` must honour the rows' weights, and give a value that merges with `+`. Metrics whose
+    summarisers are equal share one summary. See `define_metric`.
+    """
+
+    read: Reader[T, P, R]
+    count: Callable[[R], S]
+    shape: Shape[R] = field(default=Opaque(), compare=False, repr=False)
+
+    def __call__(
+        self, actual: object, predicted: object, *, weights: object = None
+    ) -> Outcome[Summary]:
+        # A row of no weight is never summed, so with weights a finite tally would prove nothing.
+        if self.read.on_trust and weights is None:
+            hasty = self.read.on_trust(actual, predicted, None).bind(self._summary_of)
+            if hasty.map(lambda summary: is_finite(summary._tally)).value_or(False):
+                return hasty
+        return self.read(actual, predicted, weights).bind(self._summary_of)
+
+    def _summary_of(self, rows: R) -> Outcome[Summary]:
+        weightless = rows._positions is not None
+        with np.errstate(all="ignore"):  # An overflow is reported when the score is finished.
+            tally = guarded("The metric", lambda: self.count(rows))
+        return tally.map(
+            lambda made: Summary(len(rows), made, sealed(self), rows._seen, weightless)
+        )
+
+
+Sealed: TypeAlias = Summariser[object, object, Rows, Tally]
+"""A summariser whose rows and tally fit together, though their types can no longer be seen."""
+
+
+def sealed(summariser: Summariser[T, P, R, S]) -> Sealed:
+    """Hide the types. Python cannot say "for some R and S", hence the cast."""
+    return cast("Sealed", summariser)
+
+
+def read_whole(
+    read: Reader[T, P, R], actual: object, predicted: object, weights: object
+) -> Outcome[R]:
+    """Rows that are the whole data, and so must not be empty or lack the positive label."""
+    return read(actual, predicted, weights).bind(
+        lambda rows: _whole(len(rows), rows._seen, rows._positions is not None).map(lambda _: rows)
+    )
+
+
+def tally_of(
+    summariser: Summariser[T, P, R, S], actual: object, predicted: object, weights: object
+) -> Outcome[S]:
+    """The bare tally of the whole data, for a curve or a table."""
+    with np.errstate(all="ignore"):
+        return read_whole(summariser.read, actual, predicted, weights).map(summariser.count)
+
+
+@dataclass(frozen=True, eq=False)
+class Summary(ArrayRecord):
+    """All that a metric needs to know of some rows. Summaries merge with `+`.
 
     Any batch has one, even with one class or no rows. What can be wrong only with the data as a
     whole, such as a mistyped positive label, is reported when it is finished.
@@ -106,36 +98,44 @@ class Summary:
     """
 
     rows: int
-    _tally: Any  # Any: its type is known to the summariser that made it, which `open` checks.
-    _makers: tuple[Summariser[Any], ...] = field(repr=False)
-    _seen: LabelsSeen = field(repr=False, compare=False)
-    _weightless: bool = field(repr=False, compare=False)
+    _tally: Tally
+    _maker: Sealed | None = field(repr=False)
+    _seen: LabelsSeen = field(default=LabelsSeen(), repr=False, compare=False)
+    _weightless: bool = field(default=False, repr=False, compare=False)
+    # Told of each `finish`, so that what it found can be seen through a user's wrapper.
+    _listener: Callable[[object], None] | None = field(default=None, repr=False, compare=False)
 
     def __add__(self, other: Summary) -> Summary:
         if not isinstance(other, Summary):
             return NotImplemented
-        if len(self._makers) > 1 or self._makers != other._makers:
-            # `+` cannot fail, so the sum remembers the mistake and fails when it is finished.
-            return replace(self, _makers=(self._makers[0], other._makers[-1]))
+        if self._maker is None or self._maker != other._maker:
+            # `+` cannot fail, so a mix of two kinds has no maker, and fails when it is finished.
+            return replace(self, _maker=None)
         with np.errstate(all="ignore"):
             tally = self._tally + other._tally
         seen, weightless = self._seen + other._seen, self._weightless or other._weightless
-        return Summary(self.rows + other.rows, tally, self._makers, seen, weightless)
+        return Summary(self.rows + other.rows, tally, self._maker, seen, weightless)
 
     def counts(self, kind: type[Wanted]) -> Outcome[Wanted]:
         """The `ConfusionMatrix`, `ConfusionTable`, `ScoreCounts` or `BinnedCounts` inside."""
-        if not isinstance(self._tally, kind):
-            held = type(self._tally).__name__
-            return Failure(BadArgument("kind", f"must be {held}, which this summary holds"))
-        return self._as_whole().map(lambda _: self._tally)
+        tally = self._tally
+        if not isinstance(tally, kind):
+            reason = f"must be {type(tally).__name__}, which this summary holds"
+            return Failure(BadArgument("kind", reason))
+        return opened(self, self._maker).map(lambda _: tally)
 
-    def _as_whole(self) -> Outcome[None]:
-        """The checks that apply to the whole data and not to a part of it."""
-        if len(self._makers) > 1:
-            return Failure(_MISMATCHED)
-        return self._has_rows().bind(lambda _: self._seen.judge(self._makers[0].positive))
 
-    def _has_rows(self) -> Outcome[None]:
-        if self.rows:
-            return OK
-        return Failure(ALL_ZERO if self._weightless else EmptyInput("actual"))
+def opened(summary: Summary, maker: Sealed | None) -> Outcome[Tally]:
+    """The tally inside a summary, if `maker` made it and nothing is wrong with it as a whole."""
+    if not isinstance(summary, Summary) or maker is None or summary._maker != maker:
+        return Failure(MISMATCHED)
+    return _whole(summary.rows, summary._seen, summary._weightless).map(lambda _: summary._tally)
+
+
+def as_part(summary: Summary) -> Summary:
+    """The summary of a fold or a resample, which need not hold the positive label."""
+    return replace(summary, _seen=LabelsSeen())
+
+
+def _whole(rows: int, seen: LabelsSeen, weightless: bool) -> Outcome[None]:
+    return seen.judge() if rows else Failure(ALL_ZERO if weightless else EmptyInput("actual"))

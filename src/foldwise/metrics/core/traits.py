@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Final, TypeAlias, TypeVar
 
-from returns.result import Failure
+from returns.result import Failure, Result
 
-from foldwise.problems import BadArgument
-from foldwise.results import Outcome
+from foldwise.problems import BadArgument, shown
+from foldwise.results import OK, Outcome, ensure
 from foldwise.support.options import Goal, goal_sign
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -49,6 +50,18 @@ class Traits:
         return (f"A {better} {name} is better, but goal={goal!r} asked for the {wanted}.",)
 
 
+def read_traits(goal: Goal | None, bounds: Bounds) -> Outcome[Traits]:
+    """Traits as a user gave them, checked."""
+    pair = isinstance(bounds, tuple | list) and len(bounds) == 2
+    sound = pair and all(isinstance(end, Real) for end in bounds) and bounds[0] <= bounds[1]
+    problem = BadArgument("bounds", f"must be a pair (least, greatest), not {shown(bounds)}")
+    return Result.do(
+        Traits(goal, (float(bounds[0]), float(bounds[1])))
+        for _ in (OK if goal is None else goal_sign(goal))
+        for _ in ensure(sound, problem)
+    )
+
+
 def declare(*, goal: Goal | None, bounds: Bounds = UNBOUNDED) -> Callable[[Function], Function]:
     """Say which way a formula or a plain function is better, and the range of its values.
 
@@ -62,7 +75,8 @@ def declare(*, goal: Goal | None, bounds: Bounds = UNBOUNDED) -> Callable[[Funct
     """
 
     def declared(function: Function) -> Function:
-        vars(function)["traits"] = Traits(goal, bounds)
+        # A decorator cannot fail. Keeping the goal leaves it to be refused where it is used.
+        vars(function)["traits"] = read_traits(goal, bounds).value_or(Traits(goal))
         return function
 
     return declared

@@ -6,22 +6,29 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from math import fsum
 
-from returns.result import Failure, Result
+from returns.result import Failure
 
 from foldwise.columns.column import Column
-from foldwise.columns.label_sets import LabelSets, read_label_sets
-from foldwise.metrics.core.define import LabelMetric
-from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.definition import definition, or_refusing
 from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.names import name_of
-from foldwise.metrics.core.readers import LABELS_OR_SETS
-from foldwise.metrics.core.summary import AnySample, Summariser
+from foldwise.metrics.core.protocols import LabelMetric
+from foldwise.metrics.core.shapes import OfClasses
+from foldwise.metrics.core.summary import Summariser
+from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.formulas import Formula, apply_formula
-from foldwise.metrics.labels.overlap import only_declared_members, totals_by_class
-from foldwise.metrics.labels.pairs import count_pairs, only_declared
-from foldwise.metrics.labels.table import declared_classes
+from foldwise.metrics.labels.overlap import totals_by_class
+from foldwise.metrics.labels.pairs import count_pairs
+from foldwise.metrics.labels.readers import (
+    Classes,
+    EitherRows,
+    as_labels,
+    as_sets,
+    declared_classes,
+    labels_or_sets,
+)
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, traverse
 from foldwise.support.records import Applied
@@ -77,19 +84,16 @@ def mean_over(
     return traverse(lambda each: apply_formula(formula, each[0]), counting).map(mean)
 
 
-def per_class_counts(classes: Column[object] | None) -> Summariser[ClassTotals[object]]:
-    """The summariser that all averages share."""
-    declared, settings = declared_classes(classes)
-    count, narrow = Applied(_count, declared), Applied(_narrow, declared)
-    return Summariser(LABELS_OR_SETS, count, narrow, settings=settings)
-
-
 def _average(
     how: Callable[[Formula, ClassTotals[object]], Outcome[Score]],
     formula: Formula,
     classes: Column[object] | None,
 ) -> LabelMetric:
-    return Measure(name_of(formula), per_class_counts(classes), Applied(how, formula))
+    def over(declared: Classes) -> LabelMetric:
+        counts = Summariser(labels_or_sets(declared), Applied(_count, declared), OfClasses())
+        return definition(name_of(formula), counts, Applied(how, formula), traits_of(formula))
+
+    return or_refusing(declared_classes(classes).map(over))
 
 
 def _macro(formula: Formula, totals: ClassTotals[object]) -> Outcome[Score]:
@@ -104,22 +108,8 @@ def _by_support(formula: Formula, totals: ClassTotals[object]) -> Outcome[Score]
     return mean_over(formula, ((matrix, matrix.positives) for matrix in totals.matrices()))
 
 
-def _are_sets(sample: AnySample) -> bool:
-    return isinstance(sample.actual, LabelSets) and isinstance(sample.predicted, LabelSets)
-
-
-def _narrow(declared: tuple[object, ...], sample: AnySample) -> Outcome[AnySample]:
-    if isinstance(sample.actual, LabelSets) != isinstance(sample.predicted, LabelSets):
-        # The parser lets this by only if there are no rows: an empty list could be either.
-        return Result.do(
-            sample.holding(actual, predicted)
-            for actual in read_label_sets("actual", sample.actual)
-            for predicted in read_label_sets("predicted", sample.predicted)
-        )
-    return (only_declared_members if _are_sets(sample) else only_declared)(declared, sample)
-
-
-def _count(declared: tuple[object, ...], sample: AnySample) -> ClassTotals[object]:
-    if _are_sets(sample):
-        return totals_by_class(declared, sample)
-    return totals_of_pairs(count_pairs(declared, sample))
+def _count(declared: Classes, rows: EitherRows) -> ClassTotals[object]:
+    single = as_labels(rows)
+    if single is None:
+        return totals_by_class(declared, as_sets(rows))
+    return totals_of_pairs(count_pairs(declared, single))

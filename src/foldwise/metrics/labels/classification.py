@@ -5,34 +5,35 @@ from __future__ import annotations
 from typing import TypeVar, overload
 
 from foldwise.columns.column import Number
-from foldwise.columns.labels import Labels, agreement
-from foldwise.metrics.core.define import label_metric
-from foldwise.metrics.core.definition import Measure
+from foldwise.columns.labels import agreement
+from foldwise.metrics.core.definition import define_metric, definition
+from foldwise.metrics.core.means import mean_of_rows, values_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import LABELS
-from foldwise.metrics.core.sample import Sample
-from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import Proportion
-from foldwise.metrics.labels.confusion import binary_counts
-from foldwise.metrics.labels.formulas import Formula, OfMatrix
+from foldwise.metrics.core.shapes import OfCells, Shape, Share
+from foldwise.metrics.core.tallies import Mean
+from foldwise.metrics.core.traits import UNIT, traits_of
+from foldwise.metrics.labels.confusion import Flags, binary_counts, cell_of_each
+from foldwise.metrics.labels.formulas import Formula, apply_formula, apply_to_rows
+from foldwise.support.records import Applied
 
 T = TypeVar("T")
 
 
-def _count_agreement(sample: Sample[Labels[object], Labels[object]]) -> Proportion:
-    right = sample.total_weight(agreement(sample.actual, sample.predicted))
-    return Proportion(right, sample.total_weight())
-
-
-@label_metric(Summariser(LABELS, _count_agreement))
-def accuracy(right: Proportion) -> float:
+@define_metric(
+    mean_of_rows(LABELS, agreement, UNIT),
+    goal="maximise",
+    bounds=UNIT,
+    shape=Share(Applied(values_of, agreement)),
+)
+def accuracy(right: Mean) -> float:
     """The share of rows whose label was predicted exactly.
 
     >>> fw.accuracy(["a", "b", "c", "c"], ["a", "b", "c", "a"])
     <Success: 0.75>
     """
-    return min(right.value, 1.0)
+    return min(right.total / right.weight, 1.0)  # Weights that are summed twice may round apart.
 
 
 # Without the first two, pyright widens T to `int | str` and misses positive="1" on int labels.
@@ -49,4 +50,6 @@ def classification_metric(formula: Formula, *, positive: object) -> SummaryMetri
     >>> fw.classification_metric(fw.recall, positive="y")(["y", "y", "n"], ["y", "n", "n"])
     <Success: 0.5>
     """
-    return Measure(name_of(formula), binary_counts(positive), OfMatrix(formula))
+    shape: Shape[Flags] = OfCells(cell_of_each, Applied(apply_to_rows, formula))
+    last_step, traits = Applied(apply_formula, formula), traits_of(formula)
+    return definition(name_of(formula), binary_counts(positive), last_step, traits, shape)

@@ -5,25 +5,28 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import reduce
-from operator import add
-from typing import TypeVar, assert_never
+from typing import Final, TypeAlias, TypeVar, assert_never
 
+import numpy as np
 from returns.result import Success
 
 from foldwise.columns.column import Column
-from foldwise.columns.labels import Labels
+from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.evidence import Positive
-from foldwise.metrics.core.readers import LABELS
+from foldwise.metrics.core.in_blocks import InBlocks
+from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
-from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import weights_in
+from foldwise.metrics.core.shapes import OfCells
+from foldwise.metrics.core.summary import Summariser, tally_of
 from foldwise.results import Outcome
-from foldwise.support.arrays import BLOCK, Mask, blocks
+from foldwise.support.arrays import BLOCK, Indices, Mask
 from foldwise.support.records import Applied
 from foldwise.support.tables import Table, Tabular, amount
 
 T = TypeVar("T")
+
+Flags: TypeAlias = Sample[Mask, Mask]
+"""For each row, whether it is positive, and whether it was flagged as that."""
 
 
 class Case(Enum):
@@ -115,28 +118,33 @@ def confusion_matrix(
     >>> fw.confusion_matrix(["y", "y", "n"], ["y", "n", "n"], positive="y").unwrap()
     ConfusionMatrix(true_positive=1, false_positive=0, false_negative=1, true_negative=1)
     """
-    return binary_counts(positive).tally(actual, predicted, weights)
+    return tally_of(binary_counts(positive), actual, predicted, weights)
 
 
-def binary_counts(positive: Hashable) -> Summariser[ConfusionMatrix]:
+def binary_counts(positive: Hashable) -> Summariser[object, object, Flags, ConfusionMatrix]:
     """The summariser of all metrics of a confusion matrix."""
-    return Summariser(LABELS, count_cases, Applied(_marked, positive), Positive(positive))
+    labels: Reader[object, object, LabelRows]
+    labels = Reader(ColumnPair(any_labels, any_labels, positive=Positive(positive)))
+    return Summariser(labels.then(Applied(_flags, positive)), COUNT_CASES, OfCells(cell_of_each))
 
 
-def count_cases(sample: Sample[Mask, Mask]) -> ConfusionMatrix:
-    """The matrix of rows that are marked "is positive" and "was flagged"."""
-
-    def of_block(rows: slice) -> ConfusionMatrix:
-        block = Sample(sample.actual[rows], sample.predicted[rows], weights_in(sample, rows))
-        masks = (rows_in(case, block.actual, block.predicted) for case in Case)
-        return ConfusionMatrix(*map(block.total_weight, masks))
-
-    # A mask is an eighth the size of a float, so more rows fit in cache.
-    return reduce(add, map(of_block, blocks(max(len(sample), 1), 8 * BLOCK)))
+def count_cases(rows: Flags) -> ConfusionMatrix:
+    """The weight of the rows in each case."""
+    return ConfusionMatrix(
+        *(rows.total(rows_in(case, rows.actual, rows.predicted)) for case in Case)
+    )
 
 
-def _marked(
-    positive: Hashable, sample: Sample[Labels[object], Labels[object]]
-) -> Outcome[Sample[Mask, Mask]]:
-    is_positive, flagged = sample.actual.matches(positive), sample.predicted.matches(positive)
-    return Success(sample.holding(is_positive, flagged))
+# A mask is an eighth the size of a float, so more rows fit in cache.
+COUNT_CASES: Final = InBlocks(count_cases, 8 * BLOCK)
+
+
+def cell_of_each(rows: Flags) -> Indices:
+    """Each row's case, numbered as the cells of a matrix are."""
+    masks = (rows_in(case, rows.actual, rows.predicted) for case in Case)
+    cells: Indices = np.add.reduce([mask * np.uint8(cell) for cell, mask in enumerate(masks)])
+    return cells.astype(np.intp)
+
+
+def _flags(positive: Hashable, rows: LabelRows) -> Outcome[Flags]:
+    return Success(rows.holding(rows.actual.matches(positive), rows.predicted.matches(positive)))

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Literal, TypeAlias, TypeVar, get_args
 
 import numpy as np
-from returns.result import Failure, Success
+from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.columns.read_labels import read_classes
-from foldwise.metrics.core.define import label_metric
-from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.definition import define_metric, or_refusing
 from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.protocols import SummaryMetric
-from foldwise.metrics.core.readers import LABELS
+from foldwise.metrics.core.readers import LABELS, LabelRows
+from foldwise.metrics.core.shapes import OfClasses
 from foldwise.metrics.core.summary import Summariser
+from foldwise.metrics.core.traits import CORRELATION, UNIT
 from foldwise.metrics.labels.averages import mean_over
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
-from foldwise.metrics.labels.pairs import LabelSample, count_pairs
+from foldwise.metrics.labels.pairs import count_pairs
 from foldwise.metrics.labels.rates import recall
 from foldwise.metrics.labels.table import ConfusionTable, table_counts, within_limit
 from foldwise.problems import Undefined
@@ -34,14 +34,14 @@ Penalty: TypeAlias = Literal["linear", "quadratic"]
 _ONE_CLASS = Undefined("Kappa", "truth and prediction hold one class, so chance agrees fully")
 
 
-def _count(sample: LabelSample) -> ClassTotals[object]:
-    return totals_of_pairs(count_pairs((), sample))
+def _count(rows: LabelRows) -> ClassTotals[object]:
+    return totals_of_pairs(count_pairs((), rows))
 
 
-SINGLE_LABEL_TOTALS = Summariser(LABELS, _count)
+_BY_CLASS = Summariser(LABELS, _count, OfClasses())
 
 
-@label_metric(SINGLE_LABEL_TOTALS)
+@define_metric(_BY_CLASS, goal="maximise", bounds=UNIT)
 def multiclass_balanced_accuracy(totals: ClassTotals[object]) -> Outcome[Score]:
     """The mean recall of the classes that occur in the truth.
 
@@ -51,7 +51,7 @@ def multiclass_balanced_accuracy(totals: ClassTotals[object]) -> Outcome[Score]:
     return mean_over(recall, ((matrix, matrix.positives > 0) for matrix in totals.matrices()))
 
 
-@label_metric(SINGLE_LABEL_TOTALS)
+@define_metric(_BY_CLASS, goal="maximise", bounds=CORRELATION)
 def multiclass_matthews_correlation(totals: ClassTotals[object]) -> Outcome[float]:
     """The correlation of truth and prediction, each as one indicator column for each class.
 
@@ -70,7 +70,7 @@ def multiclass_matthews_correlation(totals: ClassTotals[object]) -> Outcome[floa
     return Success(np.clip(covariance / np.sqrt(of_truth * of_prediction), -1, 1))
 
 
-@label_metric(SINGLE_LABEL_TOTALS)
+@define_metric(_BY_CLASS, goal="maximise", bounds=CORRELATION)
 def multiclass_cohen_kappa(totals: ClassTotals[object]) -> Outcome[float]:
     """Cohen's kappa: 1 - errors / errors by chance. It fails if only one class occurs at all.
 
@@ -91,11 +91,15 @@ def ordinal_kappa(*, classes: Column[T], penalty: Penalty) -> SummaryMetric[T]:
     >>> round(kappa([1, 2, 5, 5], [2, 1, 5, 2]).unwrap(), 3)
     0.542
     """
-    declared = read_classes(classes).bind(lambda known: within_limit(len(known)))
-    settings = one_of("penalty", penalty, get_args(Penalty)).bind(lambda _: declared)
-    summariser = replace(table_counts(classes), settings=settings)
-    power = settings.map(lambda _: 1 if penalty == "linear" else 2).value_or(1)
-    return Measure("ordinal_kappa", summariser, Applied(_ordinal, power))
+    made: Outcome[SummaryMetric[T]] = Result.do(
+        define_metric(
+            table_counts(declared), goal="maximise", bounds=CORRELATION, name="ordinal_kappa"
+        )(Applied(_ordinal, 1 if penalty == "linear" else 2))
+        for _ in one_of("penalty", penalty, get_args(Penalty))
+        for declared in read_classes(classes)
+        for _ in within_limit(len(declared))
+    )
+    return or_refusing(made)
 
 
 def _ordinal(power: int, table: ConfusionTable[object]) -> Outcome[float]:

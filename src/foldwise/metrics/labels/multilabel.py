@@ -2,49 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from typing import TypeAlias
 
+import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.columns.column import Column
-from foldwise.metrics.core.define import Definer
-from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.definition import define_metric, definition, or_refusing
 from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.means import mean_of_rows, values_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
-from foldwise.metrics.core.readers import SETS
+from foldwise.metrics.core.shapes import RowMean, Shape, Share
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import Proportion
+from foldwise.metrics.core.tallies import Mean
+from foldwise.metrics.core.traits import UNIT, traits_of
 from foldwise.metrics.labels.averages import mean_over
 from foldwise.metrics.labels.confusion import ConfusionMatrix
-from foldwise.metrics.labels.formulas import Formula
-from foldwise.metrics.labels.overlap import (
-    RowTotals,
-    SetSample,
+from foldwise.metrics.labels.formulas import Formula, apply_to_each
+from foldwise.metrics.labels.overlap import RowTotals, cells_by_row, matches_exactly, totals_by_row
+from foldwise.metrics.labels.rates import error_rate
+from foldwise.metrics.labels.readers import (
+    SETS,
+    Classes,
+    SetRows,
+    declared_classes,
     only_declared_members,
-    totals_by_row,
 )
-from foldwise.metrics.labels.table import declared_classes
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
+from foldwise.support.arrays import Floats
 from foldwise.support.records import Applied
 
 SetMetric: TypeAlias = SummaryMetric[Set[object], Column[Set[object]]]
 
-set_metric = Definer[Set[object], Column[Set[object]]]()
+
+def _per_row_counts(
+    declared: Classes,
+) -> Summariser[Set[object], Column[Set[object]], SetRows, RowTotals]:
+    read = SETS.then(Applied(only_declared_members, declared))
+    return Summariser(read, Applied(totals_by_row, declared))
 
 
-def _per_row_counts(classes: Column[object] | None) -> Summariser[RowTotals]:
-    declared, settings = declared_classes(classes)
-    count, narrow = Applied(totals_by_row, declared), Applied(only_declared_members, declared)
-    return Summariser(SETS, count, narrow, settings=settings)
+def _row_values(settings: tuple[Formula, Classes], rows: SetRows) -> Floats:
+    """The formula on each row's own matrix. Where it fails, the metric has already failed."""
+    formula, declared = settings
+    classes, cells = cells_by_row(declared, rows)
+    cleared = len(classes) - cells.sum(axis=1)
+    return apply_to_each(formula, (*cells.T, cleared)).value_or(np.zeros(len(rows)))
 
 
-def _count_matches(sample: SetSample) -> Proportion:
-    weights = totals_by_row((), sample).weights
-    right = sum(weight for (_, alarms, misses), weight in weights.items() if alarms == misses == 0)
-    return Proportion(right, sum(weights.values()))
+def _mean_of_rows(formula: Formula, declared: Classes) -> Shape[SetRows]:
+    values: Callable[[SetRows], Floats] = Applied(_row_values, (formula, declared))
+    return RowMean(values, traits_of(formula).bounds, direct=True)
 
 
 def per_row_average(formula: Formula, *, classes: Column[object] | None = None) -> SetMetric:
@@ -53,7 +64,13 @@ def per_row_average(formula: Formula, *, classes: Column[object] | None = None) 
     >>> fw.per_row_average(fw.recall)([{"a", "b"}, {"c"}], [{"a"}, {"c"}])
     <Success: 0.75>
     """
-    return Measure(name_of(formula), _per_row_counts(classes), Applied(_over_rows, formula))
+
+    def over(declared: Classes) -> SetMetric:
+        counts, shape = _per_row_counts(declared), _mean_of_rows(formula, declared)
+        mean = Applied(_over_rows, formula)
+        return definition(name_of(formula), counts, mean, traits_of(formula), shape)
+
+    return or_refusing(declared_classes(classes).map(over))
 
 
 def _over_rows(formula: Formula, totals: RowTotals) -> Outcome[Score]:
@@ -62,7 +79,9 @@ def _over_rows(formula: Formula, totals: RowTotals) -> Outcome[Score]:
     return mean_over(formula, ((ConfusionMatrix(*row, size - sum(row)), w) for row, w in rows))
 
 
-@set_metric(_per_row_counts(None))
+@define_metric(
+    _per_row_counts(()), goal="minimise", bounds=UNIT, shape=_mean_of_rows(error_rate, ())
+)
 def hamming_loss(totals: RowTotals) -> Outcome[float]:
     """The share of (row, class) decisions that are wrong. It fails if there are no classes.
 
@@ -78,8 +97,13 @@ def hamming_loss(totals: RowTotals) -> Outcome[float]:
     return Success(min(wrong / len(totals.classes) / sum(totals.weights.values()), 1.0))
 
 
-@set_metric(Summariser(SETS, _count_matches))
-def exact_match(right: Proportion) -> float:
+@define_metric(
+    mean_of_rows(SETS, matches_exactly, UNIT),
+    goal="maximise",
+    bounds=UNIT,
+    shape=Share(Applied(values_of, matches_exactly)),
+)
+def exact_match(right: Mean) -> float:
     """The share of rows whose whole set of labels was predicted.
 
     >>> fw.exact_match([{"a", "b"}, {"b"}], [{"a"}, {"b"}])

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from returns.result import Result
 
-from foldwise.columns.class_scores import among
 from foldwise.columns.encoding import in_order
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import recoded
-from foldwise.metrics.core.sample import Sample
-from foldwise.metrics.core.tallies import weights_of
+from foldwise.metrics.core.sample import Sample, weights_of
 from foldwise.metrics.labels.class_totals import ClassTotals, class_totals
-from foldwise.results import Outcome
-from foldwise.support.arrays import Indices, Numbers, totals_by
+from foldwise.metrics.labels.readers import Classes, SetRows
+from foldwise.support.arrays import Indices, Mask, Numbers, totals_by
 from foldwise.support.records import FrozenMapping
-
-SetSample: TypeAlias = Sample[LabelSets[object], LabelSets[object]]
 
 
 @dataclass(frozen=True)
@@ -35,38 +29,38 @@ class RowTotals:
         return RowTotals(FrozenMapping(weights), self.classes | other.classes)
 
 
-def totals_by_class(declared: tuple[object, ...], sample: SetSample) -> ClassTotals[object]:
+def totals_by_class(declared: tuple[object, ...], sample: SetRows) -> ClassTotals[object]:
     """Each class as a yes-or-no question about every row."""
     classes, cases = _cases(declared, sample)
     size, weights = len(classes), weights_of(sample)
     totals = [totals_by(codes, size, weights[rows]) for rows, codes in cases]
     touched = np.sum([totals_by(codes, size) for _, codes in cases], axis=0)
-    return class_totals(classes, totals, sample.total_weight(), touched < len(sample))
+    return class_totals(classes, totals, sample.total(), touched < len(sample))
 
 
-def totals_by_row(declared: tuple[object, ...], sample: SetSample) -> RowTotals:
+def totals_by_row(declared: tuple[object, ...], sample: SetRows) -> RowTotals:
     """Each row as a yes-or-no question about every class."""
-    classes, cases = _cases(declared, sample)
-    per_row: Numbers = np.column_stack([totals_by(rows, len(sample)) for rows, _ in cases])
+    classes, per_row = cells_by_row(declared, sample)
     distinct, codes = np.unique(per_row, axis=0, return_inverse=True)
     weights = totals_by(codes.ravel(), len(distinct), sample.weights).tolist()
     keyed = zip(map(tuple, distinct.tolist()), weights, strict=True)
     return RowTotals(FrozenMapping(keyed), frozenset(classes))
 
 
-def only_declared_members(declared: tuple[object, ...], sample: SetSample) -> Outcome[SetSample]:
-    """Fail on a member outside the declared classes, if any were declared."""
-    if not declared:
-        return Result.from_value(sample)
-    return Result.do(
-        sample
-        for _ in among(declared, "actual", sample.actual.members)
-        for _ in among(declared, "predicted", sample.predicted.members)
-    )
+def cells_by_row(declared: Classes, sample: SetRows) -> tuple[Classes, Numbers]:
+    """The classes, and for each row its hits, false alarms and misses."""
+    classes, cases = _cases(declared, sample)
+    return classes, np.column_stack([totals_by(rows, len(sample)) for rows, _ in cases])
+
+
+def matches_exactly(actual: LabelSets[object], predicted: LabelSets[object]) -> Mask:
+    """Which rows have the same set in both columns."""
+    _, (_, *mistakes) = _cases((), Sample(actual, predicted))
+    return ~totals_by(np.concatenate([rows for rows, _ in mistakes]), len(actual)).astype(bool)
 
 
 def _cases(
-    declared: tuple[object, ...], sample: SetSample
+    declared: tuple[object, ...], sample: SetRows
 ) -> tuple[tuple[object, ...], list[tuple[Indices, Indices]]]:
     """The classes, and the rows and class codes of the hits, the false alarms and the misses."""
     columns = (sample.actual, sample.predicted)

@@ -7,20 +7,16 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
-from returns.result import Result
 
-from foldwise.columns.class_scores import among
 from foldwise.columns.encoding import encode, in_order
-from foldwise.columns.labels import Labels, coded_alike, recoded
-from foldwise.metrics.core.sample import Sample
-from foldwise.results import Outcome
+from foldwise.columns.labels import coded_alike, recoded
+from foldwise.metrics.core.readers import LabelRows
 from foldwise.support.arrays import Array, Indices, Numbers, read_only, totals_by
 from foldwise.support.records import ArrayRecord
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-LabelSample = Sample[Labels[object], Labels[object]]
 
 _DENSE_CELLS = 2**16
 
@@ -35,10 +31,10 @@ class Pairs(ArrayRecord, Generic[T_co]):
     counts: Numbers
 
 
-def count_pairs(declared: tuple[object, ...], sample: LabelSample) -> Pairs[object]:
+def count_pairs(declared: tuple[object, ...], rows: LabelRows) -> Pairs[object]:
     """The pairs, over the `declared` classes if there are any, or else over those that occur."""
-    (actual, predicted), names = coded_alike(sample.actual, sample.predicted)
-    found = pairs_of(names, actual, predicted, sample.weights)
+    (actual, predicted), names = coded_alike(rows.actual, rows.predicted)
+    found = pairs_of(names, actual, predicted, rows.weights)
     used = np.union1d(found.actual, found.predicted).tolist()
     return over(declared or in_order(names[code] for code in used), [found])
 
@@ -73,14 +69,3 @@ def over(classes: tuple[T, ...], parts: Sequence[Pairs[T]]) -> Pairs[T]:
 def merged_classes(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
     """The classes of two batches. A declared order, which both share, is kept."""
     return first if first == second else in_order((*first, *second))
-
-
-def only_declared(declared: tuple[object, ...], sample: LabelSample) -> Outcome[LabelSample]:
-    """Fail on a label outside the declared classes, if any were declared."""
-    if not declared:
-        return Result.from_value(sample)
-    return Result.do(
-        sample.holding(actual, predicted)
-        for actual in among(declared, "actual", sample.actual)
-        for predicted in among(declared, "predicted", sample.predicted)
-    )

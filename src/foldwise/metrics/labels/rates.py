@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from returns.result import Failure, Result, Success
 
+from foldwise.metrics.core.traits import CORRELATION, NOT_NEGATIVE, UNBOUNDED, UNIT, Traits, declare
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.options import real_number
 
 
+@declare(goal="maximise", bounds=UNIT)
 def precision(matrix: ConfusionMatrix) -> float:
     """Of the rows predicted positive, the share that are: TP / (TP + FP).
 
@@ -23,6 +25,7 @@ def precision(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_positive, matrix.predicted_positives)
 
 
+@declare(goal="maximise", bounds=UNIT)
 def recall(matrix: ConfusionMatrix) -> float:
     """Of the positive rows, the share that were found: TP / (TP + FN). Also called sensitivity.
 
@@ -32,6 +35,7 @@ def recall(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_positive, matrix.positives)
 
 
+@declare(goal="maximise", bounds=UNIT)
 def specificity(matrix: ConfusionMatrix) -> float:
     """Of the negative rows, the share that were cleared: TN / (TN + FP).
 
@@ -41,6 +45,7 @@ def specificity(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_negative, matrix.negatives)
 
 
+@declare(goal="maximise", bounds=UNIT)
 def negative_predictive_value(matrix: ConfusionMatrix) -> float:
     """Of the rows predicted negative, the share that are: TN / (TN + FN).
 
@@ -50,6 +55,7 @@ def negative_predictive_value(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_negative, matrix.predicted_negatives)
 
 
+@declare(goal="minimise", bounds=UNIT)
 def false_positive_rate(matrix: ConfusionMatrix) -> float:
     """Of the negative rows, the share that were flagged: FP / (FP + TN).
 
@@ -59,6 +65,7 @@ def false_positive_rate(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.false_positive, matrix.negatives)
 
 
+@declare(goal="minimise", bounds=UNIT)
 def false_negative_rate(matrix: ConfusionMatrix) -> float:
     """Of the positive rows, the share that were missed: FN / (FN + TP).
 
@@ -68,6 +75,7 @@ def false_negative_rate(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.false_negative, matrix.positives)
 
 
+@declare(goal="minimise", bounds=UNIT)
 def error_rate(matrix: ConfusionMatrix) -> float:
     """The share of rows that were predicted wrongly: (FP + FN) / total.
 
@@ -77,6 +85,7 @@ def error_rate(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.false_positive + matrix.false_negative, matrix.total)
 
 
+@declare(goal="maximise", bounds=UNIT)
 def f1_score(matrix: ConfusionMatrix) -> float:
     """The harmonic mean of precision and recall: 2 TP / (2 TP + FP + FN).
 
@@ -86,6 +95,7 @@ def f1_score(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(2 * matrix.true_positive, matrix.positives + matrix.predicted_positives)
 
 
+@declare(goal="maximise", bounds=UNIT)
 def jaccard_index(matrix: ConfusionMatrix) -> float:
     """The overlap of the positive and the flagged rows: TP / (TP + FP + FN).
 
@@ -95,6 +105,7 @@ def jaccard_index(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_positive, matrix.positives + matrix.false_positive)
 
 
+@declare(goal="maximise", bounds=UNIT)
 def balanced_accuracy(matrix: ConfusionMatrix) -> float:
     """The mean of recall and specificity, so 0.5 is chance however rare the positives are.
 
@@ -104,6 +115,7 @@ def balanced_accuracy(matrix: ConfusionMatrix) -> float:
     return (recall(matrix) + specificity(matrix)) / 2
 
 
+@declare(goal="maximise", bounds=CORRELATION)
 def youden_j(matrix: ConfusionMatrix) -> float:
     """Recall less the false positive rate: the height of a ROC point above chance.
 
@@ -113,6 +125,7 @@ def youden_j(matrix: ConfusionMatrix) -> float:
     return recall(matrix) - false_positive_rate(matrix)
 
 
+@declare(goal="maximise", bounds=CORRELATION)
 def matthews_correlation(matrix: ConfusionMatrix) -> float:
     """The correlation of truth and prediction: (TP TN - FP FN) / the root of the four margins.
 
@@ -129,6 +142,7 @@ def matthews_correlation(matrix: ConfusionMatrix) -> float:
     return correlation
 
 
+@declare(goal="maximise", bounds=CORRELATION)
 def cohen_kappa(matrix: ConfusionMatrix) -> float:
     """Agreement beyond chance: (accuracy - chance accuracy) / (1 - chance accuracy).
 
@@ -145,6 +159,7 @@ def cohen_kappa(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(2 * (right - wrong), errors_by_chance)
 
 
+@declare(goal="maximise", bounds=NOT_NEGATIVE)
 def positive_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     """How much a flag raises the odds: recall / false positive rate. It fails if FP is 0.
 
@@ -157,6 +172,7 @@ def positive_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     return Success(recall(matrix) / false_positive_rate(matrix))
 
 
+@declare(goal="minimise", bounds=NOT_NEGATIVE)
 def negative_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     """How much no flag lowers the odds: false negative rate / specificity. It fails if TN is 0.
 
@@ -178,7 +194,8 @@ def f_beta(beta: float) -> Callable[[ConfusionMatrix], Outcome[float]]:
     <Success: 0.5>
     """
     checked = real_number("beta", beta, "from 0 to 1e50", lambda number: 0 <= number <= 1e50)
-    return _Tuned("f_beta", _f_beta, checked.map(lambda number: (number**2, 1.0)))
+    prices = checked.map(lambda number: (number**2, 1.0))
+    return _Tuned("f_beta", _f_beta, prices, Traits("maximise", UNIT))
 
 
 def expected_cost(
@@ -194,7 +211,8 @@ def expected_cost(
         for alarm in _price("false_positive", false_positive)
         for miss in _price("false_negative", false_negative)
     )
-    return _Tuned("expected_cost", _expected_cost, prices)
+    bounds = prices.map(lambda both: (min(0.0, *both), max(0.0, *both))).value_or(UNBOUNDED)
+    return _Tuned("expected_cost", _expected_cost, prices, Traits("minimise", bounds))
 
 
 def _price(argument: str, price: float) -> Outcome[float]:
@@ -208,6 +226,7 @@ class _Tuned:
     name: str
     formula: Callable[[ConfusionMatrix, float, float], float]
     prices: Outcome[tuple[float, float]]
+    traits: Traits
 
     def __call__(self, matrix: ConfusionMatrix) -> Outcome[float]:
         return self.prices.map(lambda prices: self.formula(matrix, *prices))

@@ -12,20 +12,13 @@ from returns.result import Failure, Result, Success
 from foldwise.columns.class_scores import undeclared
 from foldwise.columns.column import Column
 from foldwise.columns.labels import place_of
-from foldwise.columns.read_labels import read_classes
-from foldwise.metrics.core.names import Named
-from foldwise.metrics.core.readers import LABELS
+from foldwise.metrics.core.readers import LABELS, LabelRows
+from foldwise.metrics.core.shapes import OfClasses
 from foldwise.metrics.core.summary import Summariser, Summary
 from foldwise.metrics.labels.class_totals import totals_of_pairs
 from foldwise.metrics.labels.confusion import ConfusionMatrix
-from foldwise.metrics.labels.pairs import (
-    LabelSample,
-    Pairs,
-    count_pairs,
-    merged_classes,
-    only_declared,
-    over,
-)
+from foldwise.metrics.labels.pairs import Pairs, count_pairs, merged_classes, over
+from foldwise.metrics.labels.readers import Classes, declared_classes, only_declared
 from foldwise.problems import TooLarge
 from foldwise.results import Outcome, ensure
 from foldwise.support.arrays import Numbers
@@ -102,24 +95,19 @@ def within_limit(classes: int) -> Outcome[None]:
     return ensure(classes <= MOST_CLASSES, TooLarge("classes", classes, MOST_CLASSES, advice))
 
 
-def declared_classes(classes: Column[object] | None) -> tuple[tuple[object, ...], Outcome[None]]:
-    """The classes, empty if none were declared, and the failure if they are unsound."""
-    checked = Success(()) if classes is None else read_classes(classes)
-    return checked.value_or(()), checked.map(lambda _: None)
-
-
-def table_counts(classes: Column[object] | None) -> Summariser[ConfusionTable[object]]:
+def table_counts(
+    declared: Classes,
+) -> Summariser[object, Column[object], LabelRows, ConfusionTable[object]]:
     """The summariser of a confusion table."""
-    declared, settings = declared_classes(classes)
-    count, narrow = Applied(_count, declared), Applied(only_declared, declared)
-    return Summariser(LABELS, count, narrow, settings=settings)
+    read = LABELS.then(Applied(only_declared, declared))
+    return Summariser(read, Applied(_count, declared), OfClasses())
 
 
-def _count(declared: tuple[object, ...], sample: LabelSample) -> ConfusionTable[object]:
-    return ConfusionTable(count_pairs(declared, sample))
+def _count(declared: Classes, rows: LabelRows) -> ConfusionTable[object]:
+    return ConfusionTable(count_pairs(declared, rows))
 
 
-class _TableMaker(Named):
+class _TableMaker:
     """Count every pair of actual and predicted label.
 
     The classes are those that occur, sorted, unless you declare `classes`; then a label outside
@@ -142,7 +130,8 @@ class _TableMaker(Named):
     ) -> Outcome[ConfusionTable[T]]:
         return Result.do(
             table
-            for summary in table_counts(classes)(actual, predicted, weights=weights)
+            for declared in declared_classes(classes)
+            for summary in table_counts(declared)(actual, predicted, weights=weights)
             for table in summary.counts(ConfusionTable)
             for _ in within_limit(len(table.classes))
         )
@@ -151,7 +140,7 @@ class _TableMaker(Named):
         self, actual: Column[T], predicted: Column[T], /, *, weights: Column[float] | None = None
     ) -> Outcome[Summary]:
         """The table of one batch, which may be empty."""
-        return table_counts(None)(actual, predicted, weights=weights)
+        return table_counts(())(actual, predicted, weights=weights)
 
 
 confusion_table = _TableMaker()

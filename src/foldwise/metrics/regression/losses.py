@@ -1,31 +1,20 @@
-"""Regression losses that have a shape to choose, and the share of each that a model removes."""
+"""Regression losses that have a shape to choose."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
-from returns.result import Failure, Result, Success
+from returns.result import Result
 
-from foldwise.metrics.core.define import NumberMetric
-from foldwise.metrics.core.definition import Measure
-from foldwise.metrics.core.readers import NUMBERS
-from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import KeptRows, keep_rows, mean_loss, mean_of, mean_value
-from foldwise.metrics.core.tallies import quantile as quantile_of
-from foldwise.metrics.regression.errors import (
-    Loss,
-    NumberSample,
-    absolute_errors,
-    constant_truth,
-    errors,
-    mean_of_loss,
-    squared_errors,
-)
-from foldwise.problems import Undefined
+from foldwise.columns.column import Column, Number
+from foldwise.metrics.core.definition import or_refusing
+from foldwise.metrics.core.means import row_mean
+from foldwise.metrics.core.protocols import NumberMetric
+from foldwise.metrics.core.readers import NUMBERS, NumberRows, Reader
+from foldwise.metrics.core.traits import NOT_NEGATIVE
+from foldwise.metrics.regression.errors import Loss, absolute_errors, errors, squared_errors
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Floats, Numbers, widened
-from foldwise.support.options import closed_share, real_number, share
+from foldwise.support.options import closed_share, real_number
 from foldwise.support.records import Applied
 
 
@@ -35,9 +24,11 @@ def pinball_loss(*, quantile: float) -> NumberMetric:
     >>> fw.pinball_loss(quantile=0.75)([10, 10], [6, 14])
     <Success: 2.0>
     """
-    checked = closed_share("quantile", quantile)
-    loss = Applied(_pinball, checked.value_or(0.5))
-    return Measure("pinball_loss", mean_of_loss(loss, settings=checked), mean_value)
+    return or_refusing(
+        closed_share("quantile", quantile).map(
+            lambda level: _mean_loss("pinball_loss", NUMBERS, Applied(pinball, level))
+        )
+    )
 
 
 def huber_loss(*, delta: float) -> NumberMetric:
@@ -47,8 +38,9 @@ def huber_loss(*, delta: float) -> NumberMetric:
     <Success: 1.5>
     """
     checked = real_number("delta", delta, "above 0", lambda number: number > 0)
-    loss = Applied(_huber, checked.value_or(1.0))
-    return Measure("huber_loss", mean_of_loss(loss, settings=checked), mean_value)
+    return or_refusing(
+        checked.map(lambda bend: _mean_loss("huber_loss", NUMBERS, Applied(_huber, bend)))
+    )
 
 
 def tweedie_deviance(*, power: float) -> NumberMetric:
@@ -60,42 +52,23 @@ def tweedie_deviance(*, power: float) -> NumberMetric:
     >>> fw.tweedie_deviance(power=1)([0, 2], [1, 2])
     <Success: 1.0>
     """
-    checked = _tweedie_power(power)
-    shape = checked.value_or(0.0)
-    summariser = mean_of_loss(Applied(_tweedie, shape), Applied(_tweedie_domain, shape), checked)
-    return Measure("tweedie_deviance", summariser, mean_value)
+    return or_refusing(
+        tweedie_power(power).map(
+            lambda shape: _mean_loss(
+                "tweedie_deviance", tweedie_reader(shape), Applied(tweedie, shape)
+            )
+        )
+    )
 
 
-def d2_pinball_score(*, quantile: float) -> NumberMetric:
-    """1 - pinball loss / that of the best constant. At 0.5 it is R² for absolute errors.
-
-    It fails if the truth is constant.
-
-    >>> fw.d2_pinball_score(quantile=0.5)([1, 2, 3], [1, 2, 4])
-    <Success: 0.5>
-    """
-    checked = share("quantile", quantile)
-    level = checked.value_or(0.5)
-    summariser = Summariser(NUMBERS, keep_rows, settings=checked.map(lambda _: None))
-    skill = Applied(_skill, (Applied(_pinball, level), Applied(_truth_quantile, level)))
-    return Measure("d2_pinball_score", summariser, skill)
+def _mean_loss(
+    name: str, read: Reader[Number, Column[Number], NumberRows], loss: Loss
+) -> NumberMetric:
+    return row_mean(name, read, loss, goal="minimise", bounds=NOT_NEGATIVE)
 
 
-def d2_tweedie_score(*, power: float) -> NumberMetric:
-    """1 - Tweedie deviance / that of predicting the mean.
-
-    It fails as `tweedie_deviance` does, for the predictions or that mean, and on a constant truth.
-
-    >>> fw.d2_tweedie_score(power=0)([1, 2, 3], [1, 2, 4])
-    <Success: 0.5>
-    """
-    checked = _tweedie_power(power)
-    shape, settings = checked.value_or(0.0), checked.map(lambda _: None)
-    summariser = Summariser(NUMBERS, keep_rows, Applied(_tweedie_domain, shape), settings=settings)
-    return Measure("d2_tweedie_score", summariser, Applied(_tweedie_skill, shape))
-
-
-def _pinball(quantile: float, actual: Numbers, predicted: Numbers) -> Floats:
+def pinball(quantile: float, actual: Numbers, predicted: Numbers) -> Floats:
+    """Each row's pinball loss."""
     excess = errors(actual, predicted)
     return np.abs(excess) * np.where(excess > 0, 1 - quantile, quantile)
 
@@ -106,66 +79,48 @@ def _huber(delta: float, actual: Numbers, predicted: Numbers) -> Floats:
     return within * (size - within / 2)
 
 
-def _tweedie_power(power: float) -> Outcome[float]:
+def tweedie_power(power: float) -> Outcome[float]:
+    """A power that some distribution has."""
     return real_number("power", power, "0 or less, or 1 or more", lambda p: not 0 < p < 1)
 
 
-def _tweedie(power: float, actual: Numbers, predicted: Numbers) -> Floats:
+def tweedie(power: float, actual: Numbers, predicted: Numbers) -> Floats:
+    """Each row's deviance: 2 (y (y^a - m^a) / a - (y^b - m^b) / b), with a = 1 - p, b = 2 - p."""
     if power == 0:
         return squared_errors(actual, predicted)
     truth, mean = widened(actual), widened(predicted)
-    if power == 1:
-        half = np.where(truth > 0, truth * np.log(truth / mean), 0) - truth + mean
-    elif power == 2:
-        half = np.log(mean / truth) + truth / mean - 1
-    else:
-        half = (
-            np.maximum(truth, 0) ** (2 - power) / ((1 - power) * (2 - power))
-            - truth * mean ** (1 - power) / (1 - power)
-            + mean ** (2 - power) / (2 - power)
-        )
+    above_zero = truth * _power_gap(truth, mean, 1 - power) - _power_gap(truth, mean, 2 - power)
+    # The powers of y drop out where it is 0 or less, which only a power below 2 allows.
+    otherwise = mean ** (2 - power) / (2 - power) - np.where(
+        truth < 0, truth * mean ** (1 - power) / (1 - power), 0
+    )
+    half = np.where(truth > 0, above_zero, otherwise)
     # Rounding may dip just below 0; an overflow to -inf must stay visible.
     return 2 * np.where(np.isfinite(half), np.maximum(half, 0), half)
 
 
-def _tweedie_domain(power: float, sample: NumberSample) -> Outcome[NumberSample]:
-    reason = f"is too small for a Tweedie power of {power:g}; it must be"
-    actual, predicted = sample.actual, sample.predicted
-    return Result.do(
-        sample
-        for _ in (sample.forbid("predicted", predicted <= 0, f"{reason} above 0") if power else OK)
-        for _ in (sample.forbid("actual", actual <= 0, f"{reason} above 0") if power >= 2 else OK)
-        for _ in (sample.forbid("actual", actual < 0, f"{reason} 0 or more") if power >= 1 else OK)
+def _power_gap(truth: Floats, mean: Floats, exponent: float) -> Floats:
+    """(y^e - m^e) / e, in a form that keeps its digits as e nears 0, where it is ln(y / m)."""
+    logarithm: Floats = np.log(truth / mean)
+    if exponent == 0:
+        return logarithm
+    near = mean**exponent * np.expm1(exponent * logarithm)
+    return (
+        np.where(abs(exponent * logarithm) < 1, near, truth**exponent - mean**exponent) / exponent
     )
 
 
-def _truth_quantile(level: float, sample: NumberSample) -> float:
-    return quantile_of(widened(sample.actual), sample.weights, level)
+def tweedie_reader(power: float) -> Reader[Number, Column[Number], NumberRows]:
+    """Reads numbers on which the deviance is defined."""
+    return NUMBERS.requiring(Applied(_tweedie_domain, power))
 
 
-def _truth_mean(sample: NumberSample) -> float:
-    return mean_of(widened(sample.actual), sample.weights).value
-
-
-def _tweedie_skill(power: float, rows: KeptRows[Numbers, Numbers]) -> Outcome[float]:
-    if power < 0 and rows.joined().map(_truth_mean).value_or(1.0) <= 0:
-        reason = f"the mean of actual is not above 0, as a Tweedie power of {power:g} needs"
-        return Failure(Undefined("D²", reason))
-    return _skill((Applied(_tweedie, power), _truth_mean), rows)
-
-
-def _skill(
-    rule: tuple[Loss, Callable[[NumberSample], float]], rows: KeptRows[Numbers, Numbers]
-) -> Outcome[float]:
-    loss, best_constant = rule
-
-    def skill(sample: NumberSample) -> Outcome[float]:
-        constant = np.full(len(sample), best_constant(sample))
-        baseline = mean_loss(loss, sample.holding(sample.actual, constant)).value
-        if sample.actual.min() == sample.actual.max() or baseline == 0:
-            return Failure(constant_truth("D²"))
-        return Success(
-            1 - mean_loss(loss, sample).value / baseline if baseline < np.inf else baseline
-        )
-
-    return rows.joined().bind(skill)
+def _tweedie_domain(power: float, rows: NumberRows) -> Outcome[None]:
+    reason = f"is too small for a Tweedie power of {power:g}; it must be"
+    actual, predicted = rows.actual, rows.predicted
+    return Result.do(
+        None
+        for _ in (rows.forbid("predicted", predicted <= 0, f"{reason} above 0") if power else OK)
+        for _ in (rows.forbid("actual", actual <= 0, f"{reason} above 0") if power >= 2 else OK)
+        for _ in (rows.forbid("actual", actual < 0, f"{reason} 0 or more") if power >= 1 else OK)
+    )

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.columns.numbers import difference
-from foldwise.metrics.core.sample import Sample
-from foldwise.metrics.core.tallies import mean_of, weights_in
-from foldwise.support.arrays import Numbers, blocks
+from foldwise.metrics.core.readers import NumberRows
+from foldwise.support.arrays import Numbers
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,8 @@ class Moments:
         """The pairwise update of Chan, Golub and LeVeque."""
         if not (self.weight and other.weight):
             return self if self.weight else other
+        if other.weight > self.weight:  # The heavier side's origin is the nearer to the mean.
+            return other + self
         weight = self.weight + other.weight
         gap = (other.origin - self.origin) + (other.offset - self.offset)
         pull = gap * (other.weight / weight)
@@ -52,20 +53,20 @@ class Fit:
         return Fit(self.truth + other.truth, self.errors + other.errors)
 
 
-def count_fit(sample: Sample[Numbers, Numbers]) -> Fit:
-    """The moments, a block at a time."""
-
-    def of_block(rows: slice) -> Fit:
-        truth, weights = sample.actual[rows], weights_in(sample, rows)
-        errors = difference(sample.predicted[rows], truth)
-        return Fit(_moments(truth, weights), _moments(errors, weights))
-
-    return sum(map(of_block, blocks(len(sample))), Fit(Moments(), Moments()))
+def count_fit(rows: NumberRows) -> Fit:
+    """The moments of the truth and of the errors."""
+    errors = difference(rows.predicted, rows.actual)
+    return Fit(_moments(rows.actual, rows), _moments(errors, rows))
 
 
-def _moments(values: Numbers, weights: Numbers | None) -> Moments:
-    deviations = difference(values, values[:1])
-    mean = mean_of(deviations, weights)
-    deviations -= mean.value
-    squares = mean_of(np.square(deviations, out=deviations), weights).total
-    return Moments(mean.weight, values.item(0), mean.value, squares)
+def _moments(values: Numbers, rows: NumberRows) -> Moments:
+    if not len(values):
+        return Moments()
+    # The heaviest row is near the mean, where a light one may be so far off that digits are lost.
+    heaviest = 0 if rows.weights is None else int(rows.weights.argmax())
+    deviations = difference(values, values[heaviest : heaviest + 1])
+    weight = rows.total()
+    offset = rows.total(deviations) / weight
+    deviations -= offset
+    squares = rows.total(np.square(deviations, out=deviations))
+    return Moments(weight, values.item(heaviest), offset, squares)

@@ -9,10 +9,13 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import read_numbers
-from foldwise.metrics.core.define import NumberMetric, number_metric
-from foldwise.metrics.core.definition import Measure
+from foldwise.metrics.core.definition import define_metric, or_refusing
+from foldwise.metrics.core.means import mean_of_rows
+from foldwise.metrics.core.protocols import NumberMetric
+from foldwise.metrics.core.readers import NUMBERS, NumberRows
 from foldwise.metrics.core.tallies import Mean
-from foldwise.metrics.regression.errors import NumberSample, absolute_errors, mean_of_loss
+from foldwise.metrics.core.traits import NOT_NEGATIVE
+from foldwise.metrics.regression.errors import ABSOLUTE, absolute_errors
 from foldwise.problems import BadColumn, Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Numbers, widened
@@ -24,12 +27,16 @@ def _relative_errors(actual: Numbers, predicted: Numbers) -> Floats:
     return absolute_errors(actual, predicted) / np.abs(widened(actual))
 
 
-def _truth_not_zero(sample: NumberSample) -> Outcome[NumberSample]:
+def _truth_not_zero(rows: NumberRows) -> Outcome[None]:
     reason = "is 0, and a percentage of 0 is undefined; use MAE or MASE"
-    return sample.forbid("actual", sample.actual == 0, reason).map(lambda _: sample)
+    return rows.forbid("actual", rows.actual == 0, reason)
 
 
-@number_metric(mean_of_loss(_relative_errors, _truth_not_zero))
+@define_metric(
+    mean_of_rows(NUMBERS.requiring(_truth_not_zero), _relative_errors, NOT_NEGATIVE),
+    goal="minimise",
+    bounds=NOT_NEGATIVE,
+)
 def mean_absolute_percentage_error(relative: Mean) -> float:
     """MAPE: the mean of |error| / |actual|, where 0.1 is 10%. It fails on a truth of 0.
 
@@ -49,13 +56,17 @@ def _symmetric_errors(actual: Numbers, predicted: Numbers) -> Floats:
     return errors
 
 
-def _not_both_zero(sample: NumberSample) -> Outcome[NumberSample]:
-    both = (sample.actual == 0) & (sample.predicted == 0)
+def _not_both_zero(rows: NumberRows) -> Outcome[None]:
+    both = (rows.actual == 0) & (rows.predicted == 0)
     reason = "is 0 and so is its prediction, which makes sMAPE 0/0; use MAE or MASE"
-    return sample.forbid("actual", both, reason).map(lambda _: sample)
+    return rows.forbid("actual", both, reason)
 
 
-@number_metric(mean_of_loss(_symmetric_errors, _not_both_zero))
+@define_metric(
+    mean_of_rows(NUMBERS.requiring(_not_both_zero), _symmetric_errors, (0, 2)),
+    goal="minimise",
+    bounds=(0, 2),
+)
 def symmetric_mean_absolute_percentage_error(relative: Mean) -> float:
     """sMAPE: the mean of 2 |error| / (|actual| + |predicted|). It fails where both are 0.
 
@@ -80,8 +91,10 @@ def mean_absolute_scaled_error(history: Column[Number], *, season: int = 1) -> N
         for series in read_numbers("history", history)
         for naive in _naive_error(series, lag)
     )
-    summariser = mean_of_loss(absolute_errors, settings=scale)
-    return Measure("mean_absolute_scaled_error", summariser, Applied(_scaled, scale.value_or(1.0)))
+    define = define_metric(
+        ABSOLUTE, goal="minimise", bounds=NOT_NEGATIVE, name="mean_absolute_scaled_error"
+    )
+    return or_refusing(scale.map(lambda naive: define(Applied(_scaled, naive))))
 
 
 def _naive_error(series: Numbers, lag: int) -> Outcome[float]:
@@ -105,16 +118,19 @@ def _squared_log_errors(actual: Numbers, predicted: Numbers) -> Floats:
     return np.square(ratios)
 
 
-def _above_minus_one(sample: NumberSample) -> Outcome[NumberSample]:
+def _above_minus_one(rows: NumberRows) -> Outcome[None]:
     reason = "is -1 or less, where ln(1 + x) is undefined; use RMSE"
     return Result.do(
-        sample
-        for _ in sample.forbid("actual", sample.actual <= -1, reason)
-        for _ in sample.forbid("predicted", sample.predicted <= -1, reason)
+        None
+        for _ in rows.forbid("actual", rows.actual <= -1, reason)
+        for _ in rows.forbid("predicted", rows.predicted <= -1, reason)
     )
 
 
-@number_metric(mean_of_loss(_squared_log_errors, _above_minus_one))
+_SQUARED_LOGS = mean_of_rows(NUMBERS.requiring(_above_minus_one), _squared_log_errors, NOT_NEGATIVE)
+
+
+@define_metric(_SQUARED_LOGS, goal="minimise", bounds=NOT_NEGATIVE)
 def mean_squared_log_error(squared: Mean) -> float:
     """MSLE: the mean of (ln(1 + predicted) - ln(1 + actual))². It fails at -1 or less.
 
@@ -124,7 +140,7 @@ def mean_squared_log_error(squared: Mean) -> float:
     return squared.value
 
 
-@number_metric(mean_of_loss(_squared_log_errors, _above_minus_one))
+@define_metric(_SQUARED_LOGS, goal="minimise", bounds=NOT_NEGATIVE)
 def root_mean_squared_log_error(squared: Mean) -> float:
     """RMSLE: the square root of `mean_squared_log_error`.
 

@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.metrics.core.traits import UNIT
 from foldwise.metrics.scores.counts import (
+    MEAN_PRECISION,
+    RANKED,
+    WIN_RATE,
     ScoreCounts,
     both_classes,
-    count_scores,
     running,
     some_positives,
 )
 from foldwise.metrics.scores.curves import RocCurve
 from foldwise.metrics.scores.positive_class import (
     BuiltInScoreFunction,
-    ScoreMeasure,
+    or_refusing_scores,
     score_function,
 )
-from foldwise.metrics.scores.rises import rises, total
+from foldwise.metrics.scores.rises import (
+    WORTH_WALKING,
+    mean_precision_by_rises,
+    rescaled,
+    total,
+    win_rate_by_rises,
+)
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Numbers
@@ -32,7 +40,7 @@ from foldwise.support.records import Applied
 _ROUNDING = 1e-12
 
 
-@score_function(count_scores)
+@score_function(RANKED, goal="maximise", bounds=UNIT, shape=WIN_RATE)
 def roc_auc(counts: ScoreCounts) -> Outcome[float]:
     """The chance that a positive row outscores a negative one, a tie counting as half.
 
@@ -46,7 +54,7 @@ def roc_auc(counts: ScoreCounts) -> Outcome[float]:
     )
 
 
-@score_function(count_scores)
+@score_function(RANKED, goal="maximise", bounds=UNIT, shape=MEAN_PRECISION)
 def average_precision(counts: ScoreCounts) -> Outcome[float]:
     """The mean, over the positive rows, of the precision at that row's score.
 
@@ -55,7 +63,9 @@ def average_precision(counts: ScoreCounts) -> Outcome[float]:
     >>> fw.average_precision([1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6], positive=1)
     <Success: 0.75>
     """
-    return some_positives("Average precision", counts).map(lambda _: _mean_precision(counts))
+    return some_positives("Average precision", counts).map(
+        lambda _: mean_precision(counts._positives, counts._negatives)
+    )
 
 
 def partial_auc(*, max_false_positive_rate: float) -> BuiltInScoreFunction:
@@ -95,34 +105,29 @@ def recall_at_specificity(specificity: float) -> BuiltInScoreFunction:
 
 
 def win_rate(positives: Numbers, negatives: Numbers) -> float:
-    """The AUC of counts that are in descending order of score."""
-    positives, negatives = _rescaled(positives), _rescaled(negatives)
-    losses = sum(
-        rise.over_positives(rise.negatives_above()) for rise in rises(positives, negatives)
-    )
+    """The AUC of the counts at each score, highest first: the share of pairs that are won."""
+    if len(positives) > WORTH_WALKING:
+        return win_rate_by_rises(positives, negatives)
+    positives, negatives = rescaled(positives), rescaled(negatives)
+    negatives_above = negatives.cumsum() - negatives / 2
+    losses = (positives * negatives_above).sum()
     return max(float(1 - losses / total(positives) / total(negatives)), 0.0)
 
 
-def _rescaled(counts: Numbers) -> Numbers:
-    """Weights, scaled exactly to a total near 1, so that their products cannot vanish."""
-    if counts.dtype.kind != "f":
-        return counts
-    return np.ldexp(counts, -math.frexp(total(counts))[1])
-
-
-def _mean_precision(counts: ScoreCounts) -> float:
-    precisions = sum(
-        rise.over_positives(rise.found / (rise.found + rise.false_alarms))
-        for rise in rises(counts._positives, counts._negatives)
-    )
-    return min(float(precisions / total(counts._positives)), 1.0)
+def mean_precision(positives: Numbers, negatives: Numbers) -> float:
+    """The average precision of the same counts."""
+    if len(positives) > WORTH_WALKING:
+        return mean_precision_by_rises(positives, negatives)
+    found, flagged = positives.cumsum(), (positives + negatives).cumsum()
+    precisions = found / np.where(flagged > 0, flagged, 1)
+    return min(float((positives * precisions).sum() / total(positives)), 1.0)
 
 
 def _tuned(
     name: str, formula: Callable[[float, ScoreCounts], Outcome[float]], setting: Outcome[float]
 ) -> BuiltInScoreFunction:
-    tuned = Applied(formula, setting.value_or(0.0))
-    return ScoreMeasure(name, count_scores, tuned, settings=setting.map(lambda _: None))
+    define = score_function(RANKED, goal="maximise", bounds=UNIT, name=name)
+    return or_refusing_scores(setting.map(lambda checked: define(Applied(formula, checked))))
 
 
 def _partial_area(limit: float, counts: ScoreCounts) -> Outcome[float]:

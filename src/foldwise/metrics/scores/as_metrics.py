@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any, TypeVar, overload
+from collections.abc import Callable, Hashable
+from typing import Never, TypeAlias, TypeVar, overload
 
 from returns.result import Failure
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import Labels
-from foldwise.metrics.core.definition import Measure
-from foldwise.metrics.core.evidence import Positive
+from foldwise.metrics.core.column_pair import ReadColumn
+from foldwise.metrics.core.definition import Definition, definition
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
     Metric,
@@ -20,12 +19,19 @@ from foldwise.metrics.core.protocols import (
     SummaryMetric,
     WeightedScoreFunction,
 )
-from foldwise.metrics.core.readers import CLASS_SCORES, PLAIN_SCORES, PROBABILITIES
-from foldwise.metrics.core.sample import Parser, Sample
 from foldwise.metrics.core.scoring import cannot_take_weights
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, keep_rows
-from foldwise.metrics.scores.positive_class import Scored, ScoreMeasure, scores_of
+from foldwise.metrics.core.traits import traits_of
+from foldwise.metrics.scores.positive_class import AwaitingPositive
+from foldwise.metrics.scores.readers import (
+    OneColumn,
+    Scores,
+    read_class_scores,
+    read_plain_scores,
+    read_probabilities,
+    scores_of,
+)
 from foldwise.results import Outcome, attempt
 from foldwise.support.arrays import Numbers
 from foldwise.support.options import takes_keyword
@@ -33,8 +39,8 @@ from foldwise.support.records import Applied
 
 T = TypeVar("T")
 
-# Any, here and below: the overloads give the types, and the parser enforces them at run time.
-AnyScoreFunction = Any
+OfScores: TypeAlias = Callable[..., Outcome[float]]
+"""A score function of any labels. The overloads give the types, and the reader enforces them."""
 
 
 # The `str` and `int` overloads, and their ignores, are as in `classification_metric`.
@@ -52,14 +58,14 @@ def score_metric(
 ) -> SummaryMetric[T, ClassScores[T]]: ...
 @overload
 def score_metric(function: ScoreFunction[T], *, positive: T) -> Metric[T, ClassScores[T]]: ...
-def score_metric(function: AnyScoreFunction, *, positive: object) -> Metric[Any, Any]:
+def score_metric(function: OfScores, *, positive: object) -> Metric[Never, Never]:
     """A score function as a metric of `ClassScores`, from which it takes the positive column.
 
     >>> predicted = fw.class_scores([[2, -2], [-1, 1]], classes=["no", "yes"]).unwrap()
     >>> fw.score_metric(fw.roc_auc, positive="yes")(["no", "yes"], predicted)
     <Success: 1.0>
     """
-    return with_positive(function, positive, CLASS_SCORES)
+    return with_positive(function, positive, read_class_scores)
 
 
 @overload
@@ -78,14 +84,14 @@ def probability_metric(
 def probability_metric(
     function: ScoreFunction[T], *, positive: T
 ) -> Metric[T, Probabilities[T]]: ...
-def probability_metric(function: AnyScoreFunction, *, positive: object) -> Metric[Any, Any]:
+def probability_metric(function: OfScores, *, positive: object) -> Metric[Never, Never]:
     """As `score_metric`, for a function that needs probabilities: raw scores are a type error.
 
     >>> predicted = fw.probabilities([[1, 0], [0.5, 0.5]], classes=["no", "yes"]).unwrap()
     >>> fw.probability_metric(fw.brier_score, positive="yes")(["no", "yes"], predicted)
     <Success: 0.125>
     """
-    return with_positive(function, positive, PROBABILITIES)
+    return with_positive(function, positive, read_probabilities)
 
 
 @overload
@@ -102,46 +108,37 @@ def plain_score_metric(
 ) -> SummaryMetric[T, Column[Number]]: ...
 @overload
 def plain_score_metric(function: ScoreFunction[T], *, positive: T) -> Metric[T, Column[float]]: ...
-def plain_score_metric(function: AnyScoreFunction, *, positive: object) -> Metric[Any, Any]:
+def plain_score_metric(function: OfScores, *, positive: object) -> Metric[Never, Never]:
     """As `score_metric`, for a prediction that is a plain column of scores.
 
     >>> fw.plain_score_metric(fw.roc_auc, positive="yes")(["no", "yes"], [0.2, 0.7])
     <Success: 1.0>
     """
-    return with_positive(function, positive, PLAIN_SCORES)
+    return with_positive(function, positive, read_plain_scores)
 
 
-def with_positive(
-    function: AnyScoreFunction, positive: Hashable, parser: Parser[Any, Any]
-) -> Measure[Any]:
+def with_positive(function: OfScores, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
     """A built-in function keeps its summary. Any other is handed the rows."""
-    if isinstance(function, ScoreMeasure):
-        return function.measure(positive, parser)
-    summariser = Summariser(parser, keep_rows, Applied(_one_column, positive), Positive(positive))
-    return Measure(name_of(function), summariser, _OnRows(function, positive))
+    if isinstance(function, AwaitingPositive):
+        return function.given(positive, read)
+    kept: Summariser[object, object, OneColumn, KeptRows[Labels[object], Numbers]]
+    kept = Summariser(scores_of(positive, read), keep_rows)
+    on_rows = Applied(_on_rows, (function, positive))
+    return definition(name_of(function), kept, on_rows, traits_of(function))
 
 
-def call_on(
-    function: AnyScoreFunction, positive: Hashable, sample: Sample[Labels[object], Numbers]
+def _on_rows(
+    settings: tuple[OfScores, Hashable], kept: KeptRows[Labels[object], Numbers]
 ) -> Outcome[float]:
-    """Call a score function on checked rows, with their weights if they have any."""
-    if sample.weights is not None and not takes_keyword(function, "weights"):
-        return Failure(cannot_take_weights(name_of(function)))
-    keywords = {} if sample.weights is None else {"weights": sample.weights}
-    return attempt(
-        name_of(function),
-        lambda: function(sample.actual, sample.predicted, positive=positive, **keywords),
-    )
+    function, positive = settings
 
+    def call(rows: OneColumn) -> Outcome[float]:
+        if rows.weights is not None and not takes_keyword(function, "weights"):
+            return Failure(cannot_take_weights(name_of(function)))
+        keywords = {} if rows.weights is None else {"weights": rows.weights}
+        return attempt(
+            name_of(function),
+            lambda: function(rows.actual, rows.predicted, positive=positive, **keywords),
+        )
 
-@dataclass(frozen=True)
-class _OnRows:
-    function: AnyScoreFunction
-    positive: Hashable
-
-    def __call__(self, rows: KeptRows[Labels[object], Numbers]) -> Outcome[float]:
-        return rows.joined().bind(lambda sample: call_on(self.function, self.positive, sample))
-
-
-def _one_column(positive: Hashable, sample: Scored) -> Outcome[Sample[Labels[object], Numbers]]:
-    return scores_of(positive, sample).map(lambda scores: sample.holding(sample.actual, scores))
+    return kept.joined().bind(call)

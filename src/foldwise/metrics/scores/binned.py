@@ -8,9 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from returns.result import Result
 
+from foldwise.metrics.core.summary import Summariser
+from foldwise.metrics.core.traits import UNIT
 from foldwise.metrics.scores.areas import win_rate
 from foldwise.metrics.scores.counts import ScoreCounts, both_classes
-from foldwise.metrics.scores.positive_class import BuiltInScoreFunction, Marked, ScoreMeasure
+from foldwise.metrics.scores.positive_class import (
+    BuiltInScoreFunction,
+    or_refusing_scores,
+    score_function,
+)
+from foldwise.metrics.scores.readers import MARKED, Marked
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, ensure
 from foldwise.support.arrays import Numbers, read_only, totals_by, widened
@@ -53,9 +60,9 @@ class BinnedCounts(ArrayRecord):
 
 @dataclass(frozen=True)
 class _Bins:
-    count: int = 1
-    low: float = 0.0
-    high: float = 1.0
+    count: int
+    low: float
+    high: float
 
 
 def binned_roc_auc(
@@ -76,19 +83,23 @@ def binned_roc_auc(
         for end in real_number("high", high)
         for _ in ensure(0 < end - start < math.inf, BadArgument("high", "must be above low"))
     )
-    grid, settings = checked.value_or(_Bins()), checked.map(lambda _: None)
-    count, within = Applied(_count, grid), Applied(_within, grid)
-    return ScoreMeasure("binned_roc_auc", count, BinnedCounts._auc, (within,), settings)
+
+    def over(grid: _Bins) -> BuiltInScoreFunction:
+        counts = Summariser(MARKED.requiring(Applied(_within, grid)), Applied(_count, grid))
+        define = score_function(counts, goal="maximise", bounds=UNIT, name="binned_roc_auc")
+        return define(BinnedCounts._auc)
+
+    return or_refusing_scores(checked.map(over))
 
 
-def _within(bins: _Bins, sample: Marked) -> Outcome[None]:
-    scores = widened(sample.predicted)
+def _within(bins: _Bins, rows: Marked) -> Outcome[None]:
+    scores = widened(rows.predicted)
     reason = f"is outside {bins.low:g} to {bins.high:g}; set low= and high= to cover every score"
-    return sample.forbid("scores", (scores < bins.low) | (scores > bins.high), reason)
+    return rows.forbid("scores", (scores < bins.low) | (scores > bins.high), reason)
 
 
-def _count(bins: _Bins, sample: Marked) -> BinnedCounts:
-    depth = (bins.high - widened(sample.predicted)) / (bins.high - bins.low) * bins.count
+def _count(bins: _Bins, rows: Marked) -> BinnedCounts:
+    depth = (bins.high - widened(rows.predicted)) / (bins.high - bins.low) * bins.count
     place = np.minimum(depth.astype(np.intp), bins.count - 1)
-    totals = read_only(totals_by(2 * place + sample.actual, 2 * bins.count, sample.weights))
+    totals = read_only(totals_by(2 * place + rows.actual, 2 * bins.count, rows.weights))
     return BinnedCounts(totals[1::2], totals[::2])

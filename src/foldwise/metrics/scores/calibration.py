@@ -9,13 +9,19 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.columns.column import Column, Number
-from foldwise.metrics.core.tallies import weights_of
+from foldwise.metrics.core.sample import weights_of
+from foldwise.metrics.core.summary import Summariser, tally_of
+from foldwise.metrics.core.traits import UNIT
 from foldwise.metrics.scores.positive_class import (
     BuiltInScoreFunction,
+    or_refusing_scores,
+    score_function,
+)
+from foldwise.metrics.scores.readers import (
+    MARKED_PROBABILITIES,
     Marked,
-    ScoreMeasure,
     are_probabilities,
-    marked_summariser,
+    marked_for,
 )
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Numbers, read_only, totals_by, widened
@@ -91,13 +97,14 @@ def calibration_curve(
     CalibrationPoint(probability=0.25, frequency=0.5, weight=2)
     """
     count = {"uniform": _in_uniform_bins, "quantile": _in_quantile_bins}
+    read = marked_for(positive).requiring(are_probabilities)
     return Result.do(
         totals.curve()
         for _ in one_of("spacing", spacing, get_args(Spacing))
         for size in _bin_count(bins)
-        for totals in marked_summariser(
-            Applied(count[spacing], size), positive, checks=(are_probabilities,)
-        ).tally(actual, scores, weights)
+        for totals in tally_of(
+            Summariser(read, Applied(count[spacing], size)), actual, scores, weights
+        )
     )
 
 
@@ -109,31 +116,34 @@ def expected_calibration_error(*, bins: int = 10) -> BuiltInScoreFunction:
     >>> fw.expected_calibration_error(bins=2)([0, 1, 1, 1], [0.25, 0.25, 1, 1], positive=1)
     <Success: 0.125>
     """
-    size = _bin_count(bins)
-    count, settings = Applied(_in_uniform_bins, size.value_or(1)), size.map(lambda _: None)
-    name = "expected_calibration_error"
-    return ScoreMeasure(name, count, _BinTotals.error, (are_probabilities,), settings)
+
+    def over(size: int) -> BuiltInScoreFunction:
+        totals = Summariser(MARKED_PROBABILITIES, Applied(_in_uniform_bins, size))
+        name = "expected_calibration_error"
+        return score_function(totals, goal="minimise", bounds=UNIT, name=name)(_BinTotals.error)
+
+    return or_refusing_scores(_bin_count(bins).map(over))
 
 
 def _bin_count(bins: int) -> Outcome[int]:
     return bounded_count("bins", bins, least=1, limit=_MOST_BINS)
 
 
-def _in_uniform_bins(bins: int, sample: Marked) -> _BinTotals:
-    return _totals(np.arange(1, bins) / bins, sample)
+def _in_uniform_bins(bins: int, rows: Marked) -> _BinTotals:
+    return _totals(np.arange(1, bins) / bins, rows)
 
 
-def _in_quantile_bins(bins: int, sample: Marked) -> _BinTotals:
-    if not len(sample):
-        return _in_uniform_bins(bins, sample)
-    order = np.argsort(sample.predicted)
-    reached = np.cumsum(weights_of(sample)[order])
+def _in_quantile_bins(bins: int, rows: Marked) -> _BinTotals:
+    if not len(rows):
+        return _in_uniform_bins(bins, rows)
+    order = np.argsort(rows.predicted)
+    reached = np.cumsum(weights_of(rows)[order])
     targets = reached[-1] * (np.arange(1, bins) / bins - 1e-12)
-    return _totals(widened(sample.predicted[order[np.searchsorted(reached, targets)]]), sample)
+    return _totals(widened(rows.predicted[order[np.searchsorted(reached, targets)]]), rows)
 
 
-def _totals(edges: Floats, sample: Marked) -> _BinTotals:
-    scores, weights = widened(sample.predicted), weights_of(sample)
+def _totals(edges: Floats, rows: Marked) -> _BinTotals:
+    scores, weights = widened(rows.predicted), weights_of(rows)
     place = np.searchsorted(edges, scores)
-    terms = (scores * weights, sample.actual * weights, weights)
+    terms = (scores * weights, rows.actual * weights, weights)
     return _BinTotals(*(totals_by(place, len(edges) + 1, term) for term in terms))

@@ -3,63 +3,61 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.columns.class_scores import Probabilities, among
+from foldwise.columns.class_scores import ClassScores, Probabilities, among
 from foldwise.columns.column import Column
-from foldwise.columns.labels import recoded
-from foldwise.metrics.core.define import (
-    ProbabilitiesMetric,
-    ScoresMetric,
-    probabilities_metric,
-    scores_metric,
-)
-from foldwise.metrics.core.definition import Measure
-from foldwise.metrics.core.readers import CLASS_SCORES, PROBABILITIES
+from foldwise.columns.labels import Labels, recoded
+from foldwise.metrics.core.definition import Definition, define_metric, definition, or_refusing
+from foldwise.metrics.core.means import mean_of_rows, mean_value, row_mean
+from foldwise.metrics.core.protocols import SummaryMetric
+from foldwise.metrics.core.shapes import RatioOfMeans, one_minus
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import Mean, keep_rows, mean_of, mean_value
-from foldwise.metrics.scores.class_pairs import Kept, ScoreSample
-from foldwise.metrics.scores.losses import CERTAIN_AND_WRONG, clipped, read_clip
+from foldwise.metrics.core.tallies import Mean, keep_rows
+from foldwise.metrics.core.traits import AT_MOST_ONE, NOT_NEGATIVE, UNIT, Traits
+from foldwise.metrics.scores.class_pairs import Kept, ScoresMetric
+from foldwise.metrics.scores.losses import CERTAIN_AND_WRONG, clipped, clipped_bounds, read_clip
+from foldwise.metrics.scores.readers import CLASS_SCORES, PROBABILITIES, ScoreRows
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Indices, Numbers, widened
 from foldwise.support.options import whole_number
 from foldwise.support.records import Applied
 
-RowLoss: TypeAlias = Callable[[ScoreSample], Floats]
+Truth: TypeAlias = Labels[object]
+Predicted: TypeAlias = ClassScores[object]
+RowLoss: TypeAlias = Callable[[Truth, Predicted], Floats]
+ProbabilitiesMetric: TypeAlias = SummaryMetric[object, Probabilities[object]]
 
 
-def _true_columns(sample: ScoreSample) -> Indices:
+def true_columns(actual: Truth, predicted: Predicted) -> Indices:
     """The column of each row's true class, or -1 where the model has none."""
-    return recoded(*sample.actual.coded(), sample.predicted.classes).astype(np.intp)
+    return recoded(*actual.coded(), predicted.classes).astype(np.intp)
 
 
-def _true_scores(sample: ScoreSample) -> Numbers:
-    columns = _true_columns(sample)
-    return np.where(columns < 0, 0, sample.predicted.matrix[np.arange(len(sample)), columns])
+def _true_scores(actual: Truth, predicted: Predicted) -> Numbers:
+    columns = true_columns(actual, predicted)
+    return np.where(columns < 0, 0, predicted.matrix[np.arange(len(actual)), columns])
 
 
-def _mean(loss: RowLoss, sample: ScoreSample) -> Mean:
-    return mean_of(loss(sample), sample.weights)
+def _surprises(actual: Truth, predicted: Predicted) -> Floats:
+    return 0.0 - np.log(widened(_true_scores(actual, predicted)))
 
 
-def _surprises(sample: ScoreSample) -> Floats:
-    return 0.0 - np.log(widened(_true_scores(sample)))
+def _clipped_surprises(clip: float, actual: Truth, predicted: Predicted) -> Floats:
+    return clipped(clip, _surprises(actual, predicted))
 
 
-def _clipped_surprises(clip: float, sample: ScoreSample) -> Floats:
-    return clipped(clip, _surprises(sample))
+def _never_certain_and_wrong(rows: ScoreRows) -> Outcome[None]:
+    certain = _true_scores(rows.actual, rows.predicted) == 0
+    return rows.forbid("predicted", certain, CERTAIN_AND_WRONG)
 
 
-def _never_certain_and_wrong(sample: ScoreSample) -> Outcome[ScoreSample]:
-    certain = sample.forbid("predicted", _true_scores(sample) == 0, CERTAIN_AND_WRONG)
-    return certain.map(lambda _: sample)
-
-
-class _MulticlassLogLoss(Measure[Mean]):
+class _MulticlassLogLoss(Definition):
     """The mean of -ln(the probability given to the true class), for any number of classes.
 
     It fails where that probability is 0, unless you pass `clip`. To clip in `evaluate`, give it
@@ -72,10 +70,12 @@ class _MulticlassLogLoss(Measure[Mean]):
 
     def clipped(self, clip: float) -> ProbabilitiesMetric:
         """The log loss with probabilities kept `clip` away from 0 and 1."""
-        checked = read_clip(clip)
-        count = Applied(_mean, Applied(_clipped_surprises, checked.value_or(0.25)))
-        summariser = Summariser(PROBABILITIES, count, settings=checked.map(lambda _: None))
-        return Measure(self.name, summariser, mean_value)
+
+        def within(margin: float) -> ProbabilitiesMetric:
+            loss, bounds = Applied(_clipped_surprises, margin), clipped_bounds(margin)
+            return row_mean(self.name, PROBABILITIES, loss, goal="minimise", bounds=bounds)
+
+        return or_refusing(read_clip(clip).map(within))
 
     def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
         self,
@@ -89,21 +89,23 @@ class _MulticlassLogLoss(Measure[Mean]):
         return metric(actual, predicted, weights=weights)
 
 
+_UNCERTAIN = PROBABILITIES.requiring(_never_certain_and_wrong)
+_SURPRISES = mean_of_rows(_UNCERTAIN, _surprises, NOT_NEGATIVE)
 multiclass_log_loss = _MulticlassLogLoss(
-    "multiclass_log_loss",
-    Summariser(PROBABILITIES, Applied(_mean, _surprises), _never_certain_and_wrong),
-    mean_value,
+    **vars(
+        definition("multiclass_log_loss", _SURPRISES, mean_value, Traits("minimise", NOT_NEGATIVE))
+    )
 )
 
 
-def _squared_misses(sample: ScoreSample) -> Floats:
-    columns = _true_columns(sample)
-    outcomes = columns[:, np.newaxis] == np.arange(len(sample.predicted.classes))
-    misses: Floats = np.square(widened(sample.predicted.matrix) - outcomes).sum(axis=1)
+def _squared_misses(actual: Truth, predicted: Predicted) -> Floats:
+    columns = true_columns(actual, predicted)
+    outcomes = columns[:, np.newaxis] == np.arange(len(predicted.classes))
+    misses: Floats = np.square(widened(predicted.matrix) - outcomes).sum(axis=1)
     return misses + (columns < 0)
 
 
-@probabilities_metric(Summariser(PROBABILITIES, Applied(_mean, _squared_misses)))
+@define_metric(mean_of_rows(PROBABILITIES, _squared_misses, (0, 2)), goal="minimise", bounds=(0, 2))
 def multiclass_brier_score(squared_miss: Mean) -> float:
     """The mean over rows of the sum over classes of (probability - outcome)².
 
@@ -116,7 +118,35 @@ def multiclass_brier_score(squared_miss: Mean) -> float:
     return squared_miss.value
 
 
-@probabilities_metric(Summariser(PROBABILITIES, keep_rows, _never_certain_and_wrong))
+def _log_losses(rows: ScoreRows) -> tuple[Floats, Floats]:
+    """Each row's loss under the model, and under the frequencies of the classes."""
+    codes, shares = _frequencies(rows)
+    return _surprises(rows.actual, rows.predicted), -np.log(shares)[codes]
+
+
+def _brier_losses(rows: ScoreRows) -> tuple[Floats, Floats]:
+    codes, shares = _frequencies(rows)
+    by_class = 1 - 2 * shares + np.square(shares).sum()
+    return _squared_misses(rows.actual, rows.predicted), by_class[codes]
+
+
+def _frequencies(rows: ScoreRows) -> tuple[Indices, Floats]:
+    codes = rows.actual.observed()[0]
+    support = np.bincount(codes, rows.weights)
+    return codes, support / support.sum()
+
+
+_KEPT: Summariser[object, Probabilities[object], ScoreRows, Kept] = Summariser(
+    PROBABILITIES, keep_rows
+)
+
+
+@define_metric(
+    replace(_KEPT, read=_UNCERTAIN),
+    goal="maximise",
+    bounds=AT_MOST_ONE,
+    shape=RatioOfMeans(_log_losses, one_minus),
+)
 def d2_log_loss_score(rows: Kept) -> Outcome[float]:
     """1 - log loss / the log loss of always giving the classes' frequencies. One class fails.
 
@@ -124,10 +154,12 @@ def d2_log_loss_score(rows: Kept) -> Outcome[float]:
     >>> fw.d2_log_loss_score(["y", "n"], predicted)
     <Success: 0.5>
     """
-    return _skill(rows, _surprises, lambda shares: -np.log(shares))
+    return rows.joined().bind(Applied(_skill, _log_losses))
 
 
-@probabilities_metric(Summariser(PROBABILITIES, keep_rows))
+@define_metric(
+    _KEPT, goal="maximise", bounds=AT_MOST_ONE, shape=RatioOfMeans(_brier_losses, one_minus)
+)
 def d2_brier_score(rows: Kept) -> Outcome[float]:
     """1 - Brier score / that of always giving the classes' frequencies. One class fails.
 
@@ -135,20 +167,14 @@ def d2_brier_score(rows: Kept) -> Outcome[float]:
     >>> fw.d2_brier_score(["y", "n"], predicted)
     <Success: 0.5>
     """
-    return _skill(rows, _squared_misses, lambda shares: 1 - shares)
+    return rows.joined().bind(Applied(_skill, _brier_losses))
 
 
-def _skill(rows: Kept, loss: RowLoss, impurity: Callable[[Floats], Floats]) -> Outcome[float]:
-    def skill(sample: ScoreSample) -> Outcome[float]:
-        support = np.bincount(sample.actual.observed()[0], sample.weights)
-        if len(support) < 2:
-            return Failure(
-                Undefined("D²", "actual has only one class, so there is nothing to gain")
-            )
-        shares = support / support.sum()
-        return Success(1 - _mean(loss, sample).value / (shares * impurity(shares)).sum())
-
-    return rows.joined().bind(skill)
+def _skill(losses: Callable[[ScoreRows], tuple[Floats, Floats]], rows: ScoreRows) -> Outcome[float]:
+    if len(rows.actual.observed()[1]) < 2:
+        return Failure(Undefined("D²", "actual has only one class, so there is nothing to gain"))
+    left_over, to_remove = map(rows.total, losses(rows))
+    return Success(1 - left_over / to_remove)
 
 
 def top_k_accuracy(k: int) -> ScoresMetric:
@@ -161,31 +187,37 @@ def top_k_accuracy(k: int) -> ScoresMetric:
     >>> fw.top_k_accuracy(2)(["b", "c"], predicted)
     <Success: 0.5>
     """
-    places = whole_number("k", k, least=1)
-    count = Applied(_mean, Applied(_credit, places.value_or(1)))
-    summariser = Summariser(CLASS_SCORES, count, settings=places.map(lambda _: None))
-    return Measure("top_k_accuracy", summariser, mean_value)
+
+    def among_top(places: int) -> ScoresMetric:
+        credit = Applied(_credit, places)
+        return row_mean("top_k_accuracy", CLASS_SCORES, credit, goal="maximise", bounds=UNIT)
+
+    return or_refusing(whole_number("k", k, least=1).map(among_top))
 
 
-def _credit(places: int, sample: ScoreSample) -> Floats:
-    own, matrix = _true_scores(sample)[:, np.newaxis], sample.predicted.matrix
+def _credit(places: int, actual: Truth, predicted: Predicted) -> Floats:
+    own, matrix = _true_scores(actual, predicted)[:, np.newaxis], predicted.matrix
     above, level = (matrix > own).sum(axis=1), (matrix == own).sum(axis=1)
     left = min(places, matrix.shape[1]) - above
-    return np.where(_true_columns(sample) < 0, 0, np.clip(left / level, 0, 1))
+    return np.where(true_columns(actual, predicted) < 0, 0, np.clip(left / level, 0, 1))
 
 
-def _all_scored(sample: ScoreSample) -> Outcome[ScoreSample]:
-    return among(sample.predicted.classes, "actual", sample.actual).map(lambda _: sample)
+def _all_scored(rows: ScoreRows) -> Outcome[None]:
+    return among(rows.predicted.classes, "actual", rows.actual).map(lambda _: None)
 
 
-def _shortfalls(sample: ScoreSample) -> Floats:
-    rivals = widened(sample.predicted.matrix).copy()
-    rivals[np.arange(len(sample)), _true_columns(sample)] = -np.inf
-    shortfalls: Floats = np.maximum(1 + rivals.max(axis=1) - _true_scores(sample), 0)
+def _shortfalls(actual: Truth, predicted: Predicted) -> Floats:
+    rivals = widened(predicted.matrix).copy()
+    rivals[np.arange(len(actual)), true_columns(actual, predicted)] = -np.inf
+    shortfalls: Floats = np.maximum(1 + rivals.max(axis=1) - _true_scores(actual, predicted), 0)
     return shortfalls
 
 
-@scores_metric(Summariser(CLASS_SCORES, Applied(_mean, _shortfalls), _all_scored))
+@define_metric(
+    mean_of_rows(CLASS_SCORES.requiring(_all_scored), _shortfalls, NOT_NEGATIVE),
+    goal="minimise",
+    bounds=NOT_NEGATIVE,
+)
 def multiclass_hinge_loss(shortfall: Mean) -> float:
     """The mean of max(0, 1 - the true class's lead over its best rival): Crammer and Singer's.
 

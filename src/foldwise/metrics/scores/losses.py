@@ -7,15 +7,17 @@ from typing import TypeVar
 import numpy as np
 
 from foldwise.columns.column import Column, Number
-from foldwise.metrics.core.readers import PLAIN_SCORES
-from foldwise.metrics.core.tallies import Mean, mean_loss, mean_value
+from foldwise.metrics.core.definition import definition
+from foldwise.metrics.core.means import mean_of_rows, mean_value
+from foldwise.metrics.core.tallies import Mean
+from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT, Bounds, Traits
 from foldwise.metrics.scores.positive_class import (
+    AwaitingPositive,
     BuiltInScoreFunction,
-    Marked,
-    ScoreMeasure,
-    are_probabilities,
+    or_refusing_scores,
     score_function,
 )
+from foldwise.metrics.scores.readers import MARKED, MARKED_PROBABILITIES, Marked
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Mask, Numbers, widened
 from foldwise.support.options import real_number
@@ -34,9 +36,14 @@ def read_clip(clip: float) -> Outcome[float]:
     return real_number("clip", clip, "above 0 and below 0.5", lambda number: 0 < number < 0.5)
 
 
+def clipped_bounds(clip: float) -> Bounds:
+    """The least and the greatest loss that a row can have once it is clipped."""
+    return float(-np.log1p(-clip)), float(-np.log(clip))
+
+
 def clipped(clip: float, surprises: Floats) -> Floats:
     """Clipping the losses, not the probabilities, stays exact where `1 - clip` would round to 1."""
-    return np.clip(surprises, -np.log1p(-clip), -np.log(clip))
+    return np.clip(surprises, *clipped_bounds(clip))
 
 
 def _surprises(is_positive: Mask, probabilities: Numbers) -> Floats:
@@ -48,11 +55,11 @@ def _clipped_surprises(clip: float, is_positive: Mask, probabilities: Numbers) -
     return clipped(clip, _surprises(is_positive, probabilities))
 
 
-def _never_certain_and_wrong(sample: Marked) -> Outcome[None]:
-    return sample.forbid("scores", sample.predicted == ~sample.actual, CERTAIN_AND_WRONG)
+def _never_certain_and_wrong(rows: Marked) -> Outcome[None]:
+    return rows.forbid("scores", rows.predicted == ~rows.actual, CERTAIN_AND_WRONG)
 
 
-class _LogLoss(ScoreMeasure[Mean]):
+class _LogLoss(AwaitingPositive):
     """The mean of -ln(the probability given to the true class).
 
     It fails on a score outside 0 to 1, and on a row that is certain and wrong unless you pass
@@ -65,11 +72,7 @@ class _LogLoss(ScoreMeasure[Mean]):
 
     def clipped(self, clip: float) -> BuiltInScoreFunction:
         """The log loss with this `clip`."""
-        checked = read_clip(clip)
-        count = Applied(mean_loss, Applied(_clipped_surprises, checked.value_or(0.25)))
-        return ScoreMeasure(
-            self.name, count, mean_value, (are_probabilities,), checked.map(lambda _: None)
-        )
+        return or_refusing_scores(read_clip(clip).map(_clipped_log_loss))
 
     def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
         self,
@@ -81,15 +84,22 @@ class _LogLoss(ScoreMeasure[Mean]):
         clip: float | None = None,
     ) -> Outcome[float]:
         if clip is None:
-            return self.measure(positive, PLAIN_SCORES)(actual, scores, weights=weights)
+            return super().__call__(actual, scores, positive=positive, weights=weights)
         return self.clipped(clip)(actual, scores, positive=positive, weights=weights)
 
 
+def _clipped_log_loss(clip: float) -> BuiltInScoreFunction:
+    bounds = clipped_bounds(clip)
+    surprises = mean_of_rows(MARKED_PROBABILITIES, Applied(_clipped_surprises, clip), bounds)
+    return score_function(surprises, goal="minimise", bounds=bounds, name="log_loss")(mean_value)
+
+
+_SURPRISES = mean_of_rows(
+    MARKED_PROBABILITIES.requiring(_never_certain_and_wrong), _surprises, NOT_NEGATIVE
+)
 log_loss = _LogLoss(
-    "log_loss",
-    Applied(mean_loss, _surprises),
-    mean_value,
-    (are_probabilities, _never_certain_and_wrong),
+    definition("log_loss", _SURPRISES, mean_value, Traits("minimise", NOT_NEGATIVE)),
+    _SURPRISES.read.checks,
 )
 
 
@@ -97,7 +107,9 @@ def _squared_misses(is_positive: Mask, probabilities: Numbers) -> Floats:
     return np.square(widened(probabilities) - is_positive)
 
 
-@score_function(Applied(mean_loss, _squared_misses), are_probabilities)
+@score_function(
+    mean_of_rows(MARKED_PROBABILITIES, _squared_misses, UNIT), goal="minimise", bounds=UNIT
+)
 def brier_score(squared_miss: Mean) -> float:
     """The mean of (probability - outcome)², the outcome being 0 or 1. It fails outside 0 to 1.
 
@@ -111,7 +123,9 @@ def _shortfalls(is_positive: Mask, decisions: Numbers) -> Floats:
     return np.maximum(1 - np.where(is_positive, 1.0, -1.0) * widened(decisions), 0)
 
 
-@score_function(Applied(mean_loss, _shortfalls))
+@score_function(
+    mean_of_rows(MARKED, _shortfalls, NOT_NEGATIVE), goal="minimise", bounds=NOT_NEGATIVE
+)
 def hinge_loss(shortfall: Mean) -> float:
     """The mean of max(0, 1 - sign * decision value), where the sign is +1 for a positive row.
 

@@ -1,7 +1,7 @@
-"""Sorting scores, highest first, and counting the positives and negatives at each.
+"""For speed: sort the scores themselves, with each row's label riding in the last bit.
 
-This is nearly all the cost of AUC, so it is the one place where speed shapes the code. `argsort`
-is several times slower than `sort`, so each row's label rides in the last bit of its score.
+Sorting is nearly all the cost of AUC, and `argsort`, which sorting.py uses, is several times slower
+than `sort`.
 """
 
 from __future__ import annotations
@@ -9,15 +9,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Final, TypeAlias
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foldwise.support.arrays import Mask, Numbers, blocks, fits_float64, widened
-
-Ranked: TypeAlias = tuple[Numbers, Numbers, Numbers]
-"""The distinct scores in descending order, and the positives and the negatives at each."""
+from foldwise.metrics.scores.readers import Marked
+from foldwise.metrics.scores.sorting import Ranked, without_ties
+from foldwise.support.arrays import Mask, Numbers, blocks, fits_float64
 
 _SIGN: Final = np.int64(-(2**63))
 _ALL_BUT_TOP_EXPONENT_BIT: Final = np.int64(~(2**62))
@@ -26,34 +25,14 @@ _WORTH_PACKING: Final = 2_000
 _WORTH_A_THREAD: Final = 200_000
 
 
-def rank(is_positive: Mask, scores: Numbers, weights: Numbers | None) -> Ranked:
-    """Exact for every dtype: scores that the packed sort cannot hold take the plain one."""
-    if weights is None and len(scores) >= _WORTH_PACKING and fits_float64(scores):
-        try:
-            return _packed_rank(is_positive, scores)
-        except FloatingPointError:  # The scores span over 300 orders of magnitude.
-            pass
-    if weights is None:
-        return rank_counts(scores, is_positive, ~is_positive)
-    return rank_counts(scores, weights * is_positive, weights * ~is_positive)
-
-
-def rank_counts(scores: Numbers, positives: Numbers, negatives: Numbers) -> Ranked:
-    """Sort entries that already carry counts, adding up those of equal score."""
-    order = scores.argsort()[::-1]
-    ranked = scores.take(order)
-    ranked = widened(ranked) + 0.0 if fits_float64(ranked) else ranked
-    return _without_ties(ranked, positives.take(order), negatives.take(order))
-
-
-def _without_ties(scores: Numbers, positives: Numbers, negatives: Numbers) -> Ranked:
-    changes = scores[1:] != scores[:-1]
-    if np.count_nonzero(changes) == len(changes):
-        return scores, positives, negatives
-    starts = np.flatnonzero(np.concatenate([[True], changes]))
-    wide = np.result_type(positives, np.int64)
-    added = (np.add.reduceat(counts, starts, dtype=wide) for counts in (positives, negatives))
-    return scores.take(starts), next(added), next(added)
+def rank_packed(rows: Marked) -> Ranked | None:
+    """What `rank` gives, or `None` for rows that cannot be packed exactly or are too few."""
+    if rows.weights is not None or len(rows) < _WORTH_PACKING or not fits_float64(rows.predicted):
+        return None
+    try:
+        return _packed_rank(rows.actual, rows.predicted)
+    except FloatingPointError:  # The scores span over 300 orders of magnitude.
+        return None
 
 
 def _packed_rank(is_positive: Mask, scores: Numbers) -> Ranked:
@@ -78,7 +57,7 @@ def _packed_rank(is_positive: Mask, scores: Numbers) -> Ranked:
         in_halves(pack, len(keys))
         keys.partition(len(keys) // 2)
         in_halves(sort_and_unpack, len(keys))
-    return _without_ties(keys, labels, ~labels)
+    return without_ties(keys, labels, ~labels)
 
 
 def _pack(scores: Numbers, is_positive: Mask, scale: float, bits: NDArray[np.int64]) -> None:

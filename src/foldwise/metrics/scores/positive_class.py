@@ -1,34 +1,38 @@
-"""Built-in metrics of one score a row, which wait to be told the positive label."""
+"""A score function, such as `roc_auc`, is a metric that waits to be told the positive label."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Protocol
 
-from returns.result import Success
-
-from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.column import Column, Number
-from foldwise.columns.labels import Labels
-from foldwise.metrics.core.definition import Measure
-from foldwise.metrics.core.evidence import Positive
-from foldwise.metrics.core.finite import Verdict
-from foldwise.metrics.core.names import Named, named_after
-from foldwise.metrics.core.readers import CLASS_SCORES, PLAIN_SCORES, PROBABILITIES
-from foldwise.metrics.core.sample import Parser, Sample
-from foldwise.metrics.core.summary import Summariser, Tally
-from foldwise.results import OK, Outcome, collect
-from foldwise.support.arrays import Mask, Numbers
-from foldwise.support.records import Applied
-
-T = TypeVar("T")
-
-Marked: TypeAlias = Sample[Mask, Numbers]
-"""For each row, whether it is positive, and its score."""
-
-Check: TypeAlias = Callable[[Marked], Outcome[None]]
-Scored: TypeAlias = Sample[Labels[object], Numbers | ClassScores[object]]
+from foldwise.metrics.core.column_pair import ReadColumn
+from foldwise.metrics.core.definition import (
+    Definition,
+    definition,
+    reading_with,
+    refusal_of,
+    refusing,
+)
+from foldwise.metrics.core.finite import Value
+from foldwise.metrics.core.names import name_of, named_after
+from foldwise.metrics.core.readers import Check, T
+from foldwise.metrics.core.shapes import Shape
+from foldwise.metrics.core.summary import Summariser
+from foldwise.metrics.core.tallies import S, Tally
+from foldwise.metrics.core.traits import Bounds, Traits
+from foldwise.metrics.scores.readers import (
+    Marked,
+    Scores,
+    are_probabilities,
+    marked_for,
+    read_class_scores,
+    read_plain_scores,
+    read_probabilities,
+)
+from foldwise.results import Outcome, problem_in
+from foldwise.support.options import Goal
 
 
 class BuiltInScoreFunction(Protocol):
@@ -45,68 +49,65 @@ class BuiltInScoreFunction(Protocol):
 
 
 @dataclass(frozen=True, repr=False)
-class ScoreMeasure(Named, Generic[Tally]):
-    """The stages of a `Measure`, short of the positive label. `checks` vet the scores."""
+class AwaitingPositive:
+    """`metric` is defined for the label `True`, on rows that pass `checks`."""
 
-    name: str
-    count: Callable[[Marked], Tally]
-    formula: Callable[[Tally], Verdict]
-    checks: tuple[Check, ...] = ()
-    settings: Outcome[None] = OK
+    metric: Definition
+    checks: tuple[Check[Marked], ...] = ()
 
     def __call__(
         self, actual: object, scores: object, *, positive: object, weights: object = None
     ) -> Outcome[float]:
-        return self.measure(positive, PLAIN_SCORES)(actual, scores, weights=weights)
+        return self.given(positive, read_plain_scores)(actual, scores, weights=weights)
 
-    def measure(self, positive: Hashable, parser: Parser[Any, Any]) -> Measure[Tally]:
-        if parser is CLASS_SCORES and are_probabilities in self.checks:
-            parser = PROBABILITIES  # Raw scores that happen to lie within 0 to 1 are still raw.
-        summariser = marked_summariser(self.count, positive, parser, self.checks, self.settings)
-        return Measure(self.name, summariser, self.formula)
+    def given(self, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
+        """The same metric with another reader. One that has a bad setting stays as it is."""
+        if refusal_of(self.metric):
+            return self.metric
+        reader = marked_for(positive, self.reading(read)).requiring(*self.checks)
+        return reading_with(self.metric, reader)
+
+    def reading(self, read: ReadColumn[Scores]) -> ReadColumn[Scores]:
+        """How to read scores by class: as probabilities, if the checks ask for those."""
+        needs_them = read is read_class_scores and are_probabilities in self.checks
+        return read_probabilities if needs_them else read
+
+    @property
+    def name(self) -> str:
+        return self.metric.name
+
+    @property
+    def traits(self) -> Traits:
+        return self.metric.traits
+
+    @property
+    def formula(self) -> Callable[[Tally], Value]:
+        return self.metric.formula
 
     def __repr__(self) -> str:
         return f"<score function {self.name}>"
 
 
 def score_function(
-    count: Callable[[Marked], Tally], *checks: Check
-) -> Callable[[Callable[[Tally], Verdict]], BuiltInScoreFunction]:
-    """Turn a formula on a tally of scores into a function of (actual, scores, positive)."""
-    return lambda formula: named_after(
-        formula, ScoreMeasure(formula.__name__, count, formula, checks)
-    )
+    summariser: Summariser[object, object, Marked, S],
+    *,
+    goal: Goal | None,
+    bounds: Bounds,
+    name: str | None = None,
+    shape: Shape[Marked] | None = None,
+) -> Callable[[Callable[[S], Value]], BuiltInScoreFunction]:
+    """`define_metric`, for a formula on a tally of `MARKED` rows."""
+
+    def define(formula: Callable[[S], Value]) -> BuiltInScoreFunction:
+        traits = Traits(goal, bounds)
+        metric = definition(name or name_of(formula), summariser, formula, traits, shape)
+        made = AwaitingPositive(metric, summariser.read.checks)
+        return made if name else named_after(formula, made)
+
+    return define
 
 
-def marked_summariser(
-    count: Callable[[Marked], Tally],
-    positive: Hashable,
-    parser: Parser[Any, Any] = PLAIN_SCORES,  # Any: of plain scores or of class scores.
-    checks: tuple[Check, ...] = (),
-    settings: Outcome[None] = OK,
-) -> Summariser[Tally]:
-    """A summariser that narrows the labels to "is positive" and the scores to that class's."""
-    narrow = Applied(marked, (positive, checks))
-    return Summariser(parser, count, narrow, Positive(positive), settings)
-
-
-def marked(settings: tuple[Hashable, tuple[Check, ...]], sample: Scored) -> Outcome[Marked]:
-    """The sample as seen by one class, if it passes the checks."""
-    positive, checks = settings
-    rows = scores_of(positive, sample).map(
-        lambda scores: sample.holding(sample.actual.matches(positive), scores)
-    )
-    return rows.bind(lambda made: collect(check(made) for check in checks).map(lambda _: made))
-
-
-def scores_of(positive: Hashable, sample: Scored) -> Outcome[Numbers]:
-    """The positive class's column of scores."""
-    if isinstance(sample.predicted, ClassScores):
-        return sample.predicted.scores_for(positive)
-    return Success(sample.predicted)
-
-
-def are_probabilities(sample: Marked) -> Outcome[None]:
-    """Fail on a score outside 0 to 1."""
-    reason = "is outside 0 to 1, so it is no probability; use a ranking metric such as roc_auc"
-    return sample.forbid("scores", (sample.predicted < 0) | (sample.predicted > 1), reason)
+def or_refusing_scores(made: Outcome[BuiltInScoreFunction]) -> BuiltInScoreFunction:
+    """`or_refusing`, for a score function."""
+    problem = problem_in(made)
+    return made.unwrap() if problem is None else AwaitingPositive(refusing(problem))

@@ -1,13 +1,41 @@
-"""Walking down ranked counts, stopping only where recall rises: all that an area depends on."""
+"""For speed: the areas of areas.py, visiting only the scores at which recall rises."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
 from foldwise.support.arrays import BLOCK, Mask, Numbers, blocks
+
+WORTH_WALKING: Final = 2_000
+
+
+def win_rate_by_rises(positives: Numbers, negatives: Numbers) -> float:
+    """What `win_rate` gives."""
+    positives, negatives = rescaled(positives), rescaled(negatives)
+    losses = sum(
+        rise.over_positives(rise.negatives_above()) for rise in rises(positives, negatives)
+    )
+    return max(float(1 - losses / total(positives) / total(negatives)), 0.0)
+
+
+def mean_precision_by_rises(positives: Numbers, negatives: Numbers) -> float:
+    """What `mean_precision` gives."""
+    precisions = sum(
+        rise.over_positives(rise.found / (rise.found + rise.false_alarms))
+        for rise in rises(positives, negatives)
+    )
+    return min(float(precisions / total(positives)), 1.0)
+
+
+def rescaled(counts: Numbers) -> Numbers:
+    """Weights, scaled exactly to a total near 1, so that their products cannot vanish."""
+    if counts.dtype.kind != "f":
+        return counts
+    return np.ldexp(counts, -math.frexp(total(counts))[1])
 
 
 class Rise(NamedTuple):

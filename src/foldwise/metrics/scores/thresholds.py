@@ -10,7 +10,9 @@ from returns.result import Result
 
 from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import at_least, read_threshold
-from foldwise.metrics.labels.confusion import ConfusionMatrix, count_cases
+from foldwise.metrics.core.summary import Summariser, tally_of
+from foldwise.metrics.core.traits import traits_of
+from foldwise.metrics.labels.confusion import COUNT_CASES, ConfusionMatrix
 from foldwise.metrics.labels.formulas import Formula
 from foldwise.metrics.scores.counts import ScoreCounts, cells_by_threshold, count_scores
 from foldwise.metrics.scores.curves import (
@@ -21,9 +23,9 @@ from foldwise.metrics.scores.curves import (
     RocCurve,
     ThresholdCurve,
 )
-from foldwise.metrics.scores.positive_class import Marked, marked_summariser
+from foldwise.metrics.scores.readers import Marked, marked_for
 from foldwise.results import Outcome
-from foldwise.support.options import Goal, goal_sign
+from foldwise.support.options import Goal
 from foldwise.support.records import Applied
 
 T = TypeVar("T")
@@ -119,21 +121,22 @@ def best_threshold(
     scores: Column[Number],
     *,
     positive: T,
-    goal: Goal,
+    goal: Goal | None = None,
     weights: Column[float] | None = None,
 ) -> Outcome[OperatingPoint]:
     """The threshold at which a formula is best; the highest, if several are.
 
+    `goal` may be left out if the formula declares one, as the built-in ones do.
     Its value flatters, having been picked on these rows. `tune_threshold` picks on other rows.
 
     >>> scores = [0.9, 0.7, 0.6, 0.2]
-    >>> best = fw.best_threshold(fw.f1_score, [1, 0, 1, 0], scores, positive=1, goal="maximise")
+    >>> best = fw.best_threshold(fw.f1_score, [1, 0, 1, 0], scores, positive=1)
     >>> best.unwrap().threshold, best.unwrap().value
     (0.6, 0.8)
     """
     return Result.do(
         _point(counts, curve, int(np.argmax(sign * curve.values)))
-        for sign in goal_sign(goal)
+        for sign in traits_of(formula).sign(goal)
         for counts in score_counts(actual, scores, positive, weights)
         for curve in counts.threshold_curve(formula)
     )
@@ -152,8 +155,9 @@ def confusion_at_threshold(
     >>> fw.confusion_at_threshold([1, 1, 0], [0.8, 0.4, 0.5], positive=1, threshold=0.5).unwrap()
     ConfusionMatrix(true_positive=1, false_positive=1, false_negative=1, true_negative=0)
     """
+    read = marked_for(positive)
     return read_threshold(threshold).bind(
-        lambda cut: marked_summariser(Applied(_cut, cut), positive).tally(actual, scores, weights)
+        lambda cut: tally_of(Summariser(read, Applied(_cut, cut)), actual, scores, weights)
     )
 
 
@@ -161,11 +165,11 @@ def score_counts(
     actual: object, scores: object, positive: object, weights: object
 ) -> Outcome[ScoreCounts]:
     """The counts at each score, of columns that are the whole data."""
-    return marked_summariser(count_scores, positive).tally(actual, scores, weights)
+    return tally_of(Summariser(marked_for(positive), count_scores), actual, scores, weights)
 
 
-def _cut(threshold: float | None, sample: Marked) -> ConfusionMatrix:
-    return count_cases(sample.holding(sample.actual, at_least(sample.predicted, threshold)))
+def _cut(threshold: float | None, rows: Marked) -> ConfusionMatrix:
+    return COUNT_CASES(rows.holding(rows.actual, at_least(rows.predicted, threshold)))
 
 
 def _point(counts: ScoreCounts, curve: ThresholdCurve, position: int) -> OperatingPoint:

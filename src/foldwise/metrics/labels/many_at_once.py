@@ -1,0 +1,83 @@
+"""For speed: run a formula once on whole arrays of cells, and not once for each matrix.
+
+A formula that is plain arithmetic cannot tell the difference. Any other raises or gives itself
+away, and the caller falls back on a call for each matrix.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from returns.result import Result
+
+from foldwise.metrics.labels.confusion import ConfusionMatrix
+from foldwise.results import Outcome, guarded
+from foldwise.support.arrays import Floats, Numbers
+
+
+def at_once(
+    formula: Callable[[ConfusionMatrix], object],
+    cells: tuple[Numbers, ...],
+    one: Callable[[int], Outcome[float]],
+) -> Floats | None:
+    """The formula's value on every matrix, if that agrees with `one` at a few of them.
+
+    The spot check catches a formula that sees that it was handed no numbers, and acts otherwise.
+    """
+    values, size = _on_arrays(formula, cells), len(cells[0])
+    agrees = values is not None and all(
+        np.isclose(one(position).value_or(np.nan), values[position], rtol=1e-12, atol=1e-15)
+        for position in (0, size // 2, size - 1)
+    )
+    return values if agrees else None
+
+
+def _on_arrays(
+    formula: Callable[[ConfusionMatrix], object], cells: tuple[Numbers, ...]
+) -> Floats | None:
+    many: list[Any] = [_Each(cell) for cell in cells]  # Any: they stand in for floats.
+    with np.errstate(all="raise", under="ignore"):
+        each: object = guarded("formula", lambda: formula(_Many(*many))).value_or(None)
+    each = each.value_or(None) if isinstance(each, Result) else each
+    return each.values if isinstance(each, _Each) and np.isfinite(each.values).all() else None
+
+
+class _Each(NDArrayOperatorsMixin):
+    """Many numbers posing as one. Only arithmetic that keeps them apart is allowed.
+
+    A bare array would let `np.all([...])` or `x += 1` mix the matrices, and say nothing.
+    `Any`: these are NumPy's hooks, which take whatever the formula throws at them.
+    """
+
+    def __init__(self, values: Any) -> None:
+        self.values: Floats = np.asarray(values, np.float64)  # True + True is 2, as in Python.
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method != "__call__" or ufunc.signature or ufunc.nout > 1 or options.keys() - {"out"}:
+            return NotImplemented
+        return _Each(ufunc(*map(_bare, inputs)))
+
+    def __array_function__(self, function: Any, types: Any, inputs: Any, options: Any) -> Any:
+        allowed = function is np.where and len(inputs) == 3
+        return _Each(function(*map(_bare, inputs))) if allowed else NotImplemented
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("not one number")
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("not one number")
+
+
+def _bare(number: Any) -> Any:  # Any: as in `_Each`.
+    return number.values if isinstance(number, _Each) else float(number)
+
+
+class _Many(ConfusionMatrix):
+    """Many matrices at once: each cell is an `_Each`."""
+
+    def ratio(self, part: Any, whole: Any) -> Any:  # Any: as in `_Each`.
+        with np.errstate(all="ignore"):
+            return np.where(whole != 0, np.divide(part, whole), 0.0)
