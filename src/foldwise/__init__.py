@@ -154,6 +154,8 @@ from foldwise.problems import (
     Undefined,
 )
 from foldwise.reports.attach import with_intervals
+from foldwise.reports.audit.audit import audit
+from foldwise.reports.audit.findings import Audit, Finding, FindingKind
 from foldwise.reports.report import Report
 from foldwise.reports.usual_metrics import (
     binary_report,
@@ -185,6 +187,7 @@ from foldwise.training.types import ContextTrainer, Predictor, RowContext, Train
 __all__ = [
     "FLOATS",
     "LABELS",
+    "Audit",
     "BadArgument",
     "BadColumn",
     "BadLabel",
@@ -203,6 +206,8 @@ __all__ = [
     "DetCurve",
     "EmptyInput",
     "Evaluation",
+    "Finding",
+    "FindingKind",
     "Fold",
     "FoldFailed",
     "FoldResult",
@@ -244,6 +249,7 @@ __all__ = [
     "WeightedMetric",
     "accuracy",
     "auc",
+    "audit",
     "average_precision",
     "balanced_accuracy",
     "best_of",

@@ -1,0 +1,147 @@
+"""The audit: reading its arguments, and running each check that they allow."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from returns.result import Result
+
+from foldwise.columns.column import Column
+from foldwise.columns.containers import is_sparse
+from foldwise.columns.labels import Labels
+from foldwise.columns.read_labels import read_labels
+from foldwise.columns.times import read_times
+from foldwise.problems import TooLarge
+from foldwise.reports.audit.across import (
+    copied_rows,
+    later_training,
+    missing_classes,
+    shared_groups,
+)
+from foldwise.reports.audit.features import Feature, dense_features, feature_of
+from foldwise.reports.audit.findings import SOUGHT, Audit, Finding, FindingKind
+from foldwise.reports.audit.giveaway import enough_rows, giveaway
+from foldwise.reports.audit.identifiers import identifier
+from foldwise.reports.audit.sparse import entry_slots, fullest_columns
+from foldwise.reports.audit.target import Classes, Target, Task, read_target
+from foldwise.reports.audit.twins import copies_in
+from foldwise.results import OK, Outcome, ensure, guarded
+from foldwise.splits.checks import checked_folds
+from foldwise.splits.folds import Fold
+from foldwise.support.arrays import Array
+from foldwise.training.fitting import training_rows
+
+_MOST_ROWS_BY_FOLDS = 1_000_000_000
+
+
+def audit(
+    x: object,
+    y: Column[object],
+    folds: Sequence[Fold],
+    *,
+    groups: Column[object] | None = None,
+    times: Column[object] | None = None,
+    task: Task | None = None,
+) -> Outcome[Audit]:
+    """Look in the data and the folds for leaks, without training a model.
+
+    It finds test rows that were copied into training, a group on both sides of a fold, training
+    rows later than test rows, a feature that all but gives the target away, a feature that is
+    only an identifier, and a class that a fold does not train on. `x` may hold text and gaps.
+    Whole numbers in `y` are taken for classes if they are few, unless `task` says otherwise.
+    It fails if the columns or the folds do not fit together, or rows times folds pass 10**9.
+
+    >>> y = [0, 1] * 20
+    >>> x = [{"age": 30 + row % 7, "refunded": label} for row, label in enumerate(y)]
+    >>> [finding] = fw.audit(x, y, fw.k_fold(40, 4, seed=0).unwrap()).unwrap().findings
+    >>> finding.kind, finding.column
+    (<FindingKind.TARGET_LEAK: 'target_leak'>, 'refunded')
+    """
+    return Result.do(
+        _audited(table, target, sound, members, moments)
+        for rows in training_rows(x, y, None, groups=groups, times=times)
+        for sound in checked_folds(folds, rows)
+        for _ in _affordable(rows * len(sound))
+        for target in read_target(y, task)
+        for members in (OK if groups is None else read_labels("groups", groups))
+        for moments in (OK if times is None else read_times("times", times))
+        for table in guarded("Reading x", lambda: _table(x))
+    )
+
+
+@dataclass(frozen=True)
+class _Table:
+    """The features to judge one by one, and what to compare rows by if not by those."""
+
+    columns: list[Feature]
+    entries: list[Feature] | None = None
+    notes: tuple[str, ...] = ()
+
+
+def _table(x: Any) -> _Table:  # Any: outside data.
+    if not is_sparse(x):
+        return _Table(dense_features(x))
+    columns, width = fullest_columns(x), x.shape[1]
+    note = f"Only the {len(columns):,} fullest of the {width:,} columns were judged one by one."
+    return _Table(columns, entry_slots(x), (note,) if len(columns) < width else ())
+
+
+def _affordable(size: int) -> Outcome[None]:
+    many = TooLarge("rows times folds", size, _MOST_ROWS_BY_FOLDS, "audit some, as in folds[:100]")
+    return ensure(size <= _MOST_ROWS_BY_FOLDS, many)
+
+
+def _audited(
+    table: _Table,
+    target: Target | None,
+    folds: Sequence[Fold],
+    groups: Labels[object] | None,
+    times: Array | None,
+) -> Audit:
+    identifiers = [identifier(each) for each in table.columns]
+    measured = [each for each, found in zip(table.columns, identifiers, strict=True) if not found]
+    # What each check found, or the reason why it could not run.
+    results: dict[FindingKind, list[Finding] | str] = {
+        FindingKind.DUPLICATE_ROWS: _duplicates(table, measured, target, folds),
+        FindingKind.SHARED_GROUP: (
+            "no groups were given" if groups is None else shared_groups(groups, folds)
+        ),
+        FindingKind.FUTURE_IN_TRAINING: (
+            "no times were given" if times is None else later_training(times, folds)
+        ),
+        FindingKind.TARGET_LEAK: _leaks(table.columns, target),
+        FindingKind.IDENTIFIER: [finding for found in identifiers for finding in found],
+    }
+    if isinstance(target, Classes):
+        results[FindingKind.MISSING_CLASS] = missing_classes(target, folds)
+    ran = {kind: found for kind, found in results.items() if isinstance(found, list)}
+    skipped = [
+        f"It did not look for {SOUGHT[kind]}, as {reason}."
+        for kind, reason in results.items()
+        if kind not in ran
+    ]
+    findings = tuple(finding for found in ran.values() for finding in found)
+    return Audit(findings, tuple(ran), (*skipped, *table.notes))
+
+
+def _duplicates(
+    table: _Table, measured: list[Feature], target: Target | None, folds: Sequence[Fold]
+) -> list[Finding]:
+    """A copy may have kept its identifier or been given a new one, and its target likewise."""
+    whole = table.columns if table.entries is None else table.entries
+    views = [whole, measured] if table.entries is None and measured != whole else [whole]
+    views = [view for view in views if view]
+    if target is not None:
+        views += [[*view, feature_of("y", target.codes)] for view in views]
+    copies = list(filter(None, map(copies_in, views)))
+    return copied_rows(copies, folds) if copies else []
+
+
+def _leaks(features: list[Feature], target: Target | None) -> list[Finding] | str:
+    if target is None:
+        return "y has several values to a row"
+    if not enough_rows(target, len(features)):
+        return "y has too few rows, or too little variety, to tell one from luck"
+    return [finding for each in features for finding in giveaway(each, target, len(features))]

@@ -1,0 +1,118 @@
+"""Telling a row that was copied from one that has a twin by coincidence.
+
+Among a few coarse features, equal rows are expected. What chance does not explain is a row that
+its first features already set apart from all others, and whose twin matches the rest as well.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from foldwise.columns.encoding import encode, first_rows
+from foldwise.reports.audit.features import Feature
+from foldwise.support.arrays import Array, Floats, Indices, Mask
+
+_CHANCES = (0.1, 0.01, 1e-3, 1e-5)
+_EXCESS, _FALSE_ALARM = 3, 1e-4
+_MOST_COPIES = 3
+_LEAST_PATTERNS = 20
+_PROSE = 30
+
+
+class Copies(NamedTuple):
+    """A number that equal rows share, and which rows are equal to another by more than luck."""
+
+    patterns: Indices
+    copied: Mask
+
+
+def copies_in(features: Sequence[Feature]) -> Copies | None:
+    """The copies among the rows of these features, if there are any."""
+    patterns = _patterns(features)
+    counts = np.bincount(patterns)
+    if _is_repeated_whole(counts):
+        return Copies(patterns, np.ones(len(patterns), bool))
+    if counts.max() == 1 or np.median(counts) > _MOST_COPIES:  # No twins, or few distinct rows.
+        return None
+    # A pattern that a great many rows have, such as all zeros, is a usual value and no copy.
+    twinned = (counts > 1) & (counts <= max(np.sqrt(len(patterns)), _MOST_COPIES))
+    one_each = first_rows(patterns, len(counts))
+    fine = [each for each in features if 2 * len(each.values) > len(counts) and _is_fine(each)]
+    chances = _chances_of_a_twin([each.codes[one_each] for each in (*features, *fine)])
+    for limit in _CHANCES:
+        # Luck makes threes and fours as it makes twos, so weaker evidence must come in twos.
+        unlikely, telling = chances <= limit, twinned if limit == min(_CHANCES) else counts == 2
+        if _too_many(int((telling & unlikely).sum()), chances[unlikely].sum()):
+            return Copies(patterns, (twinned & unlikely)[patterns])
+    return None
+
+
+def _is_repeated_whole(counts: Indices) -> bool:
+    """Whether the counts share a factor. Those of a designed experiment do, but are all equal."""
+    return len(counts) >= _LEAST_PATTERNS and 1 < np.gcd.reduce(counts) < counts.max()
+
+
+def _patterns(features: Sequence[Feature]) -> Indices:
+    """Rows are equal if their 64-bit hashes are: among a million, one run in 10**7 errs."""
+    factors = np.random.default_rng(0).integers(2**64, size=len(features), dtype=np.uint64) | 1
+    hashes = np.zeros(len(features[0].codes), np.uint64)
+    for feature, factor in zip(features, factors, strict=True):
+        hashes += feature.codes * factor
+    return encode(hashes)[0]
+
+
+def _is_fine(feature: Feature) -> bool:
+    """Whether a value says as much as two: prose, or a number with digits to spare."""
+    sample = feature.values[:: len(feature.values) // 100 + 1]
+    if sample.dtype.kind == "f":
+        fine = [float(f"{value:.6g}") != value for value in sample.tolist()]
+    else:
+        fine = [isinstance(value, str | bytes) and len(value) >= _PROSE for value in sample]
+    return 2 * sum(fine) > len(fine)
+
+
+def _chances_of_a_twin(columns: Sequence[Array]) -> Floats:
+    """For each distinct row, a generous estimate of the chance that another equals it by luck.
+
+    The columns are taken from the most varied to the least. Once they have set a row apart, each
+    further column multiplies its chance by that of agreeing there too. Columns depend on each
+    other, so that is the highest of the rates among any rows, among those that agree in the last
+    column, and among those that agree so far.
+    """
+    size = len(columns[0])
+    chances, cells, last = np.ones(size), np.zeros(size, np.intp), np.zeros(size, np.intp)
+    by_variety = sorted(columns, key=lambda column: int(_fellows(column).sum()))
+    for column in (each.astype(np.intp) for each in by_variety):
+        shares = (_fellows(column) + 1) / size
+        rates = [shares.clip(shares.mean()), _agreeing(last, column), _agreeing(cells, column)]
+        chances *= np.where(_fellows(cells) == 0, np.max(rates, axis=0), 1)
+        cells, last = _divided(cells, column), column
+    return chances
+
+
+def _agreeing(cells: Indices, column: Indices) -> Floats:
+    """How often rows of one cell agree in a column. Its commonest value has a rate of its own."""
+    usual = (column == np.bincount(column).argmax()).astype(np.intp)
+    before = np.bincount(usual, _fellows(cells))
+    after = np.bincount(usual, _fellows(_divided(cells, column)))
+    return np.divide(after, before.clip(1), dtype=np.float64)[usual]
+
+
+def _divided(cells: Indices, column: Indices) -> Indices:
+    if np.bincount(cells).max() == 1:  # Nothing is left to divide, which saves a sort.
+        return cells
+    return encode(cells * (column.max() + 1) + column)[0]
+
+
+def _fellows(codes: Indices) -> Indices:
+    """For each row, how many others have its code."""
+    return np.bincount(codes)[codes] - 1
+
+
+def _too_many(observed: int, expected: float) -> bool:
+    from scipy.special import pdtrc
+
+    return observed > _EXCESS * expected and bool(pdtrc(observed - 1, expected) < _FALSE_ALARM)
