@@ -81,3 +81,17 @@ def test_traverse_keeps_order_and_takes_long_inputs():
 
 def test_the_split_count_sentence_states_the_range():
     assert "from 2 to 10" in str(fw.k_fold(10, 11, seed=0).failure())
+
+
+@each_problem
+def test_control_characters_are_shown_escaped(problem):
+    hostile = "\x1b[31mred\r\n\x9b\u202e"
+    texts = {
+        field.name: hostile
+        for field in dataclasses.fields(problem)
+        if isinstance(getattr(problem, field.name), str)
+    }
+    spoiled = dataclasses.replace(problem, **texts) if texts else fw.Custom(hostile)
+    for each in (spoiled, fw.FoldFailed(0, 1, spoiled)):
+        assert str(each).isprintable()
+        assert r"\x1b[31mred\r\n\x9b\u202e" in str(each)

@@ -20,6 +20,13 @@ from typing import TypeAlias, TypeVar, dataclass_transform, final
 class Explained(Exception):
     """What the cases of `Problem` share."""
 
+    def _sentence(self) -> str:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        # A sentence quotes names, labels and messages, which must not drive a terminal.
+        return printable(self._sentence())
+
     def __reduce__(self) -> tuple[object, ...]:
         # An exception pickles its `args`, which a dataclass built with keywords leaves empty.
         return type(self), tuple(getattr(self, name) for name in type(self).__annotations__)
@@ -52,7 +59,7 @@ class LengthMismatch(Explained):
     reference: str
     expected: int
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return (
             f"{self.argument} has {counted(self.length, 'row')} but {self.reference} has "
             f"{self.expected}; they must describe the same rows."
@@ -66,7 +73,7 @@ class EmptyInput(Explained):
 
     argument: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"{self.argument} is empty; pass at least one row."
 
 
@@ -78,7 +85,7 @@ class BadColumn(Explained):
     argument: str
     reason: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"{self.argument} {self.reason}."
 
 
@@ -91,7 +98,7 @@ class BadValue(Explained):
     row: int
     reason: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"{self.argument} at row {self.row} {self.reason}."
 
 
@@ -104,7 +111,7 @@ class BadLabel(Explained):
     label: Hashable
     reason: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"The label {shown(self.label)} in {self.argument} {self.reason}."
 
 
@@ -116,7 +123,7 @@ class BadArgument(Explained):
     argument: str
     reason: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"{self.argument} {self.reason}."
 
 
@@ -130,7 +137,7 @@ class BadSplitCount(Explained):
     maximum: int
     unit: str = "rows"
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         opening = f"Cannot make {counted(self.n_splits, 'fold')}"
         if self.maximum < self.minimum:
             allowed = f"at least {self.minimum}, but the {self.unit} allow at most {self.maximum}"
@@ -147,7 +154,7 @@ class Undefined(Explained):
     quantity: str
     reason: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"{self.quantity} is undefined: {self.reason}."
 
 
@@ -161,7 +168,7 @@ class TooLarge(Explained):
     limit: int
     advice: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"{self.size:,} {self.what} is past the limit of {self.limit:,}; {self.advice}."
 
 
@@ -179,8 +186,8 @@ class Raised(Explained):
     def __post_init__(self) -> None:
         self.__cause__ = self.exception
 
-    def __str__(self) -> str:
-        detail = f": {self.message.rstrip('.')}" if self.message else ""
+    def _sentence(self) -> str:
+        detail = f": {self.message.rstrip().rstrip('.')}" if self.message else ""
         return f"{self.source} raised {self.exception_type}{detail}."
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -200,7 +207,7 @@ class FoldFailed(Explained):
     def __post_init__(self) -> None:
         self.__cause__ = self.cause
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"In fold {self.fold + 1} of {self.n_folds} (folds[{self.fold}]): {self.cause}"
 
 
@@ -216,7 +223,7 @@ class PartFailed(Explained):
     def __post_init__(self) -> None:
         self.__cause__ = self.cause
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return f"In {self.part} {shown(self.name)}: {self.cause}"
 
 
@@ -231,7 +238,7 @@ class Custom(Explained):
 
     reason: str
 
-    def __str__(self) -> str:
+    def _sentence(self) -> str:
         return self.reason
 
 
@@ -272,6 +279,19 @@ def listed(values: Iterable[object], most: int = 8) -> str:
 def counted(number: int, noun: str) -> str:
     """A number with its noun: "1 row", "2 rows"."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def a_kind(value: object) -> str:
+    """The type of a value, for a sentence: "a set", "an int"."""
+    name = type(value).__name__
+    return f"an {name}" if name.lower().startswith(("a", "e", "i", "o", "nd")) else f"a {name}"
+
+
+def printable(text: str) -> str:
+    """The text with line breaks and terminal escapes spelled out, so that it stays text."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
 def _survives_pickling(value: object) -> bool:

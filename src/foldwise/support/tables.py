@@ -7,6 +7,8 @@ import unicodedata
 from dataclasses import dataclass
 from enum import Enum
 
+from foldwise.problems import printable as printable
+
 
 @dataclass(frozen=True)
 class Table:
@@ -61,11 +63,6 @@ def amount(count: float) -> str:
 def label_text(label: object) -> str:
     """A label as a heading."""
     return str(label.name) if isinstance(label, Enum) else str(label)
-
-
-def printable(text: str) -> str:
-    """The text with line breaks and terminal escapes spelled out, so that it stays text."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
 def _width(text: str) -> int:
