@@ -20,10 +20,10 @@ def test_given_labels_overrule_the_top_score():
     assert made.scores_for("b").unwrap().tolist() == [0.1]
 
 
-def test_the_matrix_is_a_read_only_view():
+def test_the_matrix_is_a_read_only_copy():
     matrix = np.eye(2)
     made = fw.probabilities(matrix, classes=[0, 1]).unwrap()
-    assert np.shares_memory(made.matrix, matrix)
+    assert not np.shares_memory(made.matrix, matrix)
     assert (made.matrix.flags.writeable, matrix.flags.writeable) == (False, True)
 
 

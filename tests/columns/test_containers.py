@@ -8,14 +8,15 @@ import pytest
 from returns.result import Success
 
 import foldwise as fw
+from foldwise.columns.numbers import read_numbers
+from foldwise.columns.read_labels import read_labels
+from foldwise.metrics.core.sample import Sample
 from tests.metrics.helpers import refusal
 
 
 def as_parsed(actual, scores):
     """The checked columns that every summary is counted from."""
-    return (
-        fw.plain_score_metric(fw.roc_auc, positive=1).summarise.read(actual, scores, None).unwrap()
-    )
+    return Sample(read_labels("actual", actual).unwrap(), read_numbers("scores", scores).unwrap())
 
 
 @pytest.mark.parametrize("dtype", [np.int64, np.uint8, np.float32, np.float64])
@@ -66,6 +67,9 @@ def test_a_container_that_raises_is_a_failure():
             return 1
 
         def __iter__(self):
+            raise OSError("disk gone")
+
+        def __getitem__(self, row):
             raise OSError("disk gone")
 
     refusal(fw.accuracy([1], Broken()), fw.Raised, "Reading predicted", "disk gone")

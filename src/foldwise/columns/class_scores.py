@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -11,12 +12,14 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
-from foldwise.columns.labels import Labels, join_labels, place_of, recoded
+from foldwise.columns.labels import Labels, join_labels, place_in, recoded
 from foldwise.columns.matrices import keyed_by, read_matrix
 from foldwise.columns.read_labels import read_classes, read_labels
+from foldwise.columns.sameness import distinct, places_of
 from foldwise.problems import BadLabel, BadValue, LengthMismatch, listed
 from foldwise.results import OK, Outcome, collect
 from foldwise.support.arrays import Indices, Numbers, first_true, joined, read_only
+from foldwise.support.precision import epsilon_of
 from foldwise.support.records import ArrayRecord, OnDemand
 
 T = TypeVar("T")
@@ -35,6 +38,10 @@ class ClassScores(ArrayRecord, OnDemand[T_co]):
     classes: tuple[T_co, ...]
     matrix: Numbers
 
+    @cached_property
+    def _places(self) -> dict[object, int]:
+        return places_of(self.classes)
+
     def __len__(self) -> int:
         return len(self._labels)
 
@@ -51,7 +58,7 @@ class ClassScores(ArrayRecord, OnDemand[T_co]):
 
     def scores_for(self, label: object) -> Outcome[Numbers]:
         """The column of one class. It fails for a class that the model gave no score."""
-        place = place_of(label, self.classes)
+        place = place_in(self._places, label)
         if place is not None:
             return Success(self.matrix[:, place])
         reason = (
@@ -82,7 +89,7 @@ def class_scores(
     ['cat', 'dog']
     """
     return Result.do(
-        ClassScores(labels, known, read_only(scores))
+        ClassScores(labels, known, read_only(scores.copy(order="K")))
         for known in read_classes(classes)
         for table in read_matrix("matrix", matrix)
         for scores in keyed_by("matrix", table, known)
@@ -96,7 +103,8 @@ def probabilities(
 ) -> Outcome[Probabilities[T]]:
     """As `class_scores`, for probabilities: each from 0 to 1, and each row adding up to 1.
 
-    A row may be off by 0.001, as rounded figures are. It is used as given, not rescaled.
+    A row may be off by 0.001, as rounded figures are, and in bfloat16 by 0.008, which is the
+    precision of that type. It is used as given, not rescaled.
 
     >>> made = fw.probabilities([[0.9, 0.1], [0.3, 0.7]], classes=["no", "yes"]).unwrap()
     >>> made.scores_for("yes").unwrap()
@@ -111,7 +119,7 @@ def probabilities(
 
 def join_class_scores(parts: Sequence[ClassScores[T]]) -> Outcome[ClassScores[T]]:
     """The parts end to end, matched by label, since two models need not know the same classes."""
-    classes = tuple(dict.fromkeys(label for part in parts for label in part.classes))
+    classes = distinct(label for part in parts for label in part.classes)
     kind = Probabilities if all(isinstance(part, Probabilities) for part in parts) else ClassScores
     labels = join_labels([part._labels for part in parts])
     columns = collect(part.scores_for(label) for label in classes for part in parts)
@@ -154,7 +162,7 @@ def _distributions(matrix: Numbers) -> Outcome[None]:
     if row is not None:
         return Failure(BadValue("matrix", row, f"holds a number outside 0 to 1; {advice}"))
     sums = matrix.sum(axis=1, dtype=np.float64)
-    row = first_true(np.abs(sums - 1) > 1.001e-3)
+    row = first_true(np.abs(sums - 1) > max(1.001e-3, epsilon_of(matrix)))
     if row is not None:
         reason = f"adds up to {sums[row]:.6g}, not 1; rescale the rows, or {advice}"
         return Failure(BadValue("matrix", row, reason))

@@ -1,4 +1,7 @@
-"""Opening the containers that columns arrive in, without importing the libraries that make them.
+"""Recognising the containers that data arrives in, without importing the libraries that make them.
+
+A container is of a kind that we know, or it is converted to one by a standard protocol, or it is
+refused. Being iterable is not enough: a data frame iterates over the names of its columns.
 
 `Any` is the honest type here: this is the edge, and pandas, polars and PyArrow are optional.
 """
@@ -6,37 +9,47 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Mapping, Sequence, Set, ValuesView
+from typing import Any
 
 import numpy as np
-from returns.result import Failure, Success
+from returns.result import Failure
 
-from foldwise.problems import BadColumn, BadValue, Problem
-from foldwise.results import OK, Outcome, attempt
-from foldwise.support.arrays import Array, Mask, first_true
+from foldwise.columns.arrow import ARROW_PROTOCOLS, from_arrow_protocol, without_views
+from foldwise.problems import BadColumn, a_kind
+from foldwise.results import Outcome, guarded
+from foldwise.support.tensors import as_numpy, is_tensor
 
-A = TypeVar("A")
-
-
-@dataclass(frozen=True)
-class Dictionary:
-    """A column stored as its distinct values and, for each row, the position of one of them."""
-
-    codes: Array
-    values: Sequence[object]
-
-
-Cells: TypeAlias = Array | Dictionary | Sequence[object]
-"""A flat array of one native dtype, a dictionary, or Python objects that are yet to be checked."""
+_NO_ORDERED_ROWS = (str, bytes, bytearray, Mapping, Set, type, np.generic)
+_WAYS_TO_RUN = ("compute", "collect", "execute", "read_all")
 
 
 def is_from(value: object, library: str, *names: str) -> bool:
     """Whether the value is one of a library's classes. It cannot be if that was never imported."""
     module = sys.modules.get(library)
     return module is not None and isinstance(value, tuple(getattr(module, name) for name in names))
+
+
+def is_pandas(value: object) -> bool:
+    """Whether the value is a pandas table or column."""
+    return is_from(value, "pandas", "DataFrame", "Series", "Index") or is_from(
+        value, "pandas.api.extensions", "ExtensionArray"
+    )
+
+
+def is_polars(value: object) -> bool:
+    """Whether the value is a polars table or column."""
+    return is_from(value, "polars", "DataFrame", "Series")
+
+
+def is_arrow(value: object) -> bool:
+    """Whether the value is an Arrow table or column."""
+    return is_from(value, "pyarrow", "Table", "RecordBatch", "Array", "ChunkedArray")
+
+
+def is_narwhals(value: object) -> bool:
+    """Whether the value is a narwhals wrapper of a table or column."""
+    return is_from(value, "narwhals", "DataFrame", "Series")
 
 
 def is_table(value: object) -> bool:
@@ -48,13 +61,60 @@ def is_table(value: object) -> bool:
     )
 
 
+def is_records(value: object) -> bool:
+    """Whether the value is a NumPy array with named fields, which is read as a table."""
+    return isinstance(value, np.ndarray) and value.ndim == 1 and bool(value.dtype.names)
+
+
 def is_sparse(value: object) -> bool:
     """Whether the value is a SciPy sparse matrix or array."""
     return is_from(value, "scipy.sparse", "spmatrix", "sparray")
 
 
+def is_sequence(value: object) -> bool:
+    """Whether the value is dense, and has rows in an order that `native` can get at."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return True
+    if isinstance(value, _NO_ORDERED_ROWS) or is_sparse(value) or _is_lazy(value):
+        return False
+    protocols = ("__array__", "__dlpack__", *ARROW_PROTOCOLS)
+    return any(hasattr(type(value), each) for each in protocols) or _is_python_column(value)
+
+
+def recognised(argument: str, value: object, otherwise: str) -> Outcome[Any]:
+    """The value as `native` gives it. `otherwise` ends the sentence that refuses it."""
+    if is_sequence(value):
+        return guarded(f"Reading {argument}", lambda: native(value))
+    return Failure(unrecognised(argument, value, otherwise))
+
+
+def unrecognised(argument: str, value: object, otherwise: str) -> BadColumn:
+    """The problem of a value that is not `is_sequence`."""
+    if _is_lazy(value):
+        otherwise = "which is lazy; compute it first, as with .compute() or .collect()"
+    return BadColumn(argument, f"is {a_kind(value)}, {otherwise}")
+
+
+def native(value: Any) -> Any:
+    """The same rows in a list, a tuple, or a container of NumPy, pandas, polars or Arrow.
+
+    A value that is not `is_sequence`, such as a sparse matrix, is left as it is.
+    """
+    if isinstance(value, np.ndarray):
+        return as_numpy(value) if value.dtype.kind == "V" and not value.dtype.names else value
+    if isinstance(value, list | tuple) or is_pandas(value):
+        return value
+    if is_polars(value):
+        return _within_64_bits(value)
+    if is_arrow(value):
+        return without_views(value)
+    return _converted(value) if is_sequence(value) else value
+
+
 def table_columns(table: Any) -> list[tuple[object, object]]:
     """The name and the column, for each column of a table."""
+    if is_records(table):
+        return [(name, table[name]) for name in table.dtype.names]
     if is_from(table, "pandas", "DataFrame"):
         return list(table.items())
     if is_from(table, "polars", "DataFrame"):
@@ -62,132 +122,65 @@ def table_columns(table: Any) -> list[tuple[object, object]]:
     return list(zip(table.column_names, table.columns, strict=True))
 
 
-def a_kind(value: object) -> str:
-    """The type of a value, for a sentence: "a set", "an int"."""
-    name = type(value).__name__
-    return f"an {name}" if name[0].lower() in "aeio" else f"a {name}"
+def _converted(value: Any) -> Any:
+    """The protocols that keep the names of columns come before those that lose them."""
+    if is_narwhals(value):
+        return native(value.to_native())
+    if is_tensor(value):
+        return as_numpy(value)
+    is_frame, is_array = hasattr(value, "columns"), hasattr(value, "__array__")
+    if is_frame and (frame := _through_narwhals(value)) is not None:
+        return frame
+    if (is_frame or not is_array) and any(hasattr(value, each) for each in ARROW_PROTOCOLS):
+        return without_views(from_arrow_protocol(value))
+    if is_array:
+        return as_numpy(value)
+    rows = list(value)
+    if len(rows) != len(value):
+        raise ValueError(f"it has {len(value)} rows, but iterates over {len(rows)} items")
+    return rows
 
 
-def is_missing(value: object) -> bool:
-    """Whether a Python object is one of the many spellings of "no value"."""
-    if isinstance(value, float | np.floating | np.datetime64 | np.timedelta64):
-        return bool(value != value)
-    if isinstance(value, Decimal):
-        return value.is_nan()
-    return value is None or value is np.ma.masked or type(value).__name__ in ("NAType", "NaTType")
+def _through_narwhals(frame: Any) -> Any:
+    import narwhals
+
+    wrapped = narwhals.from_native(frame, eager_only=True, pass_through=True)
+    return wrapped.to_pandas() if isinstance(wrapped, narwhals.DataFrame) else None
 
 
-def missing_at(argument: str, row: int) -> Problem:
-    """The problem of a gap in a column."""
-    return BadValue(argument, row, "is missing; fill it in, or drop that row from every column")
+def _is_python_column(value: object) -> bool:
+    """A sequence, or a class of the caller's that looks like a `Column` and not like a table."""
+    if isinstance(value, Sequence | ValuesView):
+        return True
+    methods = all(hasattr(type(value), each) for each in ("__len__", "__iter__", "__getitem__"))
+    return methods and not any(hasattr(value, each) for each in ("columns", "keys"))
 
 
-def no_gaps(argument: str, gaps: Mask) -> Outcome[None]:
-    """Fail at the first row that is marked as a gap."""
-    row = first_true(gaps)
-    return OK if row is None else Failure(missing_at(argument, row))
-
-
-def read_cells(argument: str, values: object, parse: Callable[[Cells], Outcome[A]]) -> Outcome[A]:
-    """Open a column and parse it. A container that misbehaves gives a failure, like any other."""
-    if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "biufU":
-        return parse(values)
-    return attempt(f"Reading {argument}", lambda: _opened(argument, values).bind(parse))
-
-
-def _opened(argument: str, values: Any) -> Outcome[Cells]:
-    if isinstance(values, np.ndarray):
-        return _from_numpy(argument, values)
-    if is_from(values, "pandas", "Series", "Index", "Categorical"):
-        return _from_pandas(argument, values)
-    if is_from(values, "polars", "Series"):
-        return _from_polars(argument, values)
-    if is_from(values, "pyarrow", "Array", "ChunkedArray"):
-        return _from_arrow(argument, values)
-    if is_table(values):
-        columns = table_columns(values)
-        only = len(columns) == 1
-        return _opened(argument, columns[0][1]) if only else _not_flat(argument, values.shape)
-    if hasattr(values, "__array__"):
-        return _from_numpy(argument, np.asarray(values))
-    if not is_sequence(values):
-        advice = "pass a list, a tuple, an array or a Series, with one value a row"
-        return Failure(BadColumn(argument, f"is {a_kind(values)}, not a column; {advice}"))
-    return _from_objects(argument, values if isinstance(values, list | tuple) else list(values))
-
-
-def is_sequence(values: object) -> bool:
-    """Whether the value has rows in an order. Text, sets, mappings and iterators do not."""
-    if isinstance(values, str | bytes | bytearray | Mapping | Set | type) or is_sparse(values):
+def _is_lazy(value: object) -> bool:
+    """A query or a stream. A Dask array or series is not one: `__array__` gives its rows."""
+    kind = type(value)
+    if isinstance(value, Sequence) or hasattr(kind, "__array_priority__"):
         return False
-    return hasattr(values, "__len__") and hasattr(values, "__iter__")
+    is_series = hasattr(kind, "__array__") and getattr(value, "ndim", None) == 1
+    return any(hasattr(kind, each) for each in _WAYS_TO_RUN) and not is_series
 
 
-def _not_flat(argument: str, shape: object) -> Outcome[Cells]:
-    advice = (
-        "pass one value a row, or wrap a matrix with probabilities(), class_scores() "
-        "or label_sets()"
-    )
-    return Failure(BadColumn(argument, f"has shape {shape}, which is not a column; {advice}"))
-
-
-def _from_numpy(argument: str, array: Array) -> Outcome[Cells]:
-    if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
-        return _not_flat(argument, array.shape)
-    flat = np.asarray(array).reshape(len(array))
-    masked = isinstance(array, np.ma.MaskedArray)
-    checked = no_gaps(argument, np.ma.getmaskarray(array).ravel()) if masked else OK
-    if flat.dtype.kind in "biufUMm":
-        return checked.map(lambda _: flat)
-    return checked.bind(lambda _: _from_objects(argument, flat.tolist()))
-
-
-def _from_objects(argument: str, cells: Sequence[Any]) -> Outcome[Cells]:
-    """A tuple may be a label, but a list or an array inside a column is a second dimension."""
-    if not cells or not _is_row(cells[0]):
-        return Success(cells)
-    for row, cell in enumerate(cells):
-        if not _is_row(cell) or len(cell) != 1:
-            return _not_flat(argument, f"({len(cells)}, ...) with row {row} not a single value")
-    return Success([cell[0] for cell in cells])
-
-
-def _is_row(cell: object) -> bool:
-    return isinstance(cell, list) or (isinstance(cell, np.ndarray) and cell.ndim > 0)
-
-
-def _from_pandas(argument: str, series: Any) -> Outcome[Cells]:
-    if isinstance(series.dtype, np.dtype):
-        return _from_numpy(argument, series.to_numpy())
-    if series.dtype.kind in "biuf":
-        gaps = np.asarray(series.isna())
-        return no_gaps(argument, gaps).bind(lambda _: _from_numpy(argument, series.to_numpy()))
-    codes, distinct = series.factorize()
-    return no_gaps(argument, codes < 0).map(lambda _: Dictionary(codes, distinct.tolist()))
-
-
-def _from_polars(argument: str, series: Any) -> Outcome[Cells]:
+def _within_64_bits(data: Any) -> Any:
+    """NumPy has no 128-bit integers, but those of polars nearly always fit in 64."""
     polars = sys.modules["polars"]
-    if series.null_count():
-        return Failure(missing_at(argument, series.is_null().arg_max()))
-    if series.dtype in (polars.String, polars.Categorical, polars.Enum):
-        text = series.cast(polars.String)
-        distinct = text.unique()
-        codes = text.cast(polars.Enum(distinct)).to_physical()
-        return Success(Dictionary(codes.to_numpy(), distinct.to_list()))
-    if series.dtype.is_nested() or str(series.dtype).endswith("Int128"):
-        return _from_objects(argument, series.to_list())
-    return _from_numpy(argument, series.to_numpy())
+    if isinstance(data, polars.DataFrame):
+        wide = [name for name, dtype in data.schema.items() if str(dtype).endswith("Int128")]
+        return data.with_columns(_within_64_bits(data[name]) for name in wide) if wide else data
+    if not str(data.dtype).endswith("Int128"):
+        return data
+    narrow = data.cast(polars.Int64, strict=False)
+    return narrow if narrow.null_count() == data.null_count() else data
 
 
-def _from_arrow(argument: str, array: Any) -> Outcome[Cells]:
-    types = sys.modules["pyarrow"].types
-    if types.is_dictionary(array.type):  # Its dictionary may hold nulls, repeats or unused values.
-        array = array.cast(array.type.value_type)
-    if array.null_count:
-        return Failure(missing_at(argument, array.is_null().index(True).as_py()))
-    if types.is_string(array.type) or types.is_large_string(array.type):
-        whole = array.combine_chunks() if hasattr(array, "chunks") else array
-        encoded = whole.dictionary_encode()
-        return Success(Dictionary(encoded.indices.to_numpy(), encoded.dictionary.to_pylist()))
-    return _from_numpy(argument, array.to_numpy(zero_copy_only=False))
+def __getattr__(name: str) -> Any:
+    """The names that moved to `cells`, for modules that still import them from here."""
+    if name not in ("Cells", "Dictionary", "is_missing", "missing_at", "no_gaps", "read_cells"):
+        raise AttributeError(name)
+    from importlib import import_module
+
+    return getattr(import_module("foldwise.columns.cells"), name)

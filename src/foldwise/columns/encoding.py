@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from foldwise.columns.sameness import by_identity
 from foldwise.support.arrays import Array, Indices
 
 H = TypeVar("H", bound=Hashable)
@@ -62,18 +63,18 @@ def first_rows(codes: Array, size: int) -> Indices:
 
 def in_order(labels: Iterable[H]) -> tuple[H, ...]:
     """The distinct labels in an order that does not depend on the rows that they came from."""
-    distinct: list[Any] = list(dict.fromkeys(labels))  # Any: whether they sort is found by trying.
-    if distinct and isinstance(distinct[0], Enum | frozenset):
-        return tuple(sorted(distinct, key=_declared_place))
-    try:
-        return tuple(sorted(distinct))
-    except TypeError:
-        return tuple(sorted(distinct, key=repr))
+    label_of = by_identity(labels)
+    return tuple(map(label_of.__getitem__, _sorted(list(label_of))))
 
 
-def _declared_place(label: object) -> tuple[int, list[str]]:
+def _sorted(values: list[Any]) -> list[Any]:  # Any: whether they sort is found by trying.
     """Enum members keep the order of their class. Sets compare by inclusion, so go by spelling."""
-    if isinstance(label, Enum):
-        members = list(type(label))
-        return members.index(label) if label in members else len(members), [repr(label)]
-    return 0, sorted(map(repr, label)) if isinstance(label, frozenset) else [repr(label)]
+    if values and isinstance(values[0], Enum):
+        place = {member: position for position, member in enumerate(type(values[0]))}
+        return sorted(values, key=lambda member: (place.get(member, len(place)), repr(member)))
+    if all(isinstance(value, frozenset) for value in values):
+        return sorted(values, key=lambda members: sorted(map(repr, members)))
+    try:
+        return sorted(values)
+    except TypeError:
+        return sorted(values, key=repr)

@@ -9,8 +9,9 @@ from typing import TypeVar
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.columns.label_sets import LabelSets
-from foldwise.columns.labels import join_labels, place_of
+from foldwise.columns.label_sets import LabelSets, join_label_sets
+from foldwise.columns.labels import place_of
+from foldwise.columns.sameness import distinct
 from foldwise.problems import BadLabel, listed
 from foldwise.results import Outcome, collect
 from foldwise.support.arrays import Indices, Numbers, joined, read_only
@@ -51,13 +52,13 @@ class LabelScores(LabelSets[T_co]):
 
 def join_label_scores(parts: Sequence[LabelScores[T]]) -> Outcome[LabelScores[T]]:
     """The parts end to end, matched by label, since two models need not know the same labels."""
-    classes = tuple(dict.fromkeys(label for part in parts for label in part.classes))
-    sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+    classes = distinct(label for part in parts for label in part.classes)
+    sets = join_label_sets(parts)
     return collect(part.scores_for(label) for label in classes for part in parts).map(
         lambda columns: LabelScores(
-            read_only(np.cumsum(sizes, dtype=np.intp)),
-            join_labels([part.members for part in parts]),
-            tuple(dict.fromkeys(label for part in parts for label in part.declared)),
+            sets.starts,
+            sets.members,
+            sets.declared,
             classes=classes,
             matrix=read_only(joined(list(columns)).reshape(len(classes), -1).T),
             are_probabilities=all(part.are_probabilities for part in parts),

@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.column import Column
-from foldwise.columns.containers import (
-    Cells,
-    Dictionary,
-    is_missing,
-    is_sparse,
-    missing_at,
-    read_cells,
-)
-from foldwise.columns.labels import Labels
+from foldwise.columns.containers import is_sparse
+from foldwise.columns.labels import Labels, join_labels
 from foldwise.columns.matrices import keyed_by, read_matrix
-from foldwise.columns.read_labels import read_classes, read_labels
+from foldwise.columns.read_labels import already_read, parse_labels, read_classes, read_labels
+from foldwise.columns.sameness import distinct
 from foldwise.problems import BadValue, Problem, shown
-from foldwise.results import Outcome
-from foldwise.support.arrays import Indices, Numbers, first_true
+from foldwise.results import Outcome, attempt
+from foldwise.support.arrays import Array, Indices, Numbers, first_true
 from foldwise.support.records import ArrayRecord, OnDemand
 
 T = TypeVar("T")
@@ -33,7 +28,10 @@ T_co = TypeVar("T_co", covariant=True)
 
 @dataclass(frozen=True, eq=False)
 class LabelSets(ArrayRecord, OnDemand[frozenset[T_co]]):
-    """Row `i` has `members[starts[i] : starts[i + 1]]`. `declared` classes count if unused too."""
+    """Row `i` has `members[starts[i] : starts[i + 1]]`, none of them twice.
+
+    `declared` classes count even if no row has them.
+    """
 
     starts: Indices
     members: Labels[T_co]
@@ -45,14 +43,19 @@ class LabelSets(ArrayRecord, OnDemand[frozenset[T_co]]):
     def _item(self, position: int) -> frozenset[T_co]:
         return frozenset(self.members[self.starts[position] : self.starts[position + 1]])
 
+    def __iter__(self) -> Iterator[frozenset[T_co]]:
+        members = iter(self.members)
+        return (frozenset(islice(members, size)) for size in np.diff(self.starts).tolist())
+
     def owners(self) -> Indices:
         """The row of each member."""
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
 
     def take(self, rows: Indices, /) -> LabelSets[T_co]:
-        sizes = np.diff(self.starts).take(rows)
+        firsts = self.starts[:-1].take(rows)
+        sizes = self.starts[1:].take(rows) - firsts
         starts = _starts(sizes)
-        kept = np.repeat(self.starts.take(rows) - starts[:-1], sizes) + np.arange(starts[-1])
+        kept = np.repeat(firsts - starts[:-1], sizes) + np.arange(starts[-1])
         return replace(self, starts=starts, members=self.members.take(kept))
 
 
@@ -81,39 +84,67 @@ def read_labels_or_sets(
     """A column of sets if it starts with one, and otherwise a column of labels."""
     if isinstance(values, LabelSets):
         return Success(values)
-    labels = read_labels(argument, values)
-    single = labels.map(lambda read: not (read and isinstance(read[0], Set))).value_or(False)
-    if single:
-        return labels
-    starts_with_set = read_cells(argument, values, lambda cells: Success(_first_is_set(cells)))
-    return read_label_sets(argument, values) if starts_with_set.value_or(False) else labels
+    if (labels := already_read(values)) is not None:
+        return Success(labels)
+
+    def parse(cells: Cells) -> Outcome[Labels[object] | LabelSets[object]]:
+        return (_parse if _starts_with_a_set(cells) else parse_labels)(argument, cells)
+
+    return read_cells(argument, values, parse)
 
 
-def _first_is_set(cells: Cells) -> bool:
-    return isinstance(cells.values[0] if isinstance(cells, Dictionary) else cells[0], Set)
+def join_label_sets(parts: Sequence[LabelSets[T]]) -> LabelSets[T]:
+    """The parts end to end, declaring every class that any of them declared."""
+    return LabelSets(
+        _starts(np.concatenate([np.diff(part.starts) for part in parts])),
+        join_labels([part.members for part in parts]),
+        distinct(label for part in parts for label in part.declared),
+    )
+
+
+def _starts_with_a_set(cells: Cells) -> bool:
+    values = cells.values if isinstance(cells, Dictionary) else cells
+    return len(values) > 0 and isinstance(values[0], Set)
 
 
 def _starts(sizes: Indices) -> Indices:
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.intp)
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.intp, copy=False)
 
 
 def _parse(argument: str, cells: Cells) -> Outcome[LabelSets[object]]:
+    rows: Any  # Any: they are found to be sets by their types, which is faster than one by one.
     rows = [cells.values[code] for code in cells.codes] if isinstance(cells, Dictionary) else cells
-    sets = [row for row in rows if isinstance(row, Set)]
-    if len(sets) < len(rows):
+    if not all(issubclass(kind, Set) for kind in set(map(type, rows))):
         position = next(position for position, row in enumerate(rows) if not isinstance(row, Set))
         return Failure(_not_a_set(argument, position, rows[position]))
-    starts = _starts(np.fromiter(map(len, sets), np.intp, len(sets)))
-    members = read_labels(argument, list(chain.from_iterable(sets)))
-    return members.map(lambda read: LabelSets(starts, read)).alt(lambda p: _by_owner(starts, p))
+    starts = _starts(np.fromiter(map(len, rows), np.intp, len(rows)))
+    return (
+        read_labels(argument, list(chain.from_iterable(rows)))
+        .map(lambda members: _each_once(LabelSets(starts, members)))
+        .alt(lambda problem: _by_owner(starts, problem))
+    )
+
+
+def _each_once(sets: LabelSets[T]) -> LabelSets[T]:
+    """A Python set can hold one label twice: as two tensors, or as two spellings of a date."""
+    codes, names = sets.members.coded()
+    marks = np.sort(sets.owners() * len(names) + codes)
+    if not (marks[1:] == marks[:-1]).any():
+        return sets
+    rows, kept = np.divmod(np.unique(marks), len(names))
+    return LabelSets(_starts(np.bincount(rows, minlength=len(sets))), Labels(kept, names))
 
 
 def _by_owner(starts: Indices, problem: Problem) -> Problem:
     """A fault was found among the members end to end; name the row that it belongs to."""
     if not isinstance(problem, BadValue):
         return problem
-    row = int(np.searchsorted(starts, problem.row, side="right")) - 1
+    row = _owner(starts, problem.row)
     return BadValue(problem.argument, row, f"has a member that {problem.reason}")
+
+
+def _owner(starts: Indices, member: int) -> int:
+    return int(np.searchsorted(starts, member, side="right")) - 1
 
 
 def _not_a_set(argument: str, row: int, cell: object) -> Problem:
@@ -126,10 +157,7 @@ def _not_a_set(argument: str, row: int, cell: object) -> Problem:
 def _from_indicators(matrix: Any, classes: tuple[T, ...]) -> Outcome[LabelSets[T]]:
     # Any: SciPy is imported only by callers who have sparse data.
     if is_sparse(matrix) and matrix.shape[1:] == (len(classes),):
-        cells = matrix.tocoo(copy=True)
-        cells.sum_duplicates()
-        cells.eliminate_zeros()
-        return _from_marks(cells.row, cells.col, cells.data, matrix.shape[0], classes)
+        return attempt("Reading matrix", lambda: _from_sparse(matrix.tocsr(), classes))
     return Result.do(
         sets
         for table in read_matrix("matrix", matrix)
@@ -138,17 +166,26 @@ def _from_indicators(matrix: Any, classes: tuple[T, ...]) -> Outcome[LabelSets[T
     )
 
 
+def _from_sparse(rows: Any, classes: tuple[T, ...]) -> Outcome[LabelSets[T]]:
+    """Compressed rows are already laid out as `LabelSets` is, so they need only be copied."""
+    if not (rows.has_canonical_format and rows.data.all()):
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    return _from_marks(rows.indptr.astype(np.intp), rows.indices.copy(), rows.data, classes)
+
+
 def _from_dense(matrix: Numbers, classes: tuple[T, ...]) -> Outcome[LabelSets[T]]:
-    rows, columns = np.nonzero(matrix)
-    return _from_marks(rows, columns, matrix[rows, columns], len(matrix), classes)
+    rows, columns = np.divmod(np.flatnonzero(matrix != 0), len(classes))
+    starts = _starts(np.bincount(rows, minlength=len(matrix)))
+    return _from_marks(starts, columns, matrix[rows, columns], classes)
 
 
 def _from_marks(
-    rows: Indices, columns: Indices, marks: Numbers, length: int, classes: tuple[T, ...]
+    starts: Indices, columns: Array, marks: Numbers, classes: tuple[T, ...]
 ) -> Outcome[LabelSets[T]]:
     stray = first_true(marks != 1)
-    if stray is not None:
-        reason = f"holds {marks[stray]}; an indicator is 0 or 1, so cut scores at a threshold first"
-        return Failure(BadValue("matrix", int(rows[stray]), reason))
-    members = Labels(columns[np.argsort(rows, kind="stable")].astype(np.intp), classes)
-    return Success(LabelSets(_starts(np.bincount(rows, minlength=length)), members, classes))
+    if stray is None:
+        return Success(LabelSets(starts, Labels(columns, classes), classes))
+    reason = f"holds {marks[stray]}; an indicator is 0 or 1, so cut scores at a threshold first"
+    return Failure(BadValue("matrix", _owner(starts, stray), reason))

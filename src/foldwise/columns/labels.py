@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Number
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from foldwise.columns.containers import a_kind
+from foldwise.columns.boxes import contents, is_box_type
 from foldwise.columns.encoding import encode, in_order
-from foldwise.problems import listed
+from foldwise.columns.instants import instant_of
+from foldwise.columns.sameness import distinct, identities, identity_of, places_of
+from foldwise.problems import a_kind, listed
+from foldwise.results import guarded
 from foldwise.support.arrays import Array, Indices, Mask, blocks
 from foldwise.support.records import OnDemand
 
@@ -46,7 +50,8 @@ class Labels(OnDemand[T_co]):
     def __array__(self, dtype: None = None, copy: None = None) -> Array:
         if self.names is None:
             return np.array(self.keys, dtype)
-        return np.asarray(_as_array(self.names).take(self.keys), dtype)
+        codes, names = self.coded()
+        return np.asarray(_as_array(names).take(codes), dtype)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Labels | list | tuple) and list(self) == list(other)
@@ -60,10 +65,14 @@ class Labels(OnDemand[T_co]):
     def take(self, rows: Indices, /) -> Labels[T_co]:
         return replace(self, keys=self.keys.take(rows))
 
-    def key_of(self, label: object) -> object | None:
-        """What `keys` holds for this label, or `None` if no row can have it."""
-        if self.names is not None:
-            return place_of(label, self.names)
+    def _find(self, label: object) -> tuple[Array, object | None]:
+        """An array with an entry a row, and this label's entry, or `None` if no row can have it."""
+        if self.names is None:
+            return self.keys, self._key_of(plain(label))
+        codes, names = self.coded()
+        return codes, place_of(label, names)
+
+    def _key_of(self, label: object) -> object | None:
         if self.keys.dtype.kind == "U":
             # The plain text of a str subclass: NumPy would compare an Enum member by its name.
             # It would also ignore a closing NUL, which no text in an array has.
@@ -75,31 +84,34 @@ class Labels(OnDemand[T_co]):
 
     def matches(self, label: object) -> Mask:
         """Which rows have this label."""
-        key = self.key_of(label)
-        return np.zeros(len(self), bool) if key is None else np.equal(self.keys, cast("int", key))
+        keys, key = self._find(label)
+        return np.zeros(len(self), bool) if key is None else np.equal(keys, cast("int", key))
 
     def holds(self, label: object) -> bool:
         """Whether any row has this label. It seldom needs to look past the first block."""
-        key = self.key_of(label)
+        keys, key = self._find(label)
         return key is not None and any(
-            np.count_nonzero(self.keys[rows] == key) for rows in blocks(len(self))
+            np.count_nonzero(keys[rows] == key) for rows in blocks(len(self))
         )
 
     def coded(self) -> tuple[Array, tuple[T_co, ...]]:
         """Codes, and the labels that they stand for, of which some may be in no row."""
-        if self.names is not None:
+        if self.names is not None and len(self.names) <= max(len(self), _SMALL):
             return self.keys, self.names
         codes: Array
         names: Any  # Any: the keys are the labels, so their Python values are of type T_co.
-        if self.keys.dtype == bool:
+        if self.names is not None:  # A few rows of a long column must not pay for all its names.
+            codes, used = encode(self.keys)
+            names = map(self.names.__getitem__, used.tolist())
+        elif self.keys.dtype == bool:
             codes, names = self.keys.astype(np.uint8), (False, True)
         elif (
             self.keys.dtype.kind in "iu" and 0 <= (top := np.bitwise_or.reduce(self.keys)) < _SMALL
         ):
             codes, names = self.keys, range(int(top) + 1)  # Small integers are their own codes.
         else:
-            codes, distinct = encode(self.keys)
-            names = distinct.tolist()
+            codes, used = encode(self.keys)
+            names = used.tolist()
         return codes.view(codes.dtype.str.replace("u8", "i8")), tuple(names)
 
     def observed(self) -> tuple[Indices, tuple[T_co, ...]]:
@@ -111,35 +123,44 @@ class Labels(OnDemand[T_co]):
 
 
 def plain(label: object) -> object:
-    """A NumPy scalar as the Python value that it stands for."""
+    """A NumPy scalar or a 0-d tensor as the Python value that it stands for, in a tuple too."""
+    if type(label) in (str, int, float):
+        return label
+    if type(label) is tuple or type(label) is frozenset:
+        return type(label)(map(plain, label))
+    if is_box_type(type(label)):
+        label = guarded("Opening a label", partial(contents, label)).value_or(label)
     if isinstance(label, np.generic) and label.dtype.kind in "biufcUS":
         return label.item()
     return label
 
 
 def place_of(label: object, classes: Sequence[object]) -> int | None:
-    """Where a label stands among the classes, if it does.
+    """Where a label stands among the classes, if it does."""
+    return place_in(places_of(classes), label)
 
-    This goes by hash, since `==` between a NumPy scalar and a tuple gives an array.
-    """
+
+def place_in(places: Mapping[object, int], label: object) -> int | None:
+    """As `place_of`, for many questions about one `places_of(classes)`."""
     try:
-        return {each: place for place, each in enumerate(classes)}.get(label)
-    except TypeError:
+        return places.get(identity_of(plain(label)))
+    except (TypeError, ValueError):  # What cannot be hashed is no class.
         return None
 
 
 def recoded(codes: Array, names: Sequence[object], classes: Sequence[object]) -> Array:
     """Codes for `names` as codes for `classes`, with -1 for a name that is not among those."""
-    if tuple(names) == tuple(classes[: len(names)]):
+    wanted = identities(names)
+    if names is classes or wanted == identities(classes[: len(names)]):
         return codes
-    place = {label: position for position, label in enumerate(classes)}
-    return np.array([place.get(name, -1) for name in names], np.intp).take(codes)
+    place = places_of(classes)
+    return np.array([place.get(each, -1) for each in wanted], np.intp).take(codes)
 
 
 def coded_alike(*columns: Labels[T_co]) -> tuple[list[Array], tuple[T_co, ...]]:
     """Codes for several columns under one list of labels, of which some may be in no row."""
     coded = [column.coded() for column in columns]
-    classes = tuple(dict.fromkeys(name for _, names in coded for name in names))
+    classes = distinct(name for _, names in coded for name in names)
     return [recoded(codes, names, classes) for codes, names in coded], classes
 
 
@@ -161,6 +182,8 @@ def kind_of(label: object) -> str:
     """Labels of different kinds are never equal, so a meeting of two is taken for a mistake."""
     if isinstance(label, str):
         return "text"
+    if instant := instant_of(label):
+        return instant.kind
     # NumPy registers its durations as integers, which they are not.
     is_number = isinstance(label, _NUMBERS) and not isinstance(label, np.timedelta64)
     return "a number" if is_number else a_kind(label)

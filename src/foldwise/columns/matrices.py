@@ -4,20 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table, table_columns
+from foldwise.columns.boxes import unboxed
+from foldwise.columns.containers import (
+    is_from,
+    is_records,
+    is_sequence,
+    is_sparse,
+    is_table,
+    native,
+    recognised,
+    table_columns,
+)
 from foldwise.columns.labels import as_whole_number
 from foldwise.columns.numbers import read_numbers
+from foldwise.columns.sameness import identity_of, places_of
 from foldwise.problems import BadColumn, BadValue, TooLarge, counted, listed, shown
 from foldwise.results import Outcome, attempt, traverse
 from foldwise.support.arrays import Array, Numbers, joined
 from foldwise.support.tables import label_text
 
 _MOST_DENSE_CELLS = 250_000_000
+_NO_TABLE = "not a table; pass rows of numbers, an array or a data frame"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +43,7 @@ class Matrix:
 
 def read_matrix(argument: str, table: object) -> Outcome[Matrix]:
     """A table of finite numbers. A flat column counts as a table of one column."""
-    return attempt(f"Reading {argument}", lambda: _read(argument, table))
+    return attempt(f"Reading {argument}", lambda: _read(argument, native(table)))
 
 
 def keyed_by(argument: str, matrix: Matrix, classes: Sequence[object]) -> Outcome[Numbers]:
@@ -42,7 +55,7 @@ def keyed_by(argument: str, matrix: Matrix, classes: Sequence[object]) -> Outcom
         reason = f"has {counted(width, 'column')}, but classes names {len(classes)}"
         return Failure(BadColumn(argument, f"{reason}; give one column for each class"))
     names = matrix.names or ()
-    places = _places(names, classes)
+    places = _places(names, classes) if names else []
     if all(place in (None, position) for position, place in enumerate(places)):
         return Success(matrix.values)
     if set(places) == set(range(width)):
@@ -63,8 +76,8 @@ def _places(names: Sequence[object], classes: Sequence[object]) -> list[int | No
             *_digits(label),
         )
     }
-    exact = {label: place for place, label in enumerate(classes)}
-    return [exact.get(name, spelled.get(str(name))) for name in names]
+    exact = places_of(classes)
+    return [exact.get(identity_of(name), spelled.get(str(name))) for name in names]
 
 
 def _digits(label: object) -> tuple[str, ...]:
@@ -72,13 +85,14 @@ def _digits(label: object) -> tuple[str, ...]:
     return () if whole is None else (str(whole), f"{whole}.0")
 
 
-def as_grid(argument: str, table: Any) -> Outcome[Array]:  # Any: outside data.
+def as_grid(argument: str, table: object) -> Outcome[Array]:
     """An array, or rows of cells, as an unchecked array of two dimensions."""
-    if not hasattr(table, "__array__") and not is_sequence(table):
-        advice = "pass rows of numbers, an array or a data frame"
-        return Failure(BadColumn(argument, f"is a {type(table).__name__}, not a table; {advice}"))
-    grid = np.asanyarray(table) if hasattr(table, "__array__") else np.array(list(table), object)
-    if grid.ndim == 1 and grid.dtype == object and len(grid) and is_sequence(grid[0]):
+    return recognised(argument, table, _NO_TABLE).bind(lambda known: _as_grid(argument, known))
+
+
+def _as_grid(argument: str, table: Any) -> Outcome[Array]:  # Any: outside data.
+    grid = _as_array(table) if isinstance(table, list | tuple) else np.asanyarray(table)
+    if grid.ndim == 1 and grid.dtype == object and len(grid) and is_row(grid[0]):
         return _stacked(argument, grid.tolist())
     if grid.ndim not in (1, 2):
         return Failure(BadColumn(argument, f"has shape {grid.shape}; pass rows and columns"))
@@ -86,16 +100,32 @@ def as_grid(argument: str, table: Any) -> Outcome[Array]:  # Any: outside data.
     return Success(grid[:, np.newaxis] if grid.ndim == 1 else grid)
 
 
-def _stacked(argument: str, rows: list[Any]) -> Outcome[Array]:
-    for position, row in enumerate(rows):
-        if not is_sequence(row) or len(row) != len(rows[0]):
-            reason = f"is not {len(rows[0])} values long, as row 0 is; give every row one length"
-            return Failure(BadValue(argument, position, reason))
-    return Success(np.array([list(row) for row in rows], object))
+def _as_array(cells: Sequence[object]) -> Array:
+    opened = unboxed(cells)
+    return opened if isinstance(opened, np.ndarray) else np.fromiter(opened, object, len(opened))
+
+
+def is_row(cell: object) -> bool:
+    """Whether an item of a table is a row of values, and not a single one."""
+    return is_sequence(cell) and getattr(cell, "ndim", 1) != 0
+
+
+def _stacked(argument: str, given: list[Any]) -> Outcome[Array]:
+    rows = unboxed(given)
+    if isinstance(rows, np.ndarray):
+        return _as_grid(argument, rows)
+    width = len(rows[0])
+    if not (set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {width}):
+        for position, row in enumerate(rows):
+            if not is_row(row) or len(row) != width:
+                reason = f"is not {width} values long, as row 0 is; give every row one length"
+                return Failure(BadValue(argument, position, reason))
+    cells = _as_array(list(chain.from_iterable(rows)))
+    return _as_grid(argument, cells.reshape(len(rows), width, *cells.shape[1:]))
 
 
 def _read(argument: str, table: Any) -> Outcome[Matrix]:  # Any: outside data.
-    if is_table(table):
+    if is_table(table) or is_records(table):
         columns = table_columns(table)
         unnamed = is_from(getattr(table, "columns", None), "pandas", "RangeIndex")
         names = None if unnamed else tuple(name for name, _ in columns)
@@ -110,7 +140,9 @@ def _read(argument: str, table: Any) -> Outcome[Matrix]:  # Any: outside data.
 
 
 def _from_grid(argument: str, grid: Array) -> Outcome[Numbers]:
-    if type(grid) is np.ndarray and grid.dtype.kind in "iuf" and np.isfinite(grid).all():
+    if type(grid) is np.ndarray and grid.dtype.kind in "biu":
+        return Success(grid.view(np.uint8) if grid.dtype == bool else grid)
+    if type(grid) is np.ndarray and grid.dtype.kind == "f" and np.isfinite(grid).all():
         return Success(grid)
     return _by_column(argument, list(enumerate(grid.T)), len(grid))
 

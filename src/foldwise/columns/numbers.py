@@ -6,11 +6,12 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Integral, Real
+from typing import cast
 
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
+from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.labels import plain
 from foldwise.problems import BadValue, Problem, shown
 from foldwise.results import OK, Outcome
@@ -57,7 +58,8 @@ def parse_numbers(argument: str, cells: Cells) -> Outcome[Numbers]:
 
 def read_threshold(threshold: float | None) -> Outcome[float | None]:
     """A finite threshold, left as it is so that a large integer stays exact, or `None`."""
-    return OK if threshold is None else real_number("threshold", threshold).map(lambda _: threshold)
+    number = cast("float", plain(threshold))  # It may have come as a tensor; it is checked next.
+    return OK if threshold is None else real_number("threshold", number).map(lambda _: number)
 
 
 def at_least(scores: Numbers, threshold: float | None) -> Mask:
@@ -109,6 +111,8 @@ def _from_objects(argument: str, cells: Sequence[object]) -> Outcome[Array]:
         row = next(row for row, cell in enumerate(cells) if type(cell) in strays or cell != cell)
         return Failure(_not_a_number(argument, row, cells[row]))
     whole = {each for each in types if issubclass(each, Integral | np.bool_)}
+    if types in ({np.float16}, {np.float32}):
+        return Success(np.array(cells))
     if not whole:
         return Success(np.array(cells, np.longdouble if np.longdouble in types else np.float64))
     # NumPy's own scalars would overflow in their narrow types, and warn.

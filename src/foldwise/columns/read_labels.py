@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import fields, is_dataclass
+from itertools import count
 from typing import Any, TypeVar, overload
 
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.column import Column
-from foldwise.columns.containers import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.encoding import encode, first_rows
-from foldwise.columns.labels import Labels, as_whole_number, kind_of, plain
+from foldwise.columns.instants import with_zone
+from foldwise.columns.labels import Labels, as_whole_number, kind_of, plain, recoded
+from foldwise.columns.sameness import distinct, identities
 from foldwise.problems import BadLabel, BadValue, EmptyInput, Problem, shown
 from foldwise.results import OK, Outcome, guarded, problem_in
 from foldwise.support.arrays import Array, first_true
@@ -25,10 +30,15 @@ def read_labels(argument: str, values: Column[T]) -> Outcome[Labels[T]]: ...
 def read_labels(argument: str, values: object) -> Outcome[Labels[object]]: ...
 def read_labels(argument: str, values: object) -> Outcome[Labels[Any]]:
     """A column as labels: hashable, all of one kind, none missing and none a fraction."""
-    already = values if isinstance(values, Labels) else getattr(values, "_labels", None)
-    if isinstance(already, Labels):
-        return Success(already)
-    return read_cells(argument, values, lambda cells: _parse(argument, cells))
+    if (labels := already_read(values)) is not None:
+        return Success(labels)
+    return read_cells(argument, values, lambda cells: parse_labels(argument, cells))
+
+
+def already_read(values: object) -> Labels[Any] | None:  # Any: as the caller's column holds.
+    """The labels of a column of our own, such as `ClassScores`."""
+    labels = values if isinstance(values, Labels) else getattr(values, "_labels", None)
+    return labels if isinstance(labels, Labels) else None
 
 
 def read_classes(classes: Column[T]) -> Outcome[tuple[T, ...]]:
@@ -51,12 +61,18 @@ def flaw_in_label(label: object) -> str | None:
     """Why this value cannot be a label, if it cannot."""
     if type(label) in (int, str):
         return None
+    label = plain(label)
     if is_missing(label):
         return "is missing"
     if problem_in(guarded("hash", lambda: hash(label))):
         return (
             f"is {shown(label)}, which is not hashable and so cannot be a label; "
             "sets of labels go to the multilabel metrics"
+        )
+    if _is_hashed_by_address(label):
+        return (
+            f"is {shown(label)}, which is compared by value but hashed by identity, so equal ones "
+            "would count as different labels; convert it to a number or to text"
         )
     if kind_of(label) == "a number" and as_whole_number(label) is None:
         return (
@@ -66,16 +82,29 @@ def flaw_in_label(label: object) -> str | None:
     return None
 
 
+def _is_hashed_by_address(label: object) -> bool:
+    if isinstance(label, tuple | frozenset):
+        return any(map(_is_hashed_by_address, label))
+    if is_dataclass(label) and type(label).__hash__ is not object.__hash__:
+        hashed = (getattr(label, each.name) for each in fields(label) if each.compare)
+        return any(_is_hashed_by_address(each) for each in hashed if isinstance(each, Hashable))
+    by_value = type(label).__eq__ is not object.__eq__ and not isinstance(
+        label, type | float | None
+    )
+    return by_value and hash(label) in (id(label), object.__hash__(label))
+
+
 def _each_once(classes: tuple[T, ...]) -> Outcome[tuple[T, ...]]:
-    seen: set[T] = set()
-    for label in classes:
-        if label in seen:
+    seen: set[object] = set()
+    for label, identity in zip(classes, identities(classes), strict=True):
+        if identity in seen:
             return Failure(BadLabel("classes", label, "is listed twice; name each class once"))
-        seen.add(label)
+        seen.add(identity)
     return Success(classes) if classes else Failure(EmptyInput("classes"))
 
 
-def _parse(argument: str, cells: Cells) -> Outcome[Labels[object]]:
+def parse_labels(argument: str, cells: Cells) -> Outcome[Labels[object]]:
+    """An opened column as labels."""
     if isinstance(cells, Dictionary):
         return _checked(argument, cells.codes, cells.values)
     if not isinstance(cells, np.ndarray):
@@ -85,8 +114,9 @@ def _parse(argument: str, cells: Cells) -> Outcome[Labels[object]]:
     row = first_true(_unfit(cells))
     if row is not None:
         return Failure(_bad_label(argument, row, plain(cells[row])))
-    codes, distinct = encode(cells)
-    return Success(Labels(codes, tuple(map(plain, distinct))))
+    codes, used = encode(cells)
+    names = map(plain, used) if cells.dtype.kind == "f" else with_zone(used, cells)
+    return Success(Labels(codes, tuple(names)))
 
 
 def _unfit(array: Array) -> Array:
@@ -98,12 +128,12 @@ def _unfit(array: Array) -> Array:
 
 
 def _from_objects(argument: str, cells: Sequence[object]) -> Outcome[Labels[object]]:
+    code_of: dict[object, int] = defaultdict(count().__next__)
     try:
-        code_of = {label: code for code, label in enumerate(dict.fromkeys(cells))}
+        codes = np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells))
     except TypeError:
         row = next(row for row, cell in enumerate(cells) if flaw_in_label(cell))
         return Failure(_bad_label(argument, row, cells[row]))
-    codes = np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells))
     return _checked(argument, codes, list(code_of))
 
 
@@ -115,7 +145,8 @@ def _checked(argument: str, codes: Array, values: Sequence[object]) -> Outcome[L
     first = names[codes[0]]
     faulty = [bool(flaw_in_label(name)) or kind_of(name) != kind_of(first) for name in names]
     if not any(faulty):
-        return Success(Labels(codes, names))
+        classes = distinct(names)  # Two spellings of one date have had a code each.
+        return Success(Labels(recoded(codes, names, classes), classes))
     row = int(first_rows(codes, len(names))[faulty].min())
     label = names[codes[row]]
     if flaw_in_label(label):

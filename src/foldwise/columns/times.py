@@ -6,7 +6,7 @@ NumPy's sums of dates and of integers wrap round in silence, so durations are ex
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from fractions import Fraction
 from numbers import Integral
 from typing import TypeAlias
@@ -14,14 +14,8 @@ from typing import TypeAlias
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.columns.containers import (
-    Cells,
-    Dictionary,
-    is_missing,
-    missing_at,
-    no_gaps,
-    read_cells,
-)
+from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, no_gaps, read_cells
+from foldwise.columns.instants import as_datetime64, attoseconds_in, in_even_unit, tick_length
 from foldwise.columns.numbers import parse_numbers
 from foldwise.problems import BadArgument, BadColumn, BadValue, shown
 from foldwise.results import Outcome, attempt, ensure
@@ -30,15 +24,6 @@ from foldwise.support.options import real_number
 
 Duration: TypeAlias = float | timedelta | np.timedelta64
 """A number if the times are numbers, and a time span if they are dates."""
-
-_SECOND = 10**18
-_ATTOSECONDS: dict[str, int] = {
-    "W": 604_800 * _SECOND,
-    "D": 86_400 * _SECOND,
-    "h": 3_600 * _SECOND,
-    "m": 60 * _SECOND,
-    **{unit: 1000**power for power, unit in enumerate(("as", "fs", "ps", "ns", "us", "ms", "s"))},
-}
 
 
 def read_times(argument: str, values: object) -> Outcome[Array]:
@@ -65,9 +50,9 @@ def read_duration(argument: str, duration: Duration | None, times: Array) -> Out
         return Success(Fraction(0))
     if times.dtype.kind != "M":
         return _as_number(argument, duration)
-    length = _attoseconds(duration)
+    length = attoseconds_in(duration)
     if length is not None and length >= 0:
-        return Success(Fraction(length, _tick_length(times.dtype)))
+        return Success(Fraction(length, tick_length(times.dtype)))
     reason = f"must be a timedelta of 0 or more, as the times are dates, not {shown(duration)}"
     return Failure(BadArgument(argument, reason))
 
@@ -77,22 +62,6 @@ def _as_number(argument: str, duration: object) -> Outcome[Fraction]:
     return real_number(argument, duration, wanted, lambda number: number >= 0).map(
         lambda number: Fraction(int(duration) if isinstance(duration, Integral) else number)
     )
-
-
-def _attoseconds(duration: object) -> int | None:
-    """The length of a time span, if it has one: a month or a year has not."""
-    if isinstance(duration, timedelta) and hasattr(duration, "to_timedelta64"):
-        duration = duration.to_timedelta64()  # A pandas Timedelta, which may have nanoseconds.
-    if isinstance(duration, timedelta):
-        return duration // timedelta(microseconds=1) * _ATTOSECONDS["us"]
-    if isinstance(duration, np.timedelta64) and np.datetime_data(duration.dtype)[0] in _ATTOSECONDS:
-        return int(duration.astype(np.int64)) * _tick_length(duration.dtype)
-    return None
-
-
-def _tick_length(dtype: np.dtype[np.datetime64 | np.timedelta64]) -> int:
-    unit, multiple = np.datetime_data(dtype)
-    return _ATTOSECONDS[unit] * multiple
 
 
 def _in_one_dtype(parts: Sequence[Array], problem: BadColumn) -> Outcome[list[Array]]:
@@ -118,10 +87,7 @@ def _parse(argument: str, cells: Cells) -> Outcome[Array]:
             .lash(lambda _: _parse(argument, [cells.values[code] for code in cells.codes.tolist()]))
         )
     if isinstance(cells, np.ndarray) and cells.dtype.kind == "M":
-        even = np.datetime_data(cells.dtype)[0] in _ATTOSECONDS  # Months and years are not.
-        return no_gaps(argument, np.isnat(cells)).map(
-            lambda _: cells if even else cells.astype("datetime64[D]")
-        )
+        return no_gaps(argument, np.isnat(cells)).map(lambda _: in_even_unit(cells))
     if len(cells) and isinstance(cells[0], date | np.datetime64 | str):
         return _from_dates(argument, list(cells)).bind(lambda dates: _parse(argument, dates))
     return parse_numbers(argument, cells).map(
@@ -141,16 +107,8 @@ def _from_dates(argument: str, cells: Sequence[object]) -> Outcome[Array]:
     if odd_one is not None:
         reason = "differs from row 0 in having a time zone; give all of them one, or none"
         return Failure(BadValue(argument, odd_one, reason))
-    instants = [_instant(cell) for cell in cells]
+    instants = [as_datetime64(cell) for cell in cells if isinstance(cell, date | np.datetime64)]
     if len({instant.dtype for instant in instants}) == 1:
         return Success(np.array(instants))
     problem = BadColumn(argument, "has dates that do not fit in one unit; give them all the same")
     return _in_one_dtype([np.array([each]) for each in instants], problem).map(np.concatenate)
-
-
-def _instant(moment: object) -> np.datetime64:
-    if hasattr(moment, "to_datetime64"):  # A pandas Timestamp, which may have nanoseconds.
-        moment = moment.to_datetime64()
-    if isinstance(moment, datetime) and moment.tzinfo is not None:
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
-    return np.datetime64(moment) if isinstance(moment, date) else np.array(moment)[()]  # type: ignore[return-value]  # It is a datetime64 by now.

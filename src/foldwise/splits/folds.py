@@ -15,6 +15,7 @@ from foldwise.results import Outcome, guarded
 from foldwise.support.arrays import Array, Indices, Mask, read_only
 from foldwise.support.options import bounded_count, whole_number
 from foldwise.support.records import Applied, ArrayRecord, OnDemand
+from foldwise.support.tensors import as_numpy
 
 MOST_ROWS = 1_000_000_000
 
@@ -86,7 +87,9 @@ class Folds(OnDemand[Fold]):
 
 def by_assignment(fold_of_row: Array, n_folds: int) -> Folds:
     """The folds in which each row is tested once, in the fold that it is assigned to."""
-    return Folds(len(fold_of_row), n_folds, Applied(_assigned, fold_of_row))
+    # A copy, since the numbers may be the caller's own array; a narrow one is also quick to scan.
+    owned = fold_of_row.astype(np.min_scalar_type(n_folds))
+    return Folds(len(owned), n_folds, Applied(_assigned, owned))
 
 
 def row_count(n_samples: int) -> Outcome[int]:
@@ -117,5 +120,5 @@ def _assigned(fold_of_row: Array, number: int) -> Fold:
 
 def _ascending(rows: Column[SupportsIndex]) -> Array:
     """A sorted copy. A constructor cannot fail, so junk is kept for the check to report."""
-    array = guarded("Fold", lambda: np.sort(np.asarray(rows))).value_or(np.array([None]))
+    array = guarded("Fold", lambda: np.sort(as_numpy(rows))).value_or(np.array([None]))
     return read_only(array.astype(np.intp) if array.dtype.kind in "iu" or not array.size else array)

@@ -52,7 +52,7 @@ def stratified_group_k_fold(
         by_assignment(pack_by_class(classes, known, count, state).take(known.codes), count)
         for classes in read_strata("labels", labels)
         for known in read_strata("groups", groups)
-        for _ in same_length(labels=len(labels), groups=len(groups))
+        for _ in same_length(labels=len(classes), groups=len(known))
         for _ in same_order(labels=labels, groups=groups)
         for count in split_count(n_splits, len(known.names), "groups")
         for state in valid_seed(seed)

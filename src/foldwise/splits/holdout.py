@@ -49,10 +49,10 @@ def stratified_holdout(
     [False, False, True]
     """
     return Result.do(
-        _testing(_first_of_each(classes, quotas, state), len(labels))
+        _testing(_first_of_each(classes, quotas, state), len(classes))
         for classes in read_strata("labels", labels)
         for state in valid_seed(seed)
-        for quotas in _test_size(test_share, len(labels)).map(Applied(_quotas, classes))
+        for quotas in _test_size(test_share, len(classes)).map(Applied(_quotas, classes))
         for _ in classes.refuse_rare(quotas % classes.sizes == 0, "to be on both sides", allow_rare)
     )
 
@@ -67,7 +67,7 @@ def group_holdout(
     True
     """
     return Result.do(
-        _testing(_whole_groups(known, part, state), len(groups))
+        _testing(_whole_groups(known, part, state), len(known))
         for known in read_strata("groups", groups)
         for _ in ensure(len(known.names) > 1, BadArgument("groups", "must hold two or more groups"))
         for part in share("test_share", test_share)
@@ -107,7 +107,7 @@ def _testing(tested: Indices, rows: int) -> Folds:
 
 def _quotas(classes: Strata, size: int) -> Indices:
     """Share out `size` rows; spare ones go first to classes with none, then by remainder."""
-    quotas, remainders = np.divmod(classes.sizes * size, len(classes.codes))
+    quotas, remainders = np.divmod(classes.sizes * size, len(classes))
     claims = np.lexsort((-remainders, quotas > 0, quotas + 1 == classes.sizes, remainders == 0))
     quotas[claims[: size - quotas.sum()]] += 1
     return np.asarray(quotas)
@@ -120,7 +120,7 @@ def _first_of_each(classes: Strata, quotas: Indices, seed: int) -> Indices:
 
 def _whole_groups(groups: Strata, part: float, seed: int) -> Indices:
     order = np.random.RandomState(seed).permutation(len(groups.names))
-    misses = np.abs(np.cumsum(groups.sizes[order[:-1]]) - part * len(groups.codes))
+    misses = np.abs(np.cumsum(groups.sizes[order[:-1]]) - part * len(groups))
     return np.flatnonzero(np.isin(groups.codes, order[: misses.argmin() + 1]))
 
 

@@ -13,6 +13,7 @@ from foldwise.columns.read_labels import read_labels
 from foldwise.problems import BadLabel, EmptyInput, counted
 from foldwise.results import OK, Outcome, ensure
 from foldwise.support.arrays import Indices, Mask, first_true
+from foldwise.support.options import flag
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,16 @@ class Strata:
     names: tuple[object, ...]
     sizes: Indices
 
+    def __len__(self) -> int:
+        return len(self.codes)
+
     def refuse_rare(self, too_rare: Mask, purpose: str, allowed: bool) -> Outcome[None]:
-        rare = None if allowed else first_true(too_rare)
+        return flag("allow_rare", allowed).bind(
+            lambda _: OK if allowed else self._none_rare(too_rare, purpose)
+        )
+
+    def _none_rare(self, too_rare: Mask, purpose: str) -> Outcome[None]:
+        rare = first_true(too_rare)
         if rare is None:
             return OK
         reason = (

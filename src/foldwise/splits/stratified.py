@@ -28,7 +28,7 @@ def stratified_k_fold(
     return Result.do(
         _dealt(classes, count, state)
         for classes in read_strata("labels", labels)
-        for count in split_count(n_splits, len(labels))
+        for count in split_count(n_splits, len(classes))
         for state in valid_seed(seed)
         for _ in classes.refuse_rare(classes.sizes < count, f"for {count} folds", allow_rare)
     )

@@ -53,9 +53,16 @@ def fits_float64(numbers: Numbers) -> bool:
 def joined(parts: list[Numbers]) -> Numbers:
     """The parts end to end. NumPy alone would round large integers that meet floats."""
     parts = [part for part in parts if len(part)] or parts
-    if len({part.dtype for part in parts}) == 1 or all(map(fits_float64, parts)):
-        return np.concatenate(parts)
+    if all(_same_dtype(part, parts[0]) for part in parts):
+        return np.concatenate(parts, dtype=parts[0].dtype)
+    if all(map(fits_float64, parts)):
+        return np.concatenate(parts, dtype=np.result_type(*parts).str)
     return np.concatenate([part.astype(object) for part in parts])
+
+
+def _same_dtype(first: Array, second: Array) -> bool:
+    """Metadata counts too, since it says how finely the numbers were stored."""
+    return first.dtype == second.dtype and first.dtype.metadata == second.dtype.metadata
 
 
 def first_true(mask: Mask) -> int | None:

@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeVar, over
 
 import numpy as np
 
+from foldwise.support.tensors import as_numpy, is_tensor
+
 A = TypeVar("A")
 B = TypeVar("B")
 V_co = TypeVar("V_co", covariant=True)
@@ -30,8 +32,8 @@ class ArrayRecord:
 
 
 def _same(first: object, second: object) -> bool:
-    if hasattr(first, "__array__") and not isinstance(first, ArrayRecord):
-        return np.array_equal(np.asarray(first), np.asarray(second))
+    if (hasattr(first, "__array__") or is_tensor(first)) and not isinstance(first, ArrayRecord):
+        return np.array_equal(as_numpy(first), as_numpy(second))
     return bool(first == second)
 
 

@@ -12,17 +12,19 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.columns.containers import is_from, is_missing, is_sequence, is_sparse, is_table
-from foldwise.columns.matrices import as_grid
+from foldwise.columns.cells import is_missing
+from foldwise.columns.containers import is_from, is_sparse, is_table, native
+from foldwise.columns.matrices import as_grid, is_row
 from foldwise.columns.numbers import is_number_type
+from foldwise.columns.rows import in_kind_of
 from foldwise.problems import BadColumn, shown
 from foldwise.results import Outcome, attempt, collect, ensure, guarded
 from foldwise.support.arrays import Array, Floats, Mask, widened
 from foldwise.training.baselines import centre
 from foldwise.training.combinators import preprocess
 from foldwise.training.features import Layout
-from foldwise.training.fitting import AnyPredictor, AnyTrainer, fit_weights
-from foldwise.training.types import ContextTrainer, RowContext, Trainer, Universal
+from foldwise.training.fitting import fit_weights
+from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer, Universal
 
 X = TypeVar("X")
 T = TypeVar("T")
@@ -35,7 +37,7 @@ def fill_gaps(trainer: Universal) -> Universal: ...
 def fill_gaps(trainer: ContextTrainer[X, T, P]) -> ContextTrainer[X, T, P]: ...
 @overload
 def fill_gaps(trainer: Trainer[X, T, P]) -> Trainer[X, T, P]: ...
-def fill_gaps(trainer: AnyTrainer) -> ContextTrainer[Any, Any, Any]:
+def fill_gaps(trainer: Trainer[Any, Any, Any]) -> object:
     """Fill each gap with its column's mean in the training rows, or else its commonest value.
 
     The mean is for numbers; text, dates and categorical columns take the commonest. Test rows get
@@ -63,19 +65,22 @@ class _Filler:
     fills: tuple[Outcome[object], ...]
 
     def __call__(self, x: Any, /) -> Outcome[Any]:
-        fill = _filled_table if _is_tabular(x) else _filled_grid
+        return attempt("Filling the gaps in x", lambda: self._filled(x, native(x)))
+
+    def _filled(self, x: object, known: Any) -> Outcome[Any]:
+        fill = _filled_table if _is_tabular(known) else _filled_grid
         return Result.do(
-            fill(x, features, dict(zip(holed, fills, strict=True))) if holed else x
-            for layout, features in _features(x)
+            in_kind_of(x, fill(known, features, dict(zip(holed, fills, strict=True))))
+            if holed
+            else x
+            for layout, features in _features(known)
             for _ in self.layout.matches(layout)
             for holed in Success([place for place, each in enumerate(features) if each.gaps.any()])
             for fills in collect(self.fills[place] for place in holed)
         )
 
 
-def _learn_fills(
-    x: object, y: object, *, context: RowContext | None = None
-) -> Outcome[AnyPredictor]:
+def _learn_fills(x: X, y: object, *, context: RowContext | None = None) -> Outcome[Predictor[X, X]]:
     def learn(layout: Layout, features: list[_Feature], weights: Floats | None) -> _Filler:
         named = zip(layout.names or range(layout.width), features, strict=True)
         return _Filler(layout, tuple(_typical(name, each, weights) for name, each in named))
@@ -83,7 +88,7 @@ def _learn_fills(
     return Result.do(
         learn(layout, features, weights)
         for weights in fit_weights(x, y, context)
-        for layout, features in _features(x)
+        for layout, features in attempt("Reading x", lambda: _features(native(x)))
     )
 
 
@@ -107,13 +112,10 @@ def _features(x: Any) -> Outcome[tuple[Layout, list[_Feature]]]:
     if is_sparse(x):
         return Failure(BadColumn("x", "is sparse, where a gap cannot be told from a 0"))
     if _is_tabular(x):
-        return guarded("Reading x", lambda: _as_frame(x)).map(
-            lambda frame: (
-                Layout(len(frame.columns), tuple(frame.columns)),
-                list(map(_from_series, frame.iter_columns())),
-            )
-        )
-    return attempt("Reading x", lambda: as_grid("x", x)).map(
+        frame = _as_frame(x)
+        layout = Layout(len(frame.columns), tuple(frame.columns))
+        return Success((layout, list(map(_from_series, frame.iter_columns()))))
+    return as_grid("x", x).map(
         lambda grid: (
             Layout(grid.shape[1], None),
             [_Feature(np.ma.getdata(column), _gaps(column)) for column in grid.T],
@@ -125,7 +127,7 @@ def _from_series(series: Any) -> _Feature:
     import narwhals
 
     # NumPy would drop a time zone, which the fill must have to be put back.
-    plain = series.dtype.is_numeric()
+    plain = series.dtype.is_numeric() and not str(series.dtype).endswith("Int128")
     cells = series.to_numpy() if plain else np.fromiter(series.to_list(), object, len(series))
     categorical = series.dtype in (narwhals.Categorical, narwhals.Enum)
     return _Feature(cells, _gaps(cells) | series.is_null().to_numpy(), categorical)
@@ -170,7 +172,7 @@ def _filled_grid(x: Any, features: list[_Feature], fills: dict[int, Any]) -> obj
         grid[features[place].gaps, place] = fill
     if isinstance(x, np.ndarray):
         return grid.reshape(x.shape)
-    rows = (grid if is_sequence(next(iter(x))) else grid.ravel()).tolist()
+    rows = (grid if is_row(next(iter(x))) else grid.ravel()).tolist()
     if is_from(x, "pyarrow", "Array", "ChunkedArray"):
         return sys.modules["pyarrow"].array(rows)
     return tuple(rows) if isinstance(x, tuple) else rows

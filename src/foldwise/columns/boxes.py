@@ -1,0 +1,54 @@
+"""Cells that box their value, as the 0-d tensors that `list(batch)` makes do.
+
+A box must be opened before it is compared: two tensors that hold 1 are equal, yet hash apart.
+`Any` is the honest type here: boxes share no base class.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from foldwise.support.arrays import Array
+from foldwise.support.precision import was_bfloat16
+from foldwise.support.tensors import as_numpy
+
+
+def is_box_type(kind: type) -> bool:
+    """Arrays of any library, and Arrow's scalars. A masked array keeps its mask by staying shut."""
+    if issubclass(kind, np.generic | np.ma.MaskedArray):
+        return kind.__name__ == "bfloat16"  # The scalar that JAX adds to NumPy.
+    return any(hasattr(kind, each) for each in ("__array__", "__dlpack__", "as_py"))
+
+
+def contents(box: Any) -> Any:
+    """What a box holds: a scalar, or else a NumPy array."""
+    return _scalar_if_alone(_opened(box))
+
+
+def unboxed(cells: Sequence[Any]) -> Sequence[Any] | Array:
+    """The cells out of their boxes: as one array, if all are arrays of one shape and dtype."""
+    boxes = set(filter(is_box_type, set(map(type, cells))))
+    if not boxes:
+        return cells
+    opened = [_opened(cell) if type(cell) in boxes else cell for cell in cells]
+    forms = set(map(_form, opened))
+    if len(forms) == 1 and None not in forms:
+        return np.array(opened, opened[0].dtype)
+    return list(map(_scalar_if_alone, opened))
+
+
+def _opened(box: Any) -> Any:
+    return box.as_py() if hasattr(box, "as_py") else as_numpy(box)
+
+
+def _scalar_if_alone(value: Any) -> Any:
+    return value[()] if type(value) is np.ndarray else value
+
+
+def _form(value: object) -> object:
+    if type(value) is not np.ndarray or value.dtype == object:
+        return None
+    return value.shape, value.dtype, was_bfloat16(value)
