@@ -54,9 +54,8 @@ def test_copies(data_dir, name, identifiers):
         for fold in shuffled(len(y))
         for row in fold.test[np.isin(rows[fold.test], rows[fold.train])]
     }
-    both = len(split & set(finding.rows))
-    assert both > 0.7 * len(split)
-    assert both > 0.9 * len(finding.rows)
+    assert split <= set(finding.rows)
+    assert len(finding.rows) < 1.2 * len(split)  # A few passengers have twins by luck.
 
 
 def test_a_rare_class_oversampled_before_the_split(data_dir):

@@ -15,22 +15,22 @@ from foldwise.columns.encoding import encode, first_rows
 from foldwise.reports.audit.features import Feature
 from foldwise.support.arrays import Array, Floats, Indices, Mask
 
-_CHANCES = (0.1, 0.01, 1e-3, 1e-5)
-_EXCESS, _FALSE_ALARM = 3, 1e-4
+_CHANCES = (0.1, 0.03, 0.01, 1e-3, 1e-5)
+_EXCESS, _FALSE_ALARM = 4, 1e-4
 _MOST_COPIES = 3
 _LEAST_PATTERNS = 20
 _PROSE = 30
 
 
 class Copies(NamedTuple):
-    """A number that equal rows share, and which rows are equal to another by more than luck."""
+    """A number that equal rows share, and which rows may be copies."""
 
     patterns: Indices
     copied: Mask
 
 
 def copies_in(features: Sequence[Feature]) -> Copies | None:
-    """The copies among the rows of these features, if there are any."""
+    """The rows that have a twin in these features, if there are more than luck explains."""
     patterns = _patterns(features)
     counts = np.bincount(patterns)
     if _is_repeated_whole(counts):
@@ -46,7 +46,7 @@ def copies_in(features: Sequence[Feature]) -> Copies | None:
         # Luck makes threes and fours as it makes twos, so weaker evidence must come in twos.
         unlikely, telling = chances <= limit, twinned if limit == min(_CHANCES) else counts == 2
         if _too_many(int((telling & unlikely).sum()), chances[unlikely].sum()):
-            return Copies(patterns, (twinned & unlikely)[patterns])
+            return Copies(patterns, twinned[patterns])
     return None
 
 
@@ -98,7 +98,8 @@ def _agreeing(cells: Indices, column: Indices) -> Floats:
     usual = (column == np.bincount(column).argmax()).astype(np.intp)
     before = np.bincount(usual, _fellows(cells))
     after = np.bincount(usual, _fellows(_divided(cells, column)))
-    return np.divide(after, before.clip(1), dtype=np.float64)[usual]
+    rates: Floats = (after / before.clip(1))[usual]
+    return rates
 
 
 def _divided(cells: Indices, column: Indices) -> Indices:
