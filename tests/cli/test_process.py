@@ -5,10 +5,10 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-import duckdb
+import polars as pl
 import pytest
 
-OPTIONAL = ["sklearn", "matplotlib", "pandas", "polars", "pyarrow", "pytz"]
+OPTIONAL = ["sklearn", "matplotlib", "pandas", "duckdb", "pyarrow", "pytz"]
 WITHOUT = """
 import sys
 sys.modules.update(dict.fromkeys(sys.argv[1].split()))
@@ -23,13 +23,13 @@ def without(modules, *lines, folder):
 
 
 def test_the_demo_needs_no_extra(tmp_path):
-    ran = without([*OPTIONAL, "duckdb"], "demo", "--help", "--version", folder=tmp_path)
+    ran = without([*OPTIONAL, "polars"], "demo", "--help", "--version", folder=tmp_path)
     assert (ran.returncode, ran.stderr) == (0, "")
     for words in ("generated", "Classification", "baseline", "r2_score", version("foldwise")):
         assert words in ran.stdout
 
 
-def test_the_default_models_need_only_duckdb(tmp_path, customers):
+def test_the_default_models_need_only_polars(tmp_path, customers):
     lines = [f"cv customers.csv --target {target}" for target in ("bought", "spend")]
     ran = without(OPTIONAL, *lines, folder=tmp_path)
     assert (ran.returncode, ran.stderr, ran.stdout.count("Leaderboard")) == (0, "", 2)
@@ -38,7 +38,7 @@ def test_the_default_models_need_only_duckdb(tmp_path, customers):
 @pytest.mark.parametrize(
     ("module", "flags", "extra"),
     [
-        ("duckdb", "", "tables"),
+        ("polars", "", "tables"),
         ("sklearn", "--model forest", "sklearn"),
         ("matplotlib", "--plot f.png", "plots"),
     ],
@@ -57,12 +57,11 @@ def test_a_closed_pipe_is_quiet():
     assert (ran.returncode, ran.stderr) == (141, b"")
 
 
-@pytest.mark.parametrize("error", [KeyboardInterrupt(), RuntimeError("Query interrupted")])
-def test_ctrl_c_is_quiet(run, customers, monkeypatch, error):
-    def interrupted(**_):
-        raise error
+def test_ctrl_c_is_quiet(run, customers, monkeypatch):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
 
-    monkeypatch.setattr(duckdb, "connect", interrupted)
+    monkeypatch.setattr(pl, "read_csv", interrupted)
     ran = run("cv customers.csv --target bought")
     assert (ran.status, ran.out, ran.err) == (130, "", "")
 

@@ -9,7 +9,7 @@ from foldwise.problems import Custom
 from foldwise.results import Outcome, ensure
 
 _PACKAGES: Final = {
-    "tables": ("duckdb", "DuckDB"),
+    "tables": ("polars", "polars"),
     "sklearn": ("sklearn", "scikit-learn"),
     "plots": ("matplotlib", "matplotlib"),
 }

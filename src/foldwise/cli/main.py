@@ -14,14 +14,14 @@ from typing import Final, TypeVar
 
 from returns.result import Result
 
-from foldwise.cli.arguments import options_from, parser
-from foldwise.cli.cv import cv
+from foldwise.cli.asking.arguments import options_from, parser
+from foldwise.cli.asking.options import CvOptions, Options, ScoreOptions
+from foldwise.cli.asking.requirements import Requirement
 from foldwise.cli.demo import demo
-from foldwise.cli.findings import Findings
-from foldwise.cli.options import CvOptions, Options, ScoreOptions
-from foldwise.cli.picture import can_draw, draw
-from foldwise.cli.requirements import Requirement
-from foldwise.cli.score import score
+from foldwise.cli.extras import installed
+from foldwise.cli.output.findings import Findings
+from foldwise.cli.output.picture import can_draw, draw
+from foldwise.cli.start import INTERRUPTED, started
 from foldwise.problems import Custom, Problem
 from foldwise.results import OK, Outcome, attempt, ensure, problem_in
 from foldwise.support.tables import printable
@@ -30,8 +30,7 @@ Chosen = TypeVar("Chosen", bound=Options)
 
 _UNMET: Final = 1
 _BAD_INPUT: Final = 2
-_INTERRUPTED: Final = 130  # As a shell reports SIGINT and SIGPIPE.
-_BROKEN_PIPE: Final = 141
+_BROKEN_PIPE: Final = 141  # As a shell reports SIGPIPE.
 
 
 @dataclass(frozen=True)
@@ -44,11 +43,12 @@ class _Reply:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and give its exit status."""
     try:
+        started()
         return _printed(_reply_to(parser().parse_args(arguments)))
     except SystemExit as stop:  # argparse has said all that there is to say.
         return _printed(_Reply(status=int(stop.code or 0)))
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
 
 
 def _reply_to(parsed: argparse.Namespace) -> _Reply:
@@ -67,11 +67,18 @@ def _refusal(problem: Problem | None) -> _Reply:
 
 
 def _run(parsed: argparse.Namespace) -> Outcome[_Reply]:
+    if parsed.command == "demo":
+        return demo().map(_Reply)
+    return installed("tables", "Reading a file").bind(lambda _: _run_on_table(parsed))
+
+
+def _run_on_table(parsed: argparse.Namespace) -> Outcome[_Reply]:
+    from foldwise.cli.cv.command import cv
+    from foldwise.cli.score.command import score
+
     if parsed.command == "cv":
         return _on_file(cv, options_from(parsed, CvOptions))
-    if parsed.command == "score":
-        return _on_file(score, options_from(parsed, ScoreOptions))
-    return demo().map(_Reply)
+    return _on_file(score, options_from(parsed, ScoreOptions))
 
 
 def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) -> Outcome[_Reply]:

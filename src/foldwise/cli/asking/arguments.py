@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import codecs
 from collections.abc import Callable
 from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from foldwise.cli.models import MODELS, TREE_DEPTH
-from foldwise.cli.options import Options
-from foldwise.cli.requirements import Requirement, read_requirement
+from foldwise.cli.asking.options import MODELS, TREE_DEPTH, Options
+from foldwise.cli.asking.requirements import Requirement, read_requirement
 from foldwise.problems import shown
 from foldwise.support.tables import printable
 
@@ -39,7 +39,12 @@ def parser() -> argparse.ArgumentParser:
             name, help=purpose, description=f"{purpose.capitalize()}.", epilog=_EXITS
         )
         command.allow_abbrev = False
-        command.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, .gz or .parquet")
+        command.add_argument(
+            "file",
+            type=Path,
+            metavar="FILE",
+            help="CSV, TSV, JSON Lines or Parquet; - for standard input",
+        )
         add_own(command)
         _add_shared(command)
         _add_reading(command)
@@ -106,10 +111,11 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading the file").add_argument
     many = _repeatable(add)
     add("--delimiter", type=_character, metavar="CHAR", help="or 'tab' (default: sniffed)")
-    encodings = ("utf-8", "utf-16", "latin-1")
-    add("--encoding", type=_encoding, choices=encodings, default="utf-8", help="(default: utf-8)")
+    add("--encoding", type=_encoding, default="utf-8", metavar="NAME", help="(default: utf-8)")
     add("--skip", type=_whole(0), default=0, metavar="N", help="ignore the first N lines")
     add("--skip-footer", type=_whole(0), metavar="N", help="ignore the last N rows, such as totals")
+    units = "ignore the N rows under the header, such as units"
+    add("--skip-after-header", type=_whole(0, 1000), default=0, metavar="N", help=units)
     add("--short-rows", action="store_true", help="a row that ends early has gaps at its end")
     add("--decimal-comma", action="store_true", help="1,5 is one and a half")
     add("--thousands", type=_character, metavar="CHAR", help="the mark between groups of digits")
@@ -162,5 +168,9 @@ def _character(text: str) -> str:
 
 
 def _encoding(text: str) -> str:
-    aliases = {"utf8": "utf-8", "utf16": "utf-16", "latin1": "latin-1", "iso-8859-1": "latin-1"}
-    return aliases.get(text.lower(), text.lower())
+    try:
+        "".encode(text)  # Refuses the codecs that are not for text, such as base64.
+    except (LookupError, ValueError):
+        wanted = "an encoding such as utf-8, cp1252 or utf-16"
+        raise argparse.ArgumentTypeError(f"must be {wanted}, not {shown(text)}") from None
+    return codecs.lookup(text).name

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from returns.result import Failure, Success
 
-from foldwise.cli.picture import Panel
-from foldwise.cli.sheet import Sheet
+from foldwise.cli.output.picture import Panel
+from foldwise.cli.task import Place
 from foldwise.estimates import ZERO_OVER_ZERO, Interval, caveats, interval_cells, interval_header
 from foldwise.inference.comparison import Comparison
 from foldwise.problems import BadValue, Custom, FoldFailed, PartFailed, Problem
@@ -31,10 +31,10 @@ class Measured:
     def cell(self) -> str:
         return self.value.map(lambda v: figure(v) + "*" * self.zero_over_zero).value_or("failed")
 
-    def located(self, sheet: Sheet) -> Measured:
+    def located(self, place: Place) -> Measured:
         """The same, with its problems pointing into the file."""
         return Measured(
-            self.value.alt(in_file(sheet)), self.interval.alt(in_file(sheet)), self.zero_over_zero
+            self.value.alt(in_file(place)), self.interval.alt(in_file(place)), self.zero_over_zero
         )
 
     def json(self) -> Json:
@@ -63,12 +63,12 @@ class Findings:
     panels: tuple[Panel, ...]
 
 
-def in_file(sheet: Sheet) -> Callable[[Problem], Problem]:
+def in_file(place: Place) -> Callable[[Problem], Problem]:
     """The library counts rows and folds from 0, for Python. Say them as the file's reader would."""
 
     def reworded(problem: Problem) -> Problem:
         if isinstance(problem, BadValue):
-            return Custom(f"{problem.argument} at {sheet.place(problem.row)} {problem.reason}.")
+            return Custom(f"{problem.argument} at {place(problem.row)} {problem.reason}.")
         if isinstance(problem, FoldFailed):
             fold = f"fold {problem.fold + 1} of {problem.n_folds}"
             return Custom(f"In {fold}: {reworded(problem.cause)}")

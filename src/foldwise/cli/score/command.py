@@ -10,14 +10,15 @@ from itertools import zip_longest
 from returns.result import Failure, Result, Success
 
 import foldwise as fw
-from foldwise.cli.cells import Cells, Label
-from foldwise.cli.findings import Findings, Measured, in_file
-from foldwise.cli.layout import read_sheet
-from foldwise.cli.options import ScoreOptions
-from foldwise.cli.requirements import all_known
-from foldwise.cli.score_findings import Scored, Scoring, Test, findings_of
-from foldwise.cli.sheet import Sheet
-from foldwise.cli.task import Classes, Quantities, read_task
+from foldwise.cli.asking.options import ScoreOptions
+from foldwise.cli.asking.requirements import all_known
+from foldwise.cli.output.findings import Findings, Measured, in_file
+from foldwise.cli.reading.cells import Cells
+from foldwise.cli.reading.files import read_sheet
+from foldwise.cli.reading.sheet import Sheet, named_in
+from foldwise.cli.reading.truth import read_task
+from foldwise.cli.score.findings import Scored, Scoring, Test, findings_of
+from foldwise.cli.task import Classes, Label, Quantities
 from foldwise.estimates import NO_INTERVALS
 from foldwise.metrics.core.names import name_of
 from foldwise.problems import listed, shown
@@ -41,8 +42,8 @@ def score(options: ScoreOptions) -> Outcome[Findings]:
     return Result.do(
         findings_of(Scoring(columns.sheet, columns.task, models, columns.scores, tests))
         for columns in _columns(options)
-        for labelled in _prediction_reports(columns.task).alt(in_file(columns.sheet))
-        for ranked in _score_reports(columns).alt(in_file(columns.sheet))
+        for labelled in _prediction_reports(columns.task).alt(in_file(columns.sheet.place))
+        for ranked in _score_reports(columns).alt(in_file(columns.sheet.place))
         for _ in all_known(options.require, [n for r in labelled[:1] + ranked[:1] for n in r.names])
         for first in _scored(columns.predicted, labelled, columns, options)
         for second in _scored(tuple(columns.scores), ranked, columns, options)
@@ -58,18 +59,22 @@ def _columns(options: ScoreOptions) -> Outcome[_Columns]:
     return Result.do(
         _Columns(sheet, task, tuple(sheet.names[each] for each in predicted), dict(numbers))
         for _ in ensure(options.predicted or options.scores, _NOTHING)
-        for whole in read_sheet(options, options.actual)
+        for whole in read_sheet(
+            options, options.actual, named_in([options.actual, *options.predicted, *options.scores])
+        )
         for truth in whole.position(options.actual)
         for predicted in whole.positions(options.predicted)
         for scores in whole.positions(options.scores)
         for _ in ensure(max(len(predicted), len(scores)) <= 2, _TOO_MANY)
         for _ in ensure(truth not in predicted + scores, itself)
         for sheet in whole.complete_in((truth, *predicted, *scores))
-        for is_text in sheet.declared_text(truth)
+        for _ in sheet.positions(options.text)
         for task in read_task(
-            sheet.cells(truth), [*map(sheet.cells, predicted)], is_text=is_text, scored=bool(scores)
+            sheet.columns[truth],
+            [sheet.columns[each] for each in predicted],
+            scored="--scores" if scores else None,
         )
-        for numbers in collect(_named_numbers(sheet.cells(each)) for each in scores)
+        for numbers in collect(_named_numbers(sheet.columns[each]) for each in scores)
     )
 
 
@@ -92,7 +97,7 @@ def _score_reports(columns: _Columns) -> Outcome[tuple[fw.Report, ...]]:
     if not columns.scores:
         return Success(())
     if isinstance(task, Quantities) or task.positive is None:
-        choice = f"one of {listed(sorted(set(task.actual)))}"
+        choice = f"one of {listed(task.classes if isinstance(task, Classes) else [])}"
         return Failure(
             fw.Custom(f"--scores needs --positive, the label that scores high: {choice}.")
         )
@@ -100,7 +105,7 @@ def _score_reports(columns: _Columns) -> Outcome[tuple[fw.Report, ...]]:
     return collect(_score_report(task.actual, each, positive) for each in columns.scores.values())
 
 
-def _score_report(actual: list[Label], scores: Floats, positive: Label) -> Outcome[fw.Report]:
+def _score_report(actual: Sequence[Label], scores: Floats, positive: Label) -> Outcome[fw.Report]:
     """Scores that all lie from 0 to 1 are judged as probabilities too."""
     losses = (fw.log_loss, fw.brier_score) if scores.min() >= 0 and scores.max() <= 1 else ()
     metrics = {
@@ -132,7 +137,7 @@ def _measured(column: str, report: fw.Report, sheet: Sheet) -> Scored:
             line.score.map(lambda score: score.value),
             line.interval or Failure(NO_INTERVALS),
             line.score.map(lambda score: score.zero_over_zero).value_or(False),
-        ).located(sheet)
+        ).located(sheet.place)
     overall = by_label.pop(None)
     return Scored(column, overall, by_label)
 

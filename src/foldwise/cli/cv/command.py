@@ -11,16 +11,17 @@ from typing import Any
 from returns.result import Failure, Result
 
 import foldwise as fw
-from foldwise.cli.cells import Label, vocabulary
-from foldwise.cli.cv_findings import Contest, Entry, findings_of
-from foldwise.cli.features import Features, read_features
-from foldwise.cli.findings import Findings, in_file
-from foldwise.cli.layout import read_sheet
-from foldwise.cli.models import Model, baseline, is_a_loss, model
-from foldwise.cli.options import CvOptions
-from foldwise.cli.requirements import all_known, known_metric
-from foldwise.cli.sheet import Sheet
-from foldwise.cli.task import Classes, Quantities, read_task
+from foldwise.cli.asking.options import CvOptions
+from foldwise.cli.asking.requirements import all_known, known_metric
+from foldwise.cli.cv.features import Features, read_features
+from foldwise.cli.cv.findings import Contest, Entry, findings_of
+from foldwise.cli.cv.models import Model, baseline, is_a_loss, model
+from foldwise.cli.output.findings import Findings, in_file
+from foldwise.cli.reading.files import read_sheet
+from foldwise.cli.reading.labels import vocabulary
+from foldwise.cli.reading.sheet import Sheet
+from foldwise.cli.reading.truth import read_task
+from foldwise.cli.task import Classes, Label, Quantities
 from foldwise.problems import counted, shown
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.options import Goal
@@ -31,7 +32,7 @@ class _Study:
     sheet: Sheet
     task: Classes | Quantities
     features: Features
-    groups: list[Label] | None
+    groups: Sequence[Label] | None
 
 
 def cv(options: CvOptions) -> Outcome[Findings]:
@@ -43,20 +44,21 @@ def cv(options: CvOptions) -> Outcome[Findings]:
         for metric in _ranking_metric(study.task, models, options)
         for folds in _folds(study, options).alt(partial(_of_flags, study))
         for entries in collect(_entry(each, study, folds) for each in models)
-        for board in _ranked(entries, metric).alt(in_file(study.sheet))
+        for board in _ranked(entries, metric).alt(in_file(study.sheet.place))
     )
 
 
 def _study(options: CvOptions) -> Outcome[_Study]:
     names = [options.target] if options.group is None else [options.target, options.group]
     return Result.do(
-        _Study(sheet, task, features, _groups(sheet, taken[1:]))
-        for whole in read_sheet(options, options.target)
+        _Study(sheet, task, features, next(iter(groups), None))
+        for whole in read_sheet(options, options.target, lambda _: True)
         for taken in collect(map(whole.position, names))
         for _ in ensure(len(set(taken)) == len(taken), fw.Custom("--group cannot be the target."))
         for sheet in whole.complete_in(taken)
-        for is_text in sheet.declared_text(taken[0])
-        for task in read_task(sheet.cells(taken[0]), is_text=is_text)
+        for _ in sheet.positions(options.text)
+        for task in read_task(sheet.columns[taken[0]])
+        for groups in collect(_groups(sheet, each) for each in taken[1:])
         for _ in ensure(len(set(task.actual)) > 1, _constant(options.target))
         for features in read_features(sheet, options, taken)
     )
@@ -68,8 +70,9 @@ def _constant(target: str) -> fw.Problem:
     )
 
 
-def _groups(sheet: Sheet, positions: Sequence[int]) -> list[Label] | None:
-    return next((vocabulary(cells).read(cells) for cells in map(sheet.cells, positions)), None)
+def _groups(sheet: Sheet, position: int) -> Outcome[Sequence[Label]]:
+    cells = sheet.columns[position]
+    return vocabulary(cells).map(lambda words: words.read(cells))
 
 
 def _models(task: Classes | Quantities, options: CvOptions) -> Outcome[tuple[Model, ...]]:
@@ -135,7 +138,11 @@ def _entry(candidate: Model, study: _Study, folds: Sequence[fw.Fold]) -> Outcome
     return (
         fw.evaluate(trainer, x, y, folds, candidate.metrics, progress=watched)
         .map(lambda evaluation: Entry(candidate, evaluation, study.sheet))
-        .alt(lambda problem: in_file(study.sheet)(fw.PartFailed("model", candidate.name, problem)))
+        .alt(
+            lambda problem: in_file(study.sheet.place)(
+                fw.PartFailed("model", candidate.name, problem)
+            )
+        )
     )
 
 

@@ -1,9 +1,11 @@
 """A file as people save it gives the clean file's result, or a message that says what to do."""
 
 import gzip
+import io
+import sys
 from pathlib import Path
 
-import duckdb
+import polars as pl
 import pytest
 
 # By hand: the errors are 1, 0.5, 2 and 0.5.
@@ -31,6 +33,9 @@ SAME = {
     "an empty margin": "".join(f",{line}\n" for line in CLEAN.splitlines()),
     "rows that look like comments": CLEAN.replace("b,", "#b,").replace("c,", "#c,"),
     "quoted breaks": CLEAN.replace("b,", '"b,\n\n""b""",'),
+    "CRLF in a quoted cell alone": CLEAN.replace("b,", '"b\r\nb",'),
+    "spaces before quotes": CLEAN.replace(",2.5", ',  "2.5"'),
+    "a line of 3 MB": CLEAN.replace("b,", "b" * 3_000_000 + ","),
     "a stray quote": CLEAN.replace("b,", '5" b,'),
     "full-width digits": CLEAN.replace("2.5", "\uff12\uff0e\uff15"),
 }
@@ -56,6 +61,17 @@ SETTLED = {
     "a gap": (CLEAN + "\ne,N/A,3\n", ["Line 7", "--drop-missing"], "--drop-missing"),
     "a word": (CLEAN + "e,3,tbc\n", ["Line 6", "--missing=tbc"], "--missing tbc --drop-missing"),
     "a short row": (CLEAN + "e,3\n", ["Line 6", "--short-rows"], "--short-rows --drop-missing"),
+    "units": (
+        CLEAN.replace("\n", "\n,EUR,EUR\n", 1),
+        ["Line 2", "--skip-after-header 1"],
+        "--skip-after-header 1",
+    ),
+    "units, but none for the truth": (
+        CLEAN.replace("\n", "\n,-,EUR\n", 1),
+        ["Line 2", "--skip-after-header 1"],
+        "--skip-after-header 1",
+    ),
+    "a number for a gap": (CLEAN + "e,-999.0,x\n", ["Line 6"], "--missing=-999 --drop-missing"),
     "colons": (CLEAN.replace(",", ":"), ["--delimiter"], "--delimiter :"),
 }
 
@@ -76,6 +92,7 @@ REFUSED = {
         'truth,guess,note\n1,2,"x\n3,4,"y"\n5,6,z\n',
         "Line 2 has a quote",
     ),
+    "a file cut short in a quote": ('truth,guess\n1,2\n3,"4.2', "Line 3 has a quote"),
     "two files joined": (CLEAN + CLEAN, "Line 6 repeats the header"),
     "twin columns": ("truth,guess,guess\n1,2,3\n", "Columns 2 and 3"),
     "a mistyped name": (CLEAN.replace("truth", "truths"), "did you mean 'truths'"),
@@ -110,9 +127,8 @@ def test_gzip_whole_and_cut_short(run):
 
 def test_parquet_counts_rows_and_ignores_its_folder(run):
     Path("truth=7").mkdir()
-    rows = "(1.0, 2.0), (2.5, 3.0), (NULL, 1.0), (4.0, 'nan'::DOUBLE)"
-    with duckdb.connect() as engine:
-        engine.execute(f"COPY (FROM (VALUES {rows}) t(truth, guess)) TO 'truth=7/f.parquet'")
+    columns = {"truth": [1.0, 2.5, None, 4.0], "guess": [2.0, 3.0, 1.0, float("nan")]}
+    pl.DataFrame(columns).write_parquet("truth=7/f.parquet")
     assert run(f"score truth=7/f.parquet {FLAGS}").refuses("Row 3 has nothing")
     assert run(f"score truth=7/f.parquet {FLAGS} --drop-missing").value("max_error") == 1
     assert run(f"score f.parquet {FLAGS}", CLEAN).refuses("Cannot read")
@@ -127,24 +143,56 @@ def test_a_path_is_plain_text(run, name):
 
 
 @pytest.mark.parametrize("name", ["absent.csv", "*.csv", "."])
-def test_only_an_existing_file_reaches_duckdb(run, monkeypatch, name):
+def test_only_an_existing_file_is_read(run, name):
     Path("f.csv").write_text(CLEAN)
-    monkeypatch.setattr(duckdb, "connect", lambda **_: pytest.fail("DuckDB was started"))
     assert run(f"score {name} {FLAGS}").refuses("local")
 
 
-def test_duckdb_fetches_no_extension(run, monkeypatch):
-    connect, settings = duckdb.connect, []
+JSON_LINES = pl.read_csv(CLEAN.encode()).write_ndjson()
 
-    def watched(**options):
-        engine = connect(**options)
-        query = "SELECT value FROM duckdb_settings() WHERE name LIKE 'auto%known_extensions'"
-        settings.extend(engine.execute(query).fetchall())
-        return engine
 
-    monkeypatch.setattr(duckdb, "connect", watched)
-    assert run(SCORE, CLEAN).status == 0
-    assert settings == [("false",), ("false",)]
+def parquet(text):
+    pl.read_csv(text.encode()).write_parquet(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [CLEAN.encode(), gzip.compress(CLEAN.encode()), JSON_LINES.encode(), parquet(CLEAN)],
+    ids=["CSV", "gzip", "JSON Lines", "Parquet"],
+)
+def test_standard_input(run, monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    assert run(f"score - {FLAGS}").value("mean_absolute_error") == 1
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1252", "Windows-1252"),
+        ("utf-16", "U16"),
+        ("utf-16-le", "utf-16"),
+        ("utf-16-be", "utf_16_be"),
+    ],
+)
+def test_any_encoding_by_any_name(run, encoding, name):
+    label = "l\u2019€" if encoding == "cp1252" else "\N{GRINNING FACE}"
+    content = f"truth,guess\n{label},{label}\nb,b\nb,{label}\nb,b\n".encode(encoding)
+    assert run(SCORE, content).refuses("--encoding")
+    ran = run(f"{SCORE} --encoding {name}")
+    assert (ran.json["classes"], ran.value("accuracy")) == (["b", label], 0.75)
+
+
+def test_a_wrong_encoding_is_not_advised_again(run):
+    ran = run(f"{SCORE} --encoding cp1252", b"truth,guess\n\x81,a\n")
+    assert ran.refuses("not text in cp1252")
+    assert "--encoding cp1252" not in ran.err
+    assert run(f"{SCORE} --encoding base64").refuses("must be an encoding")
+
+
+def test_mixed_line_ends_lose_no_digit(run):
+    content = "truth,guess\r\n10.5,10.5\n20.5,20.5\r30.5,30.5\r\n"
+    assert (run(SCORE, content).json["rows"], run(SCORE).value("max_error")) == (3, 0)
 
 
 def test_a_column_name_is_plain_text(run):

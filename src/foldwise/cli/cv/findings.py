@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Any
 
 import foldwise as fw
-from foldwise.cli import panels
-from foldwise.cli.features import Features
-from foldwise.cli.findings import (
+from foldwise.cli.asking.options import CvOptions
+from foldwise.cli.cv.features import Features
+from foldwise.cli.cv.models import Model
+from foldwise.cli.output import panels
+from foldwise.cli.output.findings import (
     Findings,
     Json,
     Measured,
@@ -19,9 +21,7 @@ from foldwise.cli.findings import (
     measures_json,
     measures_table,
 )
-from foldwise.cli.models import Model
-from foldwise.cli.options import CvOptions
-from foldwise.cli.sheet import Sheet
+from foldwise.cli.reading.sheet import Sheet
 from foldwise.cli.task import Classes, Quantities
 from foldwise.problems import shown
 
@@ -42,7 +42,7 @@ class Entry:
                 run.mean(name),
                 fw.mean_interval(run, name),
                 bool(run.zero_over_zero(name).value_or(0)),
-            ).located(self.sheet)
+            ).located(self.sheet.place)
             for name in run.names
         }
 

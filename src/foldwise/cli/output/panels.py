@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from returns.result import Success
 
 import foldwise as fw
-from foldwise.cli.picture import Panel
+from foldwise.cli.output.picture import Panel
 from foldwise.cli.task import Classes, Quantities
 from foldwise.results import Outcome, collect
 from foldwise.support.arrays import Floats

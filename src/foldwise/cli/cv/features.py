@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
@@ -9,16 +10,16 @@ from typing import Final
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.cli.cells import Cells, vocabulary
-from foldwise.cli.options import CvOptions
-from foldwise.cli.sheet import Sheet, loosely, unnamed
+from foldwise.cli.asking.options import CvOptions
+from foldwise.cli.reading.cells import Cells
+from foldwise.cli.reading.labels import Vocabulary, vocabulary
+from foldwise.cli.reading.sheet import Sheet, loosely, unnamed
 from foldwise.problems import Custom, counted, listed, shown
 from foldwise.results import Outcome, collect, ensure
-from foldwise.support.arrays import Floats
+from foldwise.support.arrays import Floats, widened
 from foldwise.training.types import Predictor
 
 MOST_CATEGORIES: Final = 50
-_GAP: Final = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Features:
             "Text features, one-hot encoded in each fold": [
                 each.cells for each in self.columns if each.is_text
             ],
-            "Gaps filled with the training mean in each fold": [c for c in numbers if c.gaps],
+            "Gaps filled with the training mean in each fold": [c for c in numbers if c.gaps.any()],
         }
         return [
             f"{kind}: {listed((cells.name for cells in columns), most=20)}."
@@ -94,15 +95,14 @@ def read_features(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> O
         Features(features)
         for chosen in _chosen(sheet, options, taken)
         for _ in ensure(chosen, none)
-        for texts in sheet.positions(options.text)
-        for features in collect(_feature(sheet.cells(each), each in texts) for each in chosen)
+        for features in collect(_feature(sheet.columns[each]) for each in chosen)
     )
 
 
 def _chosen(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome[Sequence[int]]:
     # By name, since a tree breaks ties by position, and the file's order should not matter.
     by_name = sorted(range(len(sheet.names)), key=lambda position: loosely(sheet.names[position]))
-    rest = [position for position in by_name if position not in taken]
+    rest = [at for at in by_name if at not in taken and _is_data(sheet, at)]
     leak = Custom(f"--features includes the target {shown(options.target)}; leave it out.")
     return Result.do(
         kept
@@ -115,27 +115,45 @@ def _chosen(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome
     )
 
 
+def _is_data(sheet: Sheet, position: int) -> bool:
+    """Whether a column is neither pandas' index nor a margin, which has no heading and no value."""
+    name, cells = sheet.names[position], sheet.columns.get(position)
+    margin = name == unnamed(position) and cells is not None and cells.gaps.all()
+    return not (margin or name in sheet.index or re.fullmatch(r"__index_level_\d+__", name))
+
+
 def _plainly_named(sheet: Sheet, position: int) -> Outcome[object]:
     name = sheet.names[position]
-    if name not in map(unnamed, range(position, position + 50)):
+    if name != unnamed(position):
         return sheet.position(name)
     advice = f"pass --exclude {name}, or list it under that name in --features"
     return Failure(Custom(f"One column has no heading, so it may be a row number; {advice}."))
 
 
-def _feature(cells: Cells, is_text: bool) -> Outcome[Feature]:
-    if not cells.counts:
+def _feature(cells: Cells) -> Outcome[Feature]:
+    if cells.gaps.all():
         return Failure(_empty(cells, ""))
-    if is_text or not cells.mostly_numbers:
-        return Success(_text_feature(cells))
-    if cells.holds_codes:
-        feature = _text_feature(cells)
-        note = f"Column {shown(cells.name)} mixes numbers with many codes, so it is read as text."
-        return Success(replace(feature, notes=(note, *feature.notes)))
+    if cells.is_text or not cells.mostly_numbers:
+        return _text_feature(cells, ())
     otherwise = f"; or pass {cells.flag('--text')} for categories, or {cells.flag('--exclude')}"
-    return cells.numbers(otherwise).map(
-        lambda values: Feature(cells, values, False, _identifier_note(cells, values))
+    note = f"Column {shown(cells.name)} mixes numbers with many codes, so it is read as text."
+    return (
+        cells.numbers(otherwise)
+        .map(widened)
+        .map(lambda values: Feature(cells, values, False, _identifier_note(cells, values)))
+        .lash(lambda word: _text_feature(cells, (note,)) if _holds_codes(cells) else Failure(word))
     )
+
+
+def _holds_codes(cells: Cells) -> bool:
+    """Whether, like ticket numbers, a tenth of the rows mix digits with many different words.
+
+    Slips, remarks and units come in few spellings, or have no digits.
+    """
+    coded = [text for text in cells.counts if re.match(r"[^\W\d].*\d", text)]
+    words = {re.sub(r"[\W\d]", "", text).casefold() for text in coded}
+    rows = sum(cells.counts[text] for text in coded)
+    return len(words) >= 20 and 10 * rows >= sum(cells.counts.values())
 
 
 def _empty(cells: Cells, where: str) -> Custom:
@@ -144,18 +162,20 @@ def _empty(cells: Cells, where: str) -> Custom:
     )
 
 
-def _text_feature(cells: Cells) -> Feature:
+def _text_feature(cells: Cells, notes: tuple[str, ...]) -> Outcome[Feature]:
     """A gap is a category too. The codes only name the categories, so they leak nothing."""
-    words = vocabulary(cells)
-    codes = {label: code for code, label in enumerate(dict.fromkeys(words.labels.values()))}
-    values = [_GAP if text in cells.gaps else codes[words.labels[text]] for text in cells.texts]
-    notes = words.notes + _crowding_note(cells, len(codes))
-    return Feature(cells, np.array(values, np.float64), True, notes)
+
+    def feature(words: Vocabulary) -> Feature:
+        codes = widened(words.read(cells).keys)
+        crowding = _crowding_note(cells, int(codes.max()) + 1)
+        return Feature(cells, codes, True, notes + words.notes + crowding)
+
+    return vocabulary(replace(cells, declared=True)).map(feature)
 
 
 def _crowding_note(cells: Cells, categories: int) -> tuple[str, ...]:
     facts = []
-    if categories > max(len(cells.texts) / 2, 5):
+    if categories > max(len(cells) / 2, 5):
         facts.append(f"it may be an identifier, which {cells.flag('--exclude')} leaves out")
     if categories > MOST_CATEGORIES:
         facts.append(f"each fold tells apart only its {MOST_CATEGORIES} commonest")
@@ -164,8 +184,11 @@ def _crowding_note(cells: Cells, categories: int) -> tuple[str, ...]:
 
 
 def _identifier_note(cells: Cells, values: Floats) -> tuple[str, ...]:
-    varied = len(cells.counts) > max(len(values) / 2, 5) and not (values % 1).any()
-    counts_up = len(cells.counts) == len(values) == float(values.max()) + 1 - float(values.min())
+    if (values % 1).any():
+        return ()
+    distinct = cells.plain.n_unique()
+    varied = distinct > max(len(values) / 2, 5)
+    counts_up = distinct == len(values) == float(values.max()) + 1 - float(values.min())
     named_so = loosely(cells.name).split()[-1:] == ["id"] or cells.name.endswith(("Id", "ID"))
     if not (varied and (named_so or counts_up)):
         return ()

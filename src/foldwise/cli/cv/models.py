@@ -11,16 +11,14 @@ from typing import Any, Final, TypeAlias
 from returns.result import Success
 
 import foldwise as fw
+from foldwise.cli.asking.options import TREE_DEPTH, CvOptions
 from foldwise.cli.extras import installed
-from foldwise.cli.options import CvOptions
 from foldwise.cli.task import Classes, Quantities
 from foldwise.metrics.core.names import name_of
 from foldwise.results import Outcome
 
 Metrics: TypeAlias = dict[str, fw.Metric[Any, Any]]
 
-MODELS: Final = ("tree", "linear", "forest", "boosting")
-TREE_DEPTH: Final = 5
 _RATES: Final = (fw.precision, fw.recall, fw.f1_score)
 
 

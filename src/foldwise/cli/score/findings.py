@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 import foldwise as fw
-from foldwise.cli import panels
-from foldwise.cli.findings import (
+from foldwise.cli.output import panels
+from foldwise.cli.output.findings import (
     Findings,
     Json,
     Measured,
@@ -18,8 +18,8 @@ from foldwise.cli.findings import (
     measures_json,
     measures_table,
 )
-from foldwise.cli.picture import Panel
-from foldwise.cli.sheet import Sheet
+from foldwise.cli.output.picture import Panel
+from foldwise.cli.reading.sheet import Sheet
 from foldwise.cli.task import Classes, Quantities
 from foldwise.estimates import span
 from foldwise.problems import shown

@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Final
 
-from foldwise.cli.requirements import Requirement
+from foldwise.cli.asking.requirements import Requirement
+
+MODELS: Final = ("tree", "linear", "forest", "boosting")
+TREE_DEPTH: Final = 5
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Options:
     encoding: str
     skip: int
     skip_footer: int | None
+    skip_after_header: int
     short_rows: bool
     decimal_comma: bool
     thousands: str | None
@@ -32,6 +37,11 @@ class Options:
     drop_missing: bool
     text: Sequence[str]
     keep_case: bool
+
+    @property
+    def source(self) -> str:
+        """What to call the file in a message."""
+        return "Standard input" if str(self.file) == "-" else repr(str(self.file))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What the command line asks for: its grammar, and the typed values that it becomes."""

@@ -1,0 +1,1 @@
+"""`foldwise cv`: cross-validate models on a file."""

@@ -1,0 +1,1 @@
+"""What a command found, as tables, JSON, a picture or a page."""

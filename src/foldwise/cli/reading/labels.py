@@ -1,0 +1,102 @@
+"""Which texts are spellings of one label. Each distinct text is judged once."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Final
+from unicodedata import normalize
+
+import polars as pl
+from returns.result import Failure, Success
+
+from foldwise.cli.asking.options import Options
+from foldwise.cli.reading.cells import Cells
+from foldwise.cli.reading.numbers import TO_ASCII, numbers_in, plainly
+from foldwise.cli.task import Label
+from foldwise.columns.labels import Labels
+from foldwise.problems import Custom, listed, shown
+from foldwise.results import Outcome
+
+_NARROWED: Final = str.maketrans(TO_ASCII)
+_AS_PROGRAMS_WRITE: Final = r"[+-]?(0|[1-9]\d*)(\.0*|\.\d*[1-9]|(\.\d+)?[eE][+-]\d+)?"
+"""1, 1.0 and 1.00e+00 are one number. 01, 1.10 and 1E2 may be codes that only look like one."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The label that each text in some columns stands for."""
+
+    labels: dict[str, Label]
+    notes: tuple[str, ...]
+
+    def sizes(self, cells: Cells) -> Counter[Label]:
+        """How many rows of a column have each label, in order of first appearance."""
+        sizes = Counter[Label]()
+        for text, rows in cells.counts.items():
+            sizes[self.labels[text]] += rows
+        return sizes
+
+    def read(self, cells: Cells) -> Labels[Label]:
+        """The labels of a column. A gap has the key -1."""
+        names = tuple(self.sizes(cells))
+        codes = {label: code for code, label in enumerate(names)}
+        return Labels(cells.coded({text: codes[self.labels[text]] for text in cells.counts}), names)
+
+
+def label_keys(texts: Iterable[str], options: Options) -> dict[str, str]:
+    """What the spellings of one label share: 1.0 is 1, and Yes is yes."""
+    column = pl.Series(list(texts), dtype=pl.String)
+    forms = zip(column, plainly(column, options), numbers_in(column, options), strict=True)
+    return {
+        text: _word_key(text, options) if number is None else _number_key(plain)
+        for text, plain, number in forms
+    }
+
+
+def _word_key(text: str, options: Options) -> str:
+    spaced = " ".join(normalize("NFC", text.translate(_NARROWED)).split())
+    return spaced if options.keep_case else spaced.casefold()
+
+
+def _number_key(plain: str) -> str:
+    number = Decimal(plain)  # A float would run long identifiers together.
+    return str(int(number)) if number == number.to_integral_value() else repr(float(number))
+
+
+def vocabulary(*columns: Cells) -> Outcome[Vocabulary]:
+    """Whole numbers if all labels are; otherwise text, in each label's first spelling."""
+    texts = dict.fromkeys(text for column in columns for text in column.counts)
+    keys, notes = label_keys(texts, columns[0].options), list[str]()
+    for twins, coded in _twin_numbers(keys, columns[0].options):
+        both = next((each for each in columns if sum(t in each.counts for t in twins) > 1), None)
+        advice = f"pass {(both or columns[0]).flag('--text')} if they are different codes"
+        fact = f"{listed(twins, most=4)} are spellings of one number"
+        if any(column.is_text for column in columns):
+            keys |= {text: f" {text}" for text in twins if coded or both}
+        elif coded and both:
+            return Failure(Custom(f"In {shown(both.name)}, {fact}; spell them alike, or {advice}."))
+        elif coded:
+            notes.append(f"{fact}, and count as one label; {advice}.")
+    if all(re.fullmatch(r"-?[0-9]{1,18}", key) for key in keys.values()):
+        return Success(Vocabulary({text: int(key) for text, key in keys.items()}, (*notes[:1],)))
+    first = {key: text for text, key in reversed(keys.items())}
+    notes += [
+        f"In {listed(column.name for column in columns)}, {shown(text)} counts as "
+        f"{shown(first[keys[text]])}; --keep-case keeps labels apart that differ only in case."
+        for text in [text for text, key in keys.items() if text != first[key]][:1]
+    ]
+    return Success(Vocabulary({text: first[key] for text, key in keys.items()}, (*notes[:1],)))
+
+
+def _twin_numbers(keys: dict[str, str], options: Options) -> list[tuple[Sequence[str], bool]]:
+    """Each set of texts that spell one number, and whether any of them looks like a code."""
+    texts = pl.Series(list(keys), dtype=pl.String)
+    usual = plainly(texts, options).str.contains(f"^{_AS_PROGRAMS_WRITE}$")
+    table = pl.DataFrame({"text": texts, "key": list(keys.values()), "usual": usual})
+    numbers = table.filter(numbers_in(texts, options).is_not_null(), pl.len().over("key") > 1)
+    twins = numbers.group_by("key", maintain_order=True).agg("text", ~pl.col("usual").all())
+    return twins.drop("key").rows()

@@ -1,0 +1,126 @@
+"""A file's table: its columns by name, and its rows that have no gap."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from unicodedata import normalize
+
+import numpy as np
+import polars as pl
+from returns.result import Failure, Success
+
+from foldwise.cli.asking.options import Options
+from foldwise.cli.reading.cells import Cells
+from foldwise.cli.task import Place
+from foldwise.problems import Custom, counted, listed, shown
+from foldwise.results import Outcome, collect
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """All the names, and by position the columns that were fetched. `index` is pandas' own."""
+
+    names: Sequence[str]
+    columns: Mapping[int, Cells]
+    place: Place
+    options: Options
+    notes: tuple[str, ...] = ()
+    index: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return max(map(len, self.columns.values()), default=0)
+
+    def position(self, name: str) -> Outcome[int]:
+        """Where the one column of this name is."""
+        return position_of(name, self.names)
+
+    def positions(self, lists: Iterable[str]) -> Outcome[tuple[int, ...]]:
+        """The columns named in lists such as "a,b". A comma may also be part of a name."""
+        found = (self.position(name) for each in lists for name in _listed_in(each, self.names))
+        return collect(found).map(lambda positions: tuple(dict.fromkeys(positions)))
+
+    def complete_in(self, positions: Iterable[int]) -> Outcome[Sheet]:
+        """The sheet, if these columns have no gap; with --drop-missing, its rows that have none."""
+        gappy = [self.columns[at] for at in dict.fromkeys(positions) if self.columns[at].gaps.any()]
+        if not gappy:
+            return Success(self)
+        if not self.options.drop_missing:
+            return Failure(gappy[0].first_gap())
+        dropped = np.logical_or.reduce([cells.gaps for cells in gappy])
+        kept, names, before = np.flatnonzero(~dropped), listed(c.name for c in gappy), self.place
+        if not len(kept):
+            return Failure(Custom(f"Every row has a gap in {names}, so none is left."))
+
+        def place(row: int) -> str:
+            return before(int(kept[row]))
+
+        note = f"Dropped {counted(len(self) - len(kept), 'row')} with a gap in {names}"
+        notes = (*self.notes, f"{note}, the first at {before(int(dropped.argmax()))}.")
+        columns = {
+            at: replace(cells, values=cells.values.gather(kept), place=place)
+            for at, cells in self.columns.items()
+        }
+        return Success(replace(self, columns=columns, place=place, notes=notes))
+
+
+def sheet_of(
+    names: Sequence[str],
+    columns: Mapping[int, pl.Series],
+    place: Place,
+    options: Options,
+    stored_as_text: Collection[str] = (),
+) -> Sheet:
+    """The fetched columns as cells, each of which knows whether --text names it."""
+    asked = (name for each in options.text for name in _listed_in(each, names))
+    texts = {at for name in asked for at in _matches(name, names)}
+    cells = {
+        at: Cells(names[at], values, place, options, at in texts, names[at] in stored_as_text)
+        for at, values in columns.items()
+    }
+    return Sheet(names, cells, place, options)
+
+
+def position_of(name: str, names: Sequence[str]) -> Outcome[int]:
+    """Where the one column of this name is. An exact match goes before a loose one."""
+    found = _matches(name, names)
+    if len(found) == 1:
+        return Success(found[0])
+    if found:
+        where = f"Columns {found[0] + 1} and {found[1] + 1}"
+        return Failure(Custom(f"{where} are both named {shown(name)}; rename one."))
+    known = {loosely(each): each for each in names}
+    if close := get_close_matches(loosely(name), known, n=1, cutoff=0.75):
+        advice = f"did you mean {shown(known[close[0]])}?"
+    elif len(names) == 1:
+        advice = f"the only one is {shown(names[0])}, so --delimiter or --skip may be needed."
+    else:
+        advice = f"the columns are {listed(names, most=30)}."
+    return Failure(Custom(f"There is no column {shown(name)}; {advice}"))
+
+
+def named_in(lists: Iterable[str]) -> Callable[[str], bool]:
+    """Whether some of these lists may mean a column, which can be told before the file is read."""
+    names = {loosely(name) for each in lists for name in (each, *each.split(","))}
+    return lambda name: loosely(name) in names
+
+
+def _listed_in(text: str, names: Sequence[str]) -> list[str]:
+    return [text] if _matches(text, names) else text.split(",")
+
+
+def _matches(name: str, names: Sequence[str]) -> list[int]:
+    exact = [at for at, each in enumerate(names) if each == name]
+    return exact or [at for at, each in enumerate(names) if loosely(each) == loosely(name)]
+
+
+def loosely(name: str) -> str:
+    """A column's name without its letter case, and with spaces and underscores alike."""
+    return re.sub(r"[\s_]+", " ", normalize("NFC", name)).strip().casefold()
+
+
+def unnamed(position: int) -> str:
+    """What to call a column whose heading is blank."""
+    return f"column{position + 1}"

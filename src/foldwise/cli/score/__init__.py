@@ -1,0 +1,1 @@
+"""`foldwise score`: report on saved predictions."""

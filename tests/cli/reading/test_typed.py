@@ -1,0 +1,53 @@
+"""Parquet and JSON Lines."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [("f.parquet", "write_parquet"), ("f.csv", "write_csv"), ("f.jsonl", "write_ndjson")],
+)
+def test_whole_numbers_do_not_pass_through_a_float(run, name, write):
+    scores = [2**60, 2**60 + 1, 2**60, 2**60 + 1, None]
+    getattr(pl.DataFrame({"y": [0, 1, 0, 1, 1], "s": scores}), write)(name)
+    assert run(f"score {name} --actual y --scores s --drop-missing --json").value("roc_auc") == 1
+
+
+@pytest.mark.parametrize("index", [None, "row"])
+def test_a_stored_index_is_no_feature(run, index):
+    frame = pd.DataFrame({"noise": np.random.RandomState(0).rand(80), "y": [0] * 40 + [1] * 40})
+    frame[frame.noise > 0.2].rename_axis(index).to_parquet("f.parquet")
+    ran = run("cv f.parquet --target y --json")
+    assert ran.json["features"] == ["noise"]
+    assert ran.value("accuracy") < 0.8
+
+
+@pytest.mark.parametrize(("name", "accuracy"), [("y", 1), ("Y", 0), ("^y$", 0.5)])
+def test_a_name_means_the_column_of_just_that_name(run, name, accuracy):
+    columns = {"Y": [1, 0], "y": [0, 1], "^y$": [1, 1], "p": [0, 1]}
+    pd.DataFrame(columns).to_parquet("f.parquet")
+    assert (
+        run(f"score f.parquet --actual {name} --predicted p --json").value("accuracy") == accuracy
+    )
+
+
+def test_json_lines_may_mix_types_and_lack_keys(run):
+    lines = ['{"other": [1]}', "", '{"y": 1.5, "p": "2", "other": {}}', '{"p": NaN, "y": 2}']
+    line = "score f.jsonl --actual y --predicted p --json"
+    assert run(line, "\r\n".join([*lines, '{"p": 4, "y": 3}'])).refuses("Line 1 has nothing")
+    assert run(f"{line} --drop-missing").value("mean_absolute_error") == 0.75
+
+
+def test_true_and_false_in_json_are_labels(run):
+    content = '{"y": true, "p": true}\n{"y": false, "p": true}\n'
+    assert run("score f.jsonl --actual y --predicted p --json", content).value("precision") == 0.5
+
+
+@pytest.mark.parametrize(
+    ("content", "line"), [('{"y": 1, "p": 1}\n{"y": 1, "p"', 2), ('[{"y": 1, "p": 1}]', 1)]
+)
+def test_what_is_not_json_lines_is_refused_by_line(run, content, line):
+    assert run("score f.json --actual y --predicted p", content).refuses(f"Line {line} is not")
