@@ -19,6 +19,7 @@ from foldwise.evaluation.evaluation import Evaluation, HeldOut
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.inner_folds import TrainingRows
 from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
+from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.selection import best_of, tune_threshold
 from foldwise.inference.across_folds import compare_evaluations, mean_interval
 from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
@@ -176,6 +177,8 @@ from foldwise.splits.java import java_order
 from foldwise.splits.k_fold import k_fold, k_fold_in_order, k_fold_sequential, leave_one_out
 from foldwise.splits.stratified import stratified_k_fold
 from foldwise.splits.temporal import purged_k_fold, time_series_split, timestamp_split
+from foldwise.storage.checkpoints import checkpoint
+from foldwise.storage.evaluations import load_evaluation, save_evaluation
 from foldwise.training.baselines import predict_constant, predict_majority, predict_mean
 from foldwise.training.combinators import cut_at, map_inputs, map_predictions, preprocess
 from foldwise.training.gaps import fill_gaps
@@ -195,6 +198,7 @@ __all__ = [
     "BadValue",
     "BinnedCounts",
     "CalibrationCurve",
+    "Checkpoint",
     "Choice",
     "ClassScores",
     "Column",
@@ -260,6 +264,7 @@ __all__ = [
     "brier_score",
     "calibration_curve",
     "cases",
+    "checkpoint",
     "choices_of",
     "class_scores",
     "classification_metric",
@@ -317,6 +322,7 @@ __all__ = [
     "leave_one_out",
     "lift_curve",
     "linear_regression",
+    "load_evaluation",
     "log_loss",
     "macro_average",
     "map_inputs",
@@ -377,6 +383,7 @@ __all__ = [
     "root_mean_squared_error",
     "root_mean_squared_log_error",
     "row_metric",
+    "save_evaluation",
     "score_metric",
     "specificity",
     "stratified_group_k_fold",

@@ -25,8 +25,12 @@ def evaluation_table(evaluation: Evaluation[object, object]) -> Table:
         for name in evaluation.names
     )
     notes = [note for name in evaluation.names for note in _notes(evaluation, name)]
+    notes += dict.fromkeys(n for each in results for choice in each.choices for n in choice.notes)
     if reused := sum(result._reused for result in results):
-        notes.append(f"Reused {reused} of {counted(len(results), 'fold')} from a checkpoint.")
+        verb = "was" if reused == 1 else "were"
+        notes.append(
+            f"{reused} of {counted(len(results), 'fold')} {verb} reused from a checkpoint."
+        )
     title = f"{counted(len(results), 'fold')} of {counted(evaluation._n_rows(), 'row')}"
     header = ("metric", "mean", "spread", "minimum", "maximum", *extra)
     return Table(title, header, lines, tuple(notes))

@@ -9,13 +9,14 @@ from returns.result import Result
 
 from foldwise.columns.column import Column
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.evaluation.experiment import Data, prepare
+from foldwise.evaluation.experiment import prepare
 from foldwise.evaluation.job import Job
-from foldwise.evaluation.workers import run_folds
+from foldwise.evaluation.resuming import Checkpoint, resumable
+from foldwise.evaluation.running import run
 from foldwise.metrics.core.protocols import Metric, WeightedMetric
 from foldwise.metrics.core.scoring import all_usable
 from foldwise.results import Outcome
-from foldwise.splits.folds import Fold, Folds
+from foldwise.splits.folds import Fold
 from foldwise.support.records import FrozenMapping
 from foldwise.training.types import ContextTrainer, RowContext, Trainer
 
@@ -31,6 +32,7 @@ class Options(TypedDict, total=False):
     progress: bool
     training_scores: bool
     keep_predictors: bool
+    checkpoint: Checkpoint | None
 
 
 # The overloads say that `weights` needs metrics that take them, and `context` such a trainer.
@@ -90,12 +92,14 @@ def evaluate(
     progress: bool = False,
     training_scores: bool = False,
     keep_predictors: bool = False,
+    checkpoint: Checkpoint | None = None,
 ) -> Outcome[Evaluation[T, P]]:
     """Train once on each fold, and score its held-out predictions with every metric.
 
     `weights` weigh the scoring and `context.weights` the fit; pass both for both. `n_jobs` runs
-    folds on joblib's workers. It fails on bad input, or with the first fold whose model fails. A
-    metric's failure is kept inside the `Evaluation`.
+    folds on joblib's workers. With a `checkpoint`, each fold is stored as it finishes, and the same
+    call again trains only the missing ones. It fails on bad input, or with the first fold whose
+    model fails. A metric's failure is kept inside the `Evaluation`.
 
     >>> folds = fw.k_fold_sequential(4, 2).unwrap()
     >>> metrics = {"MAE": fw.mean_absolute_error, "worst": fw.max_error}
@@ -108,23 +112,13 @@ def evaluate(
     return Result.do(
         evaluation
         for _ in all_usable(metrics, weighted=weights is not None)
+        for _ in resumable(checkpoint, keep_predictors)
         for data, sound in prepare(x, y, folds, metrics.values(), weights, context)
         for evaluation in run(
-            Job(trainer, FrozenMapping(metrics), training_scores, keep_predictors),
+            Job(trainer, FrozenMapping(metrics), training_scores, keep_predictors, checkpoint),
             data,
             sound,
             n_jobs=n_jobs,
             progress=progress,
         )
-    )
-
-
-def run(
-    job: Job[X, T, P], data: Data[X, T], folds: Folds, *, n_jobs: int, progress: bool
-) -> Outcome[Evaluation[T, P]]:
-    """Evaluate checked input."""
-    return Result.do(
-        Evaluation(folds, results, kept, job.metrics)
-        for kept in data.kept()
-        for results in run_folds(job, data, folds, n_jobs=n_jobs, progress=progress)
     )

@@ -16,7 +16,7 @@ from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
 from foldwise.columns.partition import members_of
 from foldwise.columns.read_labels import read_labels
-from foldwise.columns.rows import count_rows, join_rows, take_rows
+from foldwise.columns.rows import join_rows, take_rows
 from foldwise.estimates import NO_INTERVALS, Interval
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.display import evaluation_columns, evaluation_table
@@ -216,7 +216,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         return (self._data.context or RowContext()).times
 
     def _n_rows(self) -> int:
-        return count_rows("y", self._truth).value_or(0)  # A sparse matrix has no len().
+        return self._data.n_rows
 
     def _tested(self) -> tuple[Indices, Indices]:
         """The fold and the row, for each time that a row was held out, fold by fold."""

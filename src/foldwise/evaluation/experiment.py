@@ -24,10 +24,11 @@ from foldwise.training.fitting import (
     context_rows,
     context_weights,
     fit,
-    predict,
     some_weights,
     training_rows,
 )
+from foldwise.training.pairwise import within_fold
+from foldwise.training.predictors import predict
 from foldwise.training.types import Predictor, RowContext, Trainer
 
 X = TypeVar("X")
@@ -49,12 +50,17 @@ class Data(Generic[X_co, T_co]):
     weights: Floats | None
     context: RowContext | None
 
+    @property
+    def n_rows(self) -> int:
+        return count_rows("y", self.y).value_or(0)  # A sparse matrix has no len().
+
     def train(self, trainer: Trainer[X_co, T_co, P], rows: Indices) -> Outcome[Predictor[X_co, P]]:
         def taken() -> tuple[X_co, Column[T_co], RowContext | None]:
             x, y = take_rows(self.x, rows), take_rows(self.y, rows)
             return x, y, context_rows(self.context, rows)
 
-        return guarded(_TAKING, taken).bind(lambda part: fit(trainer, *part)).alt(among_all(rows))
+        cut = within_fold(trainer, rows, self.n_rows)
+        return guarded(_TAKING, taken).bind(lambda part: fit(cut, *part)).alt(among_all(rows))
 
     def predict(self, predictor: Predictor[X_co, P], rows: Indices) -> Outcome[P]:
         return (
@@ -69,7 +75,7 @@ class Data(Generic[X_co, T_co]):
 
     def kept(self) -> Outcome[Data[None, T_co]]:
         """What an evaluation keeps: copies of all but the features, which may be large."""
-        context, rows = self.context or RowContext(), count_rows("y", self.y).value_or(0)
+        context, rows = self.context or RowContext(), self.n_rows
         return Result.do(
             Data(None, self.y, self.weights, RowContext(groups=groups, times=times))
             for groups in _copied(context.groups, rows)

@@ -15,7 +15,7 @@ from foldwise.problems import Problem
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
 from foldwise.support.records import ArrayRecord, FrozenMapping
-from foldwise.training.fitting import Choice
+from foldwise.training.predictors import Choice
 from foldwise.training.types import Predictor
 
 T = TypeVar("T")

@@ -5,22 +5,26 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 from returns.result import Result
 
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult, scores_on
+from foldwise.evaluation.resuming import Checkpoint, Trial
 from foldwise.metrics.core.protocols import Metric
 from foldwise.results import OK, Outcome
 from foldwise.splits.folds import Fold
 from foldwise.support.records import FrozenMapping
-from foldwise.training.fitting import choices_of
+from foldwise.training.predictors import choices_of
 from foldwise.training.types import Predictor, Trainer
 
 X = TypeVar("X")
 T = TypeVar("T")
 P = TypeVar("P")
+
+Finished: TypeAlias = tuple[FoldResult[P], Trial[P] | None]
+"""A fold's result, and its trial if there is a checkpoint to keep that."""
 
 
 @dataclass(frozen=True)
@@ -31,33 +35,42 @@ class Job(Generic[X, T, P]):
     metrics: Mapping[str, Metric[T, P]]
     training_scores: bool = False
     keep_predictors: bool = False
+    checkpoint: Checkpoint | None = None
 
-    def run(self, data: Data[X, T], fold: Fold) -> Outcome[FoldResult[P]]:
+    def run(self, data: Data[X, T], fold: Fold) -> Outcome[Finished[P]]:
         started = perf_counter()
-        fitted = data.train(self.trainer, fold.train)
-        seconds = perf_counter() - started
-        return fitted.bind(lambda predictor: self._judge(predictor, seconds, data, fold))
+        return Result.do(
+            (self.scored(trial, data, fold, predictor), trial if self.checkpoint else None)
+            for predictor in data.train(self.trainer, fold.train)
+            for trial in self._tried(predictor, perf_counter() - started, data, fold)
+        )
 
-    def _judge(
+    def scored(
+        self, trial: Trial[P], data: Data[X, T], fold: Fold, predictor: Predictor[X, P] | None
+    ) -> FoldResult[P]:
+        """The trial with its scores. One that has no predictor came from a checkpoint."""
+        seen = trial.seen if self.training_scores else None
+        return FoldResult(
+            fold.test,
+            trial.predicted,
+            trial.choices,
+            trial.fit_seconds,
+            trial.predict_seconds,
+            predictor if self.keep_predictors else None,
+            scores_on(self.metrics, data, fold.test, trial.predicted),
+            FrozenMapping() if seen is None else scores_on(self.metrics, data, fold.train, seen),
+            _training_rows=len(fold.train),
+            _reused=predictor is None,
+        )
+
+    def _tried(
         self, predictor: Predictor[X, P], fit_seconds: float, data: Data[X, T], fold: Fold
-    ) -> Outcome[FoldResult[P]]:
+    ) -> Outcome[Trial[P]]:
         started = perf_counter()
         held_out = data.predict(predictor, fold.test)
         predict_seconds = perf_counter() - started
         return Result.do(
-            FoldResult(
-                fold.test,
-                predicted,
-                choices_of(predictor),
-                fit_seconds,
-                predict_seconds,
-                predictor if self.keep_predictors else None,
-                scores_on(self.metrics, data, fold.test, predicted),
-                FrozenMapping()
-                if seen is None
-                else scores_on(self.metrics, data, fold.train, seen),
-                len(fold.train),
-            )
+            Trial(predicted, seen, choices_of(predictor), fit_seconds, predict_seconds)
             for predicted in held_out
             for seen in (data.predict(predictor, fold.train) if self.training_scores else OK)
         )

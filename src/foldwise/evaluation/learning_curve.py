@@ -14,10 +14,10 @@ from typing_extensions import TypeVar
 
 from foldwise.columns.column import Column
 from foldwise.columns.numbers import read_numbers
-from foldwise.evaluation.evaluate import run
 from foldwise.evaluation.evaluation import Evaluation, P_co, T_co
 from foldwise.evaluation.experiment import Data, prepare
 from foldwise.evaluation.job import Job
+from foldwise.evaluation.running import run
 from foldwise.metrics.core.protocols import Metric, WeightedMetric
 from foldwise.metrics.core.scoring import all_usable
 from foldwise.problems import BadArgument, PartFailed

@@ -15,6 +15,7 @@ from returns.result import Result
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.containers import is_sparse, is_table, table_columns
+from foldwise.columns.label_scores import LabelScores
 from foldwise.columns.labels import plain
 from foldwise.columns.rows import has_rows
 from foldwise.problems import BadColumn
@@ -92,14 +93,15 @@ def _cell(value: Any) -> Any:
 
 def _score_columns(parts: Sequence[object]) -> dict[str, list[Any]]:
     """A class that a fold's model never saw has probability 0, and a raw score of `None`."""
-    scored = [part for part in parts if isinstance(part, ClassScores)]
+    scored = [part for part in parts if isinstance(part, ClassScores | LabelScores)]
     if len(scored) < len(parts):
         return {}
     classes = dict.fromkeys(label for part in scored for label in part.classes)
     columns: dict[object, list[Any]] = {label: [] for label in classes}
     for part in scored:
         known = dict(zip(part.classes, part.matrix.T.tolist(), strict=True))
-        unseen = [0.0 if isinstance(part, Probabilities) else None] * len(part)
+        chances = isinstance(part, Probabilities) or getattr(part, "are_probabilities", False)
+        unseen = [0.0 if chances else None] * len(part)
         for label, column in columns.items():
             column += known.get(label, unseen)
     return {f"score_{label_text(label)}": column for label, column in columns.items()}

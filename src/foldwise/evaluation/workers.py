@@ -1,12 +1,14 @@
-"""Running the folds, here or on joblib's workers, with the results in fold order."""
+"""Where the folds run: here, on joblib's workers or on Dask's. Each comes back as it finishes."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
+from contextlib import AbstractContextManager
 from functools import partial
-from itertools import islice, takewhile
+from importlib import import_module
+from itertools import islice
 from operator import call
 from typing import Any, TypeAlias, TypeVar
 
@@ -14,120 +16,138 @@ from returns.result import Failure, Success
 
 from foldwise.columns.column import Column
 from foldwise.columns.containers import is_from
-from foldwise.evaluation.experiment import Data, in_fold
-from foldwise.evaluation.fold_result import FoldResult
-from foldwise.evaluation.job import Job
+from foldwise.evaluation.experiment import Data
 from foldwise.problems import BadArgument, TooLarge
-from foldwise.results import Outcome, attempt, collect, problem_in
+from foldwise.results import Outcome
 from foldwise.splits.folds import Fold, Folds
+from foldwise.support.arrays import Floats
 from foldwise.support.options import whole_number
-from foldwise.support.progress import tracked
 from foldwise.training.types import RowContext
-
-_MOST_JOBS = 10_000
 
 X = TypeVar("X")
 T = TypeVar("T")
-P = TypeVar("P")
-Ran: TypeAlias = Outcome[FoldResult[P]]
+R = TypeVar("R")
+
+Work: TypeAlias = Callable[[Data[X, T], Fold], R]
+
+_MOST_JOBS = 10_000
 
 
-def run_folds(
-    job: Job[X, T, P], data: Data[X, T], folds: Folds, *, n_jobs: int, progress: bool
-) -> Outcome[tuple[FoldResult[P], ...]]:
-    """Every fold's result, or the failure of the first fold whose model failed."""
+def worker_count(n_jobs: int) -> Outcome[int]:
+    """A number of workers, which counts back from all the cores if it is negative."""
 
-    def run(workers: int) -> Outcome[tuple[FoldResult[P], ...]]:
-        results = (
-            (job.run(data, fold) for fold in folds)
-            if workers == 1
-            else _in_parallel(job, data, folds, workers)
-        )
-        shown = tracked(results, total=len(folds), unit="fold", show=progress)
-        return collect(
-            result.alt(in_fold(number, len(folds))) for number, result in enumerate(shown)
-        )
-
-    # A worker that dies, or a value that cannot be sent to one, surfaces as joblib's exception.
-    return _worker_count(n_jobs).bind(
-        lambda count: attempt("Running the folds", lambda: run(count))
-    )
-
-
-def _worker_count(n_jobs: int) -> Outcome[int]:
     def usable(count: int) -> Outcome[int]:
         if count > _MOST_JOBS:
-            return Failure(
-                TooLarge("workers", count, _MOST_JOBS, "pass n_jobs=-1 for all there are")
-            )
+            advice = "pass n_jobs=-1 for all there are"
+            return Failure(TooLarge("workers", count, _MOST_JOBS, advice))
         problem = BadArgument("n_jobs", "must be a number of workers, or -1 for all, not 0")
         return Success(count) if count else Failure(problem)
 
     return whole_number("n_jobs", n_jobs).bind(usable)
 
 
-def _in_parallel(
-    job: Job[X, T, P], data: Data[X, T], folds: Folds, n_jobs: int
-) -> Iterator[Ran[P]]:
+def as_they_finish(
+    work: Work[X, T, R],
+    data: Data[X, T],
+    folds: Folds,
+    numbers: Iterator[int],
+    n_jobs: int,
+    most: int,
+) -> Iterator[tuple[int, R]]:
+    """Each fold's number and result. `numbers`, `most` of them, are drawn as workers come free."""
+    if n_jobs == 1 or not most:
+        return ((number, work(data, folds[number])) for number in numbers)
+    from joblib import effective_n_jobs
     from joblib.parallel import get_active_backend
 
-    backend = get_active_backend()[0]
+    backend, workers = get_active_backend()[0], min(max(effective_n_jobs(n_jobs), 1), most)
     if is_from(getattr(backend, "client", None), "distributed", "Client"):
-        return _on_dask(backend, job, data, folds, n_jobs)
-    return _on_joblib(job, data, folds, n_jobs)
+        return _on_dask(backend, partial(_numbered, work, data, folds), numbers, workers)
+    # The columns go as arguments of their own, which lets joblib send each only once.
+    tasks = ((data.x, data.y, data.weights, data.context, n, folds[n]) for n in numbers)
+    on_backend = _streamed if backend.supports_return_generator else _in_rounds
+    return on_backend(partial(_from_columns, work), tasks, workers)
+
+
+def _numbered(work: Work[X, T, R], data: Data[X, T], folds: Folds, number: int) -> tuple[int, R]:
+    return number, work(data, folds[number])
+
+
+def _from_columns(
+    work: Work[X, T, R],
+    x: X,
+    y: Column[T],
+    weights: Floats | None,
+    context: RowContext | None,
+    number: int,
+    fold: Fold,
+) -> tuple[int, R]:
+    return number, work(Data(x, y, weights, context), fold)
+
+
+def _joblib() -> Any:  # Any: a module, with joblib's `Parallel` and `delayed`.
+    """If scikit-learn is in use, its own wrappers, which carry its settings to the workers."""
+    return import_module("sklearn.utils.parallel" if sys.modules.get("sklearn") else "joblib")
+
+
+def _streamed(
+    function: Callable[..., R], tasks: Iterator[tuple[object, ...]], workers: int
+) -> Iterator[R]:
+    joblib = _joblib()
+    parallel = joblib.Parallel(
+        workers, return_as="generator_unordered", pre_dispatch="n_jobs", batch_size=1
+    )
+    yield from parallel(joblib.delayed(function)(*task) for task in tasks)
+
+
+def _in_rounds(
+    function: Callable[..., R], tasks: Iterator[tuple[object, ...]], workers: int
+) -> Iterator[R]:
+    """For a backend such as "multiprocessing", which gives whole lists and pickles no closure."""
+    from joblib import wrap_non_picklable_objects as wrapped
+
+    joblib, portable = _joblib(), wrapped(function)
+    with joblib.Parallel(workers, batch_size=1) as parallel:
+        while some := [joblib.delayed(_boxed)(portable, *task) for task in islice(tasks, workers)]:
+            yield from map(call, parallel(some))
+
+
+def _boxed(function: Callable[..., R], *arguments: object) -> Callable[[], R]:
+    from joblib import wrap_non_picklable_objects as wrapped
+
+    result = function(*arguments)
+    return wrapped(lambda: result)
 
 
 # Any: Dask is optional, and joblib's backend for it has no types.
 def _on_dask(
-    backend: Any, job: Job[X, T, P], data: Data[X, T], folds: Folds, n_jobs: int
-) -> Iterator[Ran[P]]:
+    backend: Any, work: Callable[[int], R], numbers: Iterator[int], workers: int
+) -> Iterator[R]:
     """Straight to the backend's client: joblib itself waits for ever on a killed worker's task."""
-    client, in_flight = backend.client, 2 * max(backend.effective_n_jobs(n_jobs), 1)
-    work = client.scatter(partial(_run_numbered, job, data, folds), hash=False)
-    futures = (
-        client.submit(call, work, number, **{"pure": False, **backend.submit_kwargs})
-        for number in range(len(folds))
+    if sklearn := sys.modules.get("sklearn"):
+        work = partial(_within, partial(sklearn.config_context, **sklearn.get_config()), work)
+    client, options = backend.client, {"pure": False, **backend.submit_kwargs}
+    sent = client.scatter(work, hash=False)
+    futures = (client.submit(call, sent, number, **options) for number in numbers)
+    pending = sys.modules["distributed"].as_completed(
+        islice(futures, 2 * workers), loop=client.loop
     )
-    pending = deque(islice(futures, in_flight))
-    while pending:
+    while not pending.is_empty():
         with backend.retrieval_context():  # If this is itself a task, it lends its thread.
-            result = _awaited(pending.popleft())
+            result: R = _awaited(next(pending))
         yield result
-        pending.extend(islice(futures, 1))
+        pending.update(list(islice(futures, 1)))
 
 
-def _awaited(future: Future[Ran[P]]) -> Ran[P]:
+def _within(
+    settings: Callable[[], AbstractContextManager[None]], work: Callable[[int], R], number: int
+) -> R:
+    with settings():
+        return work(number)
+
+
+def _awaited(future: Future[R]) -> R:
     try:
         return future.result()
     except CancelledError as error:  # Its own message is only "already forgotten".
         raise RuntimeError("Dask lost the work, most likely because a worker died") from error
-
-
-def _run_numbered(job: Job[X, T, P], data: Data[X, T], folds: Folds, number: int) -> Ran[P]:
-    return job.run(data, folds[number])
-
-
-def _on_joblib(job: Job[X, T, P], data: Data[X, T], folds: Folds, n_jobs: int) -> Iterator[Ran[P]]:
-    """After a failure no more folds are handed out, and those in flight are waited for."""
-    from joblib import Parallel, delayed
-
-    failures: list[Ran[P]] = []
-    # The columns go as arguments of their own, which lets joblib send each only once.
-    columns = (data.x, data.y, data.weights, data.context)
-    tasks = (
-        delayed(_run)(job, *columns, fold) for fold in takewhile(lambda _: not failures, folds)
-    )
-    for result in Parallel(n_jobs, return_as="generator", pre_dispatch="n_jobs", batch_size=1)(
-        tasks
-    ):
-        if failures or problem_in(result):
-            failures.append(result)
-        else:
-            yield result
-    yield from failures[:1]
-
-
-def _run(
-    job: Job[X, T, P], x: X, y: Column[T], weights: Any, context: RowContext | None, fold: Fold
-) -> Ran[P]:
-    return job.run(Data(x, y, weights, context), fold)

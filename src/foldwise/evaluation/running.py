@@ -1,0 +1,81 @@
+"""Running a job over all the folds: reuse those that are stored, and train and store the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
+from typing import TypeVar
+
+from returns.result import Failure, Result, Success
+
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evaluation.experiment import Data, in_fold
+from foldwise.evaluation.fold_result import FoldResult
+from foldwise.evaluation.job import Finished, Job
+from foldwise.evaluation.resuming import Shelf
+from foldwise.evaluation.workers import as_they_finish, worker_count
+from foldwise.problems import Problem
+from foldwise.results import OK, Outcome, attempt, problem_in
+from foldwise.splits.folds import Folds
+from foldwise.support.progress import tracked
+
+X = TypeVar("X")
+T = TypeVar("T")
+P = TypeVar("P")
+
+
+def run(
+    job: Job[X, T, P], data: Data[X, T], folds: Folds, *, n_jobs: int, progress: bool
+) -> Outcome[Evaluation[T, P]]:
+    """Evaluate checked input: every fold's result, or the first fold's failure."""
+    return Result.do(
+        Evaluation(folds, results, kept, job.metrics)
+        for workers in worker_count(n_jobs)
+        for kept in data.kept()
+        for shelf in (job.checkpoint._open(job.trainer, data, folds) if job.checkpoint else OK)
+        # A worker that dies, or a value that cannot be sent to one, surfaces as an exception.
+        for results in attempt(
+            "Running the folds", partial(_results, job, data, folds, shelf, workers, progress)
+        )
+    )
+
+
+def _results(
+    job: Job[X, T, P],
+    data: Data[X, T],
+    folds: Folds,
+    shelf: Shelf | None,
+    n_jobs: int,
+    progress: bool,
+) -> Outcome[tuple[FoldResult[P], ...]]:
+    """After a failure no more folds are handed out, and those in flight are finished and kept."""
+    done = dict(_reused(job, data, folds, shelf)) if shelf else {}
+    problems: dict[int, Problem] = {}
+    missing = [number for number in range(len(folds)) if number not in done]
+    wanted = takewhile(lambda _: not problems, missing)
+    finishing = as_they_finish(job.run, data, folds, wanted, n_jobs, len(missing))
+    for number, finished in tracked(finishing, total=len(missing), unit="fold", show=progress):
+        result = finished.bind(partial(_shelved, shelf, number))
+        if problem := problem_in(result):
+            problems[number] = problem
+        else:
+            done[number] = result.unwrap()
+    if problems:
+        return Failure(in_fold(min(problems), len(folds))(problems[min(problems)]))
+    return Success(tuple(done[number] for number in range(len(folds))))
+
+
+def _reused(
+    job: Job[X, T, P], data: Data[X, T], folds: Folds, shelf: Shelf
+) -> Iterator[tuple[int, FoldResult[P]]]:
+    """Scores are worked out afresh, so the metrics may have changed."""
+    for number in range(len(folds)):
+        trial = shelf.fetch(number)
+        if trial and (trial.seen is not None or not job.training_scores):
+            yield number, job.scored(trial, data, folds[number], None)
+
+
+def _shelved(shelf: Shelf | None, number: int, finished: Finished[P]) -> Outcome[FoldResult[P]]:
+    result, trial = finished
+    return (shelf.keep(number, trial) if shelf and trial else OK).map(lambda _: result)

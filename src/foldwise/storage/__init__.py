@@ -1,0 +1,1 @@
+"""Evaluations in files: saving, loading, and resuming from a checkpoint."""

@@ -1,0 +1,192 @@
+"""An evaluation to a file and back. docs/file-format.md describes the file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from returns.result import Failure, Result, Success
+
+from foldwise.columns.rows import count_rows
+from foldwise.columns.times import read_times
+from foldwise.evaluation.absent import Absent
+from foldwise.evaluation.agreement import given
+from foldwise.evaluation.display import pooled_figure
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evaluation.experiment import Data
+from foldwise.evaluation.fold_result import FoldResult
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.traits import traits_of
+from foldwise.problems import BadArgument, Problem, listed, shown
+from foldwise.results import Outcome, ensure, problem_in
+from foldwise.splits.folds import Folds
+from foldwise.storage.archive import Document, path_of, read_archive, write_archive
+from foldwise.storage.pools import Pools
+from foldwise.storage.reading import Reader
+from foldwise.storage.spans import FromSpans, unused_spans
+from foldwise.storage.writing import Writer
+from foldwise.support.arrays import Array, read_only
+from foldwise.support.records import FrozenMapping
+from foldwise.training.types import RowContext
+
+_KIND = "evaluation"
+
+
+# Any: only the file knows its types. With `object`, mypy would demand metrics of objects from an
+# `evaluate` call written inline.
+def save_evaluation(evaluation: Evaluation[Any, Any], path: str | PathLike[str]) -> Outcome[None]:
+    """Write an evaluation to one file: a zip of JSON and arrays, with no features, models or code.
+
+    An old file at `path` stays whole until the new one is. It fails if the file cannot be
+    written, and on a label or a prediction that only code could restore, such as an enum.
+
+    >>> import pathlib, tempfile
+    >>> folds, metrics = fw.k_fold_sequential(4, 2).unwrap(), {"MAE": fw.mean_absolute_error}
+    >>> run = fw.evaluate(fw.predict_mean, [[0]] * 4, [1, 1, 3, 5], folds, metrics).unwrap()
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     fw.save_evaluation(run, pathlib.Path(folder, "mean.foldwise"))
+    <Success: None>
+    """
+    reason = (
+        "is a Result; use .bind() to get at the evaluation inside"
+        if isinstance(evaluation, Result)
+        else f"must be an Evaluation, not {shown(evaluation)}"
+    )
+    return (
+        ensure(isinstance(evaluation, Evaluation), BadArgument("evaluation", reason))
+        .bind(lambda _: path_of("path", path))
+        .bind(lambda file: write_archive(file, _KIND, partial(_written, evaluation)))
+    )
+
+
+def load_evaluation(
+    path: str | PathLike[str], *, metrics: Mapping[str, Metric[Any, Any]] | None = None
+) -> Outcome[Evaluation[Any, Any]]:
+    """Read what `save_evaluation` wrote. Nothing is unpickled, and the file can run no code.
+
+    Its scores are there without the metrics. For what needs a metric itself, such as `pooled`,
+    give it in `metrics` under its stored name. It fails if a metric does not reproduce the stored
+    scores, and on a file that is cut short, altered, foreign or of a newer format.
+
+    >>> import pathlib, tempfile
+    >>> folds, metrics = fw.k_fold_sequential(4, 2).unwrap(), {"MAE": fw.mean_absolute_error}
+    >>> run = fw.evaluate(fw.predict_mean, [[0]] * 4, [1, 1, 3, 5], folds, metrics).unwrap()
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "mean.foldwise")
+    ...     loaded = fw.save_evaluation(run, path).bind(lambda _: fw.load_evaluation(path))
+    >>> loaded.unwrap().scores("MAE")
+    <Success: (3.0, 3.0)>
+    """
+    if not isinstance(metrics, Mapping | None):
+        return Failure(BadArgument("metrics", f"must map names to metrics, not {shown(metrics)}"))
+    loaded = path_of("path", path).bind(lambda file: read_archive(file, _KIND, _read))
+    for name, metric in (metrics or {}).items():
+        loaded = loaded.bind(partial(_with_stored_metric, name, metric))
+    return loaded
+
+
+def _with_stored_metric(
+    name: str, metric: Metric[Any, Any], evaluation: Evaluation[Any, Any]
+) -> Outcome[Evaluation[Any, Any]]:
+    if name in evaluation.names:
+        return given(evaluation, name, metric)
+    reason = (
+        f"names {shown(name)}, but the file has only {listed(evaluation.names)}; "
+        "add a new metric after loading, with with_metric()"
+    )
+    return Failure(BadArgument("metrics", reason))
+
+
+def _written(evaluation: Evaluation[object, object], pools: Pools) -> Document:
+    rows, times = evaluation._n_rows(), evaluation._times
+    columns = {
+        "truth": evaluation._truth,
+        "weights": evaluation._weights,
+        "groups": evaluation._groups,
+        "times": None if times is None else read_times("times", times).value_or(times),
+        "unused": unused_spans(evaluation.folds, evaluation.results, rows),
+        "remembered": getattr(evaluation.folds, "remembered", {}),
+    }
+    return {
+        **{role: Writer(pools, role).value(column) for role, column in columns.items()},
+        "metrics": [_written_metric(evaluation, name, pools) for name in evaluation.names],
+        "folds": [_written_fold(result, pools) for result in evaluation.results],
+    }
+
+
+def _written_metric(evaluation: Evaluation[object, object], name: str, pools: Pools) -> Document:
+    interval, write = evaluation._intervals.get(name), Writer(pools, "metrics").value
+    return {
+        "name": name,
+        "traits": write(traits_of(evaluation._metrics[name])),
+        "pooled": pooled_figure(evaluation, name),
+        "interval": None if interval is None else write(_inside(interval)),
+    }
+
+
+def _written_fold(result: FoldResult[object], pools: Pools) -> Document:
+    write = Writer(pools, "scores").value
+    return {
+        "test": Writer(pools, "test").value(result.test),
+        "training_rows": result._training_rows,
+        "predicted": Writer(pools, "predicted").value(result.predicted),
+        "choices": Writer(pools, "choices").value(list(result.choices)),
+        "fit_seconds": result.fit_seconds,
+        "predict_seconds": result.predict_seconds,
+        "reused": result._reused,
+        "scores": {name: write(_inside(each)) for name, each in result._scores.items()},
+        "training_scores": {
+            name: write(_inside(each)) for name, each in result._training_scores.items()
+        },
+    }
+
+
+def _inside(outcome: Outcome[object]) -> object:
+    return outcome.value_or(problem_in(outcome))
+
+
+def _outcome(inside: Any) -> Outcome[Any]:
+    return Failure(inside) if isinstance(inside, Problem) else Success(inside)
+
+
+def _read(document: Document, arrays: Mapping[str, Array]) -> Evaluation[Any, Any]:
+    read = Reader(arrays).value
+    truth, metrics = read(document["truth"]), document["metrics"]
+    rows = count_rows("truth", truth).unwrap()
+    results = tuple(_read_fold(fold, Reader(arrays)) for fold in document["folds"])
+    build = FromSpans(rows, tuple(each.test for each in results), read(document["unused"]))
+    context = RowContext(groups=read(document["groups"]), times=read(document["times"]))
+    return Evaluation(
+        Folds(rows, len(results), build),
+        results,
+        Data(None, truth, read(document["weights"]), context),
+        FrozenMapping(
+            (each["name"], Absent(each["name"], read(each["traits"]), each["pooled"]))
+            for each in metrics
+        ),
+        FrozenMapping(
+            (each["name"], _outcome(read(each["interval"]))) for each in metrics if each["interval"]
+        ),
+    )
+
+
+def _read_fold(fold: Document, reader: Reader) -> FoldResult[Any]:
+    scores, training_scores = (
+        FrozenMapping((name, _outcome(reader.value(each))) for name, each in fold[side].items())
+        for side in ("scores", "training_scores")
+    )
+    return FoldResult(
+        read_only(reader.value(fold["test"]).astype(np.intp, copy=False)),
+        reader.value(fold["predicted"]),
+        tuple(reader.value(fold["choices"])),
+        fold["fit_seconds"],
+        fold["predict_seconds"],
+        None,
+        scores,
+        training_scores,
+        fold["training_rows"],
+        fold["reused"],
+    )

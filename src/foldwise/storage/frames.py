@@ -1,0 +1,88 @@
+"""The columns and tables of pandas, polars and Arrow, taken apart and put together again.
+
+Loading imports nothing. A program that has not imported the library cannot use its containers,
+and gets NumPy arrays. `Any` is the honest type here: these libraries are optional.
+"""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from foldwise.columns.containers import is_from, is_table, table_columns
+from foldwise.results import guarded
+from foldwise.support.arrays import Array
+
+_CLASSES = {
+    "pandas": ("Series", "DataFrame"),
+    "polars": ("Series", "DataFrame"),
+    "pyarrow": ("Array", "ChunkedArray", "Table", "RecordBatch"),
+}
+
+
+def library_of(value: object) -> str | None:
+    """The library that a column or a table comes from, if it is one of the three."""
+    return next((name for name, kinds in _CLASSES.items() if is_from(value, name, *kinds)), None)
+
+
+def named_columns(value: Any) -> list[tuple[object, Any]]:
+    """The name and the column, for each column of a table or a record array, or for a lone one."""
+    if isinstance(value, np.ndarray):
+        return [(name, value[name]) for name in value.dtype.names or ()]
+    return table_columns(value) if is_table(value) else [(getattr(value, "name", None), value)]
+
+
+def values_of(column: Any) -> Array | list[object]:
+    """An array where NumPy has the column's own type, and otherwise Python's values."""
+    if isinstance(column, np.ndarray):
+        return column
+    if library_of(column) == "pyarrow":
+        gaps, listed = column.null_count, column.to_pylist
+    elif library_of(column) == "polars":
+        gaps, listed = column.null_count(), column.to_list
+    else:
+        gaps, listed = 0, column.tolist
+    kind = getattr(column, "type", None) or column.dtype
+    zoned = getattr(kind, "tz", None) or getattr(kind, "time_zone", None)
+    array = None if gaps or zoned or "128" in str(kind) else np.asarray(column)
+    native = array is not None and array.ndim == 1 and array.dtype.kind in "biufMm"
+    return array if array is not None and native else list(listed())
+
+
+def rebuilt(library: str | None, table: bool, columns: list[Any], index: Any) -> object:
+    """A column or a table from `[name, values]` pairs, in its library if that is in use."""
+    module = sys.modules.get(library) if library in _CLASSES and library else None
+    made = guarded("Rebuilding", lambda: module and _native(module, table, columns, index))
+    native = made.value_or(None)  # A library may refuse cells that it once held as objects.
+    return _in_numpy(table, columns) if native is None else native
+
+
+def _native(module: Any, table: bool, columns: list[Any], index: Any) -> object:
+    names = [name for name, _ in columns]
+    if module.__name__ == "pyarrow":
+        arrays = [module.array(values) for _, values in columns]
+        return module.table(arrays, names=names) if table else arrays[0]
+    if module.__name__ == "polars":
+        series = [module.Series(name, values) for name, values in columns]
+        return module.DataFrame(series) if table else series[0]
+    series = [module.Series(values, name=name) for name, values in columns]
+    made = module.concat(series, axis=1) if table else series[0]
+    if table and names == list(range(len(names))):
+        made.columns = module.RangeIndex(len(names))  # Columns that were never named.
+    return made.set_axis(module.Index(index))
+
+
+def _in_numpy(table: bool, columns: list[Any]) -> Array:
+    names, arrays = [name for name, _ in columns], [as_array(values) for _, values in columns]
+    if not table:
+        return arrays[0]
+    if names == list(range(len(names))):
+        return np.column_stack(arrays)
+    return np.asarray(np.rec.fromarrays(arrays, names=list(map(str, names))))  # type: ignore[call-overload]
+
+
+def as_array(values: Array | list[object]) -> Array:
+    """A flat array, whose cells stay the objects that they are."""
+    return values if isinstance(values, np.ndarray) else np.fromiter(values, object, len(values))

@@ -1,0 +1,80 @@
+"""JSON and arrays back to the values that `writing.py` was given.
+
+What makes no sense raises, and `read_archive` returns that as a failure. `Any` is the honest
+type here: this is outside data.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from foldwise.storage.frames import as_array, rebuilt
+from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
+from foldwise.support.arrays import Array
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads the values of one file, whose arrays it has by name."""
+
+    arrays: Mapping[str, Array]
+
+    def value(self, written: Any) -> Any:
+        if type(written) is list:
+            nested = not {list, dict}.isdisjoint(map(type, written))
+            return list(map(self.value, written)) if nested else written
+        if type(written) is not dict:
+            return written
+        ((tag, content),) = written.items()
+        if tag in ATOMS:
+            return ATOMS[tag].read(content)
+        if tag in COLLECTIONS:
+            return COLLECTIONS[tag](self.value(content))
+        if tag in RECORDS:
+            return self._record(RECORDS[tag], content)
+        return self._container(tag, content)
+
+    def _record(self, kind: type, content: Any) -> object:
+        """A field that a record has gained since the file was written takes its default."""
+        names = {each.name.lstrip("_"): each.name for each in fields(kind)}
+        values = {names[name]: self.value(each) for name, each in content.items()}
+        return kind(**values, **({"exception": None} if "exception" in names else {}))
+
+    def _container(self, tag: str, content: Any) -> object:
+        match tag:
+            case "array":
+                return self._rows(*content)
+            case "numbers":
+                return self._rows(*content).tolist()
+            case "scalars":
+                return list(self._rows(*content))
+            case "scalar":
+                return self._rows(*content)[0]
+            case "objects":
+                return as_array(self.value(content[0])).reshape(content[1])
+            case "dict":
+                return dict(zip(*self.value(content), strict=True))
+            case "sparse":
+                return _sparse(*self.value(content))
+            case "column" | "table":
+                columns, index = self.value(content["columns"]), self.value(content["index"])
+                return rebuilt(content["library"], tag == "table", columns, index)
+            case _:
+                raise ValueError(f"unknown tag {tag!r}")
+
+    def _rows(self, name: str, start: int, stop: int) -> Array:
+        if not 0 <= start <= stop <= len(self.arrays[name]):
+            raise ValueError(f"{name} has no rows {start} to {stop}")
+        return self.arrays[name][start:stop]
+
+
+def _sparse(cells: Array, columns: Array, starts: Array, shape: Any, is_matrix: bool) -> object:
+    from scipy.sparse import csr_array, csr_matrix
+
+    made = (csr_matrix if is_matrix else csr_array)(
+        (cells, columns, starts), tuple(shape), copy=True
+    )
+    made.check_format()
+    return made
