@@ -3,6 +3,7 @@
 The names in `__all__`, and those in `foldwise.plots`, are the public API. Nothing else is.
 """
 
+import foldwise.cli.start as _start  # noqa: F401  # First, so that Ctrl-C is quiet from here on.
 from foldwise.adapters.estimators import (
     from_decision_estimator,
     from_estimator,

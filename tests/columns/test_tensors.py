@@ -126,6 +126,16 @@ def test_a_sum_of_probabilities_is_judged_at_their_precision(pack):
     refusal(fw.probabilities(pack(short), classes=[0, 1]), fw.BadValue, "adds up to 0.99")
 
 
+@pytest.mark.parametrize("pack", [lambda scores: scores, list])
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
+def test_a_score_reaches_the_threshold_that_it_was_rounded_from(dtype, pack):
+    for threshold in (0.1, 0.3, 0.7, 0.9, -0.7):
+        values = [threshold, threshold - 0.01]
+        scores = Tensor(values, dtype) if dtype == "bfloat16" else np.array(values, dtype)
+        made = fw.confusion_at_threshold([1, 0], pack(scores), positive=1, threshold=threshold)
+        assert made.unwrap().cells == (1, 0, 0, 1)
+
+
 @pytest.mark.parametrize(("threshold", "flagged"), [(1e-60, 1), (1e300, 0), (-1e300, 2)])
 def test_a_threshold_is_not_rounded_to_zero_or_infinity(threshold, flagged):
     made = fw.confusion_at_threshold([1, 1], np.float32([0, 1]), positive=1, threshold=threshold)

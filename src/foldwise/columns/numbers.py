@@ -26,6 +26,7 @@ from foldwise.support.arrays import (
     widened,
 )
 from foldwise.support.options import real_number
+from foldwise.support.precision import at_precision_of
 
 NUMBER_TYPES = (Real, Decimal, np.bool_)
 
@@ -63,7 +64,10 @@ def read_threshold(threshold: float | None) -> Outcome[float | None]:
 
 
 def at_least(scores: Numbers, threshold: float | None) -> Mask:
-    """Which scores reach the threshold, compared without rounding either. None reach `None`."""
+    """Which scores reach the threshold. None reach `None`.
+
+    As in `scores >= 0.7`, a float is taken at the precision of the scores. An integer is exact.
+    """
     if threshold is None:
         return np.zeros(len(scores), bool)
     exact = int(threshold) if isinstance(threshold, Integral) else threshold
@@ -71,6 +75,8 @@ def at_least(scores: Numbers, threshold: float | None) -> Mask:
         return scores >= math.ceil(exact)
     if not fits_float64(scores):
         return np.asarray(scores >= exact)
+    if isinstance(exact, float):
+        return widened(scores) >= at_precision_of(scores, np.array(exact))
     nearest = float(exact)
     return widened(scores) > nearest if nearest < exact else widened(scores) >= nearest
 
