@@ -25,6 +25,7 @@ from foldwise.evaluation.selection import best_of, tune_threshold
 from foldwise.inference.across_folds import compare_evaluations, mean_interval
 from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
 from foldwise.inference.comparison import Comparison, Verdict
+from foldwise.inference.confidence import compare, confidence_interval
 from foldwise.inference.delong import compare_roc_auc, roc_auc_interval
 from foldwise.inference.leaderboard import leaderboard
 from foldwise.inference.mcnemar import compare_accuracy
@@ -270,10 +271,12 @@ __all__ = [
     "class_scores",
     "classification_metric",
     "cohen_kappa",
+    "compare",
     "compare_accuracy",
     "compare_evaluations",
     "compare_means",
     "compare_roc_auc",
+    "confidence_interval",
     "confusion_at_threshold",
     "confusion_matrix",
     "confusion_table",

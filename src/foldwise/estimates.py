@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from foldwise.problems import BadArgument
@@ -69,6 +69,11 @@ def caveats(interval: Interval) -> list[str]:
     ]
 
 
+def notes_text(interval: Interval) -> str | None:
+    """The notes as one cell of a data frame."""
+    return " ".join(interval.notes) or None
+
+
 def interval_header(intervals: Iterable[Outcome[Interval] | None]) -> tuple[str, ...]:
     """The headings of the interval columns, if there is any interval to show."""
     made = (each.value_or(None) for each in intervals if each is not None)
@@ -88,3 +93,18 @@ def interval_notes(name: str, interval: Outcome[Interval] | None) -> list[str]:
         return []
     notes = interval.map(lambda made: [f"{name}: {each}." for each in caveats(made)])
     return notes.value_or([f"{name} has no interval: {problem_in(interval)}"])
+
+
+def gathered_notes(intervals: Mapping[str, Outcome[Interval] | None]) -> list[str]:
+    """As `interval_notes` for a whole table, saying once what holds for several of its lines."""
+    names: dict[str, list[str]] = {}
+    absent: list[str] = []
+    for name, interval in intervals.items():
+        made = interval.value_or(None) if interval is not None else None
+        absent += [] if made else interval_notes(name, interval)
+        for caveat in caveats(made) if made else ():
+            names.setdefault(caveat, []).append(name)
+    return absent + [
+        f"{'Every interval' if 1 < len(them) == len(intervals) else ', '.join(them)}: {caveat}."
+        for caveat, them in names.items()
+    ]

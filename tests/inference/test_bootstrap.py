@@ -295,6 +295,6 @@ def test_the_paired_shortcut_keeps_the_pairing():
     )
     assert fast.statistic == pytest.approx(slow.statistic, rel=0.08)
     same = fw.paired_bootstrap(F1, actual, first, first, resamples=100, seed=0)
-    assert isinstance(same.failure(), fw.Undefined)
+    assert same.unwrap().verdict().unwrap() is fw.Verdict.NO_WORSE
     short = fw.paired_bootstrap(F1, actual, first, second[1:], resamples=100, seed=0)
     assert short.failure().argument == "second"

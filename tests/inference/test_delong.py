@@ -67,8 +67,10 @@ def test_refusals(actual, scores, change, named):
     assert named in str(fw.roc_auc_interval(actual, scores, positive=1, **change).failure())
 
 
-def test_comparing_equal_rankings_fails_and_a_bad_column_is_named():
+def test_comparing_equal_rankings_finds_no_difference_and_a_bad_column_is_named():
     actual, scores = [0, 1, 0, 1], [1, 2, 3, 4]
-    assert "zero" in str(fw.compare_roc_auc(actual, scores, [2, 4, 6, 8], positive=1).failure())
+    same = fw.compare_roc_auc(actual, scores, [2, 4, 6, 8], positive=1).unwrap()
+    assert (same.difference.estimate, same.p_value) == (0, 1)
+    assert same.verdict().unwrap() is fw.Verdict.NO_WORSE
     gap = fw.compare_roc_auc(actual, scores, [1, None, 3, 4], positive=1).failure()
     assert (gap.argument, gap.row) == ("second", 1)

@@ -14,19 +14,33 @@ def attached(report, **options):
     return fw.with_intervals(report.unwrap(), seed=0, resamples=100, **options).unwrap()
 
 
-def test_shares_get_wilson_and_the_rest_the_bootstrap():
+def exact(hits, rows):
+    return fw.proportion_interval(hits, rows, method="clopper-pearson")
+
+
+def test_each_line_gets_the_default_interval():
     report = attached(fw.binary_report(ACTUAL, PREDICTED, positive=1, scores=range(40, 0, -1)))
-    assert report.interval("recall") == fw.proportion_interval(12, 20)
-    assert report.interval("f1_score") == fw.bootstrap(F1, ACTUAL, PREDICTED, resamples=100, seed=0)
-    assert report.interval("roc_auc").unwrap().method == "percentile bootstrap"
+    assert report.interval("recall") == exact(12, 20)
+    assert report.interval("f1_score") == fw.confidence_interval(F1, ACTUAL, PREDICTED)
+    assert report.interval("roc_auc").unwrap().method == "Newcombe-DeLong"
     assert "95% interval" in str(report)
+    assert set(report.to_dict()["notes"]) == {None}
 
 
-def test_weights_and_groups_rule_out_wilson():
-    weighted = attached(fw.binary_report(ACTUAL, PREDICTED, positive=1, weights=[1, 2] * 20))
-    grouped = attached(fw.binary_report(ACTUAL, PREDICTED, positive=1), groups=[*range(10)] * 4)
-    assert weighted.interval("recall").unwrap().method == "percentile bootstrap"
-    assert grouped.interval("recall").unwrap().method == "percentile group bootstrap"
+def test_weights_and_groups_reach_the_intervals():
+    weights, groups = [0, 1, 2, 3] * 10, [*range(20)] * 2
+    report = attached(
+        fw.binary_report(ACTUAL, PREDICTED, positive=1, weights=weights), groups=groups
+    )
+    expected = fw.confidence_interval(F1, ACTUAL, PREDICTED, weights=weights, groups=groups)
+    assert report.interval("f1_score") == expected
+    assert report.interval("recall").unwrap().method == "Korn-Graubard, by group"
+
+
+def test_notes_are_in_the_table_and_the_columns():
+    report = attached(fw.multiclass_report(ACTUAL, PREDICTED), groups=[*range(4)] * 10)
+    assert all("only 4 groups" in note for note in report.to_dict()["notes"])
+    assert str(report).count("only 4 groups") == 2  # Once under each table.
 
 
 def test_groups_that_do_not_fit_fail_the_whole_call():
@@ -36,7 +50,7 @@ def test_groups_that_do_not_fit_fail_the_whole_call():
 
 def test_each_class_gets_its_own():
     report = attached(fw.multiclass_report(ACTUAL, PREDICTED))
-    assert report.interval("precision", label=0) == fw.proportion_interval(16, 24)
+    assert report.interval("precision", label=0) == exact(16, 24)
 
 
 def test_a_metric_without_an_interval_says_why_and_frames_take_the_columns():
@@ -50,4 +64,4 @@ def test_the_interval_is_of_the_data_as_it_was_reported():
     predicted = np.array(PREDICTED)
     report = fw.binary_report(np.array(ACTUAL), predicted, positive=1)
     predicted[:] = 0
-    assert attached(report).interval("recall") == fw.proportion_interval(12, 20)
+    assert attached(report).interval("recall") == exact(12, 20)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.inference.checks import ROUNDING
 from foldwise.inference.distributions import normal_below, normal_quantile, normal_reach
+from foldwise.inference.replicates import share_below
 from foldwise.inference.resampling import Design, Stratum
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, collect
@@ -17,8 +17,7 @@ def corrected_tails(
     design: Design, values: Floats, estimate: float, level: float, seed: int
 ) -> Outcome[list[float]]:
     """The two quantiles of the resampled values at which a BCa interval ends."""
-    slack = ROUNDING * abs(estimate)
-    below = float(np.mean(values < estimate - slack) + np.mean(values <= estimate + slack)) / 2
+    below = share_below(estimate, values)
     if below in (0, 1):
         return Failure(_unfit("every resample falls on one side of the estimate"))
     bias, reach = normal_quantile(below), normal_reach(level)

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Literal, NotRequired, TypeAlias, TypedDict, TypeVar, Unpack, get_args, overload
 
 import numpy as np
-from returns.result import Failure, Result
+from returns.result import Result, Success
 
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column, Number
 from foldwise.estimates import Interval
 from foldwise.inference.bca import corrected_tails
-from foldwise.inference.checks import ROUNDING, denoised
+from foldwise.inference.checks import ROUNDING
 from foldwise.inference.comparison import Comparison
+from foldwise.inference.difference import Gap, Noise, noted, tested
+from foldwise.inference.distributions import normal_reach
+from foldwise.inference.method import settled
+from foldwise.inference.of_classes import class_notes
 from foldwise.inference.paired import renamed
 from foldwise.inference.replicates import Plan, Replicates, replicate
 from foldwise.inference.resampling import Design
+from foldwise.inference.sampling import Sampling, deviation, student_stretch, unbiased
 from foldwise.inference.subject import Judge, Subject, subject_of
 from foldwise.metrics.core.protocols import (
     Metric,
@@ -23,9 +29,7 @@ from foldwise.metrics.core.protocols import (
     WeightedMetric,
     WeightedScoreFunction,
 )
-from foldwise.problems import Undefined
 from foldwise.results import Outcome
-from foldwise.support.arrays import Floats
 from foldwise.support.options import one_of
 
 T = TypeVar("T")
@@ -33,11 +37,8 @@ P = TypeVar("P")
 
 Method: TypeAlias = Literal["percentile", "bca"]
 
-_LIKE_AN_EXTREME = Undefined(
-    "The bootstrap",
-    "most resamples tie with the estimate and the rest all fall on one side, as with an extreme "
-    "such as a maximum, which no resample can pass; use a metric that moves with every row",
-)
+# Percentiles take no account of how few groups there are, and fall short with fewer than this.
+_ENOUGH_GROUPS = 20
 
 
 class _Resampling(TypedDict):
@@ -104,9 +105,9 @@ def bootstrap(
     """An interval for any metric, from its scores on rows redrawn with replacement.
 
     `stratified` keeps each class's count, and `groups` redraws whole groups. Weights travel with
-    their rows. It fails if the metric is undefined on over a tenth of the resamples, if the
-    interval has no width (`rate_interval` bounds a perfect rate), and for an extreme such as
-    `max_error`.
+    their rows. With under ten groups it is widened to Student's interval. It fails if the metric is
+    undefined on over a tenth of the resamples, if the interval has no width, and for an extreme
+    such as `max_error`. `confidence_interval` covers more often, and takes perfect scores.
 
     >>> interval = fw.bootstrap(fw.accuracy, [1] * 100, [1] * 80 + [0] * 20, resamples=999, seed=0)
     >>> interval.map(lambda found: (round(found.low, 1), found.estimate, round(found.high, 1)))
@@ -119,7 +120,9 @@ def bootstrap(
         for subject in subject_of(metric, actual, predicted, positive, weights)
         for design in plan.design([subject])
         for drawn in replicate(design, plan)
-        for interval in _interval(subject, design, drawn, method)
+        for _ in drawn.not_extreme([subject])
+        for sampling in subject.sampling(groups)
+        for interval in _interval(subject, design, drawn, method, sampling)
     )
 
 
@@ -176,7 +179,9 @@ def paired_bootstrap(
     """Compare two predictions by any metric, scoring both on the same resamples.
 
     The interval is the percentile one, and the two-sided p-value is twice the share of resamples
-    on the far side of 0. It fails as `bootstrap` does, and so if the two never differ.
+    on the far side of 0. With under ten groups both are Student's. Identical predictions give a
+    difference of 0 and p = 1, and a gap that never varies gets the sign test. Otherwise it fails as
+    `bootstrap` does.
 
     >>> truth, near, far = range(20), [row + 0.1 for row in range(20)], [2 * n for n in range(20)]
     >>> error = fw.mean_absolute_error
@@ -191,48 +196,59 @@ def paired_bootstrap(
         for _ in same_order(first=first, second=second)
         for design in plan.design([one, other])
         for drawn in replicate(design, plan)
-        for comparison in _comparison(one, other, drawn)
+        for _ in drawn.not_extreme([one, other])
+        for sampling in one.sampling(groups)
+        for comparison in _comparison(one, other, drawn, sampling)
     )
 
 
 @np.errstate(all="ignore")
 def _interval(
-    subject: Subject, design: Design, drawn: Replicates, method: Method
+    subject: Subject, design: Design, drawn: Replicates, method: Method, sampling: Sampling
 ) -> Outcome[Interval]:
     values, plan, estimate = drawn.values[:, 0], drawn.plan, subject.estimate.value
-    if _acts_as_an_extreme(subject, values):
-        return Failure(_LIKE_AN_EXTREME)
+    level, census = float(plan.level), sampling.census(len(subject.sample))
+
+    def finished(made: Interval) -> Outcome[Interval]:
+        notes = (class_notes(subject) or made.notes) + sampling.notes(census, _ENOUGH_GROUPS)
+        if not sampling.notes(census):
+            return Success(replace(made, notes=notes))
+        reach = (
+            normal_reach(level) * deviation(values) * student_stretch(level, census.groups) ** 0.5
+        )
+        low, high = min(made.low, estimate - reach), max(made.high, estimate + reach)
+        return settled(replace(made, low=low, high=high, notes=notes), subject.bounds)
+
     if method == "percentile":
-        return drawn.interval(estimate, values, plan.tails, method)
-    tails = corrected_tails(design, values, estimate, float(plan.level), plan.seed)
-    return tails.bind(lambda corrected: drawn.interval(estimate, values, corrected, "BCa"))
+        return drawn.interval(estimate, values, plan.tails, method).bind(finished)
+    tails = corrected_tails(design, values, estimate, level, plan.seed)
+    return tails.bind(lambda ends: drawn.interval(estimate, values, ends, "BCa")).bind(finished)
 
 
 @np.errstate(all="ignore")
-def _comparison(first: Subject, second: Subject, drawn: Replicates) -> Outcome[Comparison]:
-    if all(map(_acts_as_an_extreme, (first, second), drawn.values.T)):
-        return Failure(_LIKE_AN_EXTREME)
-    size = max(abs(first.estimate.value), abs(second.estimate.value))
-    estimate = denoised(first.estimate.value - second.estimate.value, size)
-    gaps, slack = drawn.values[:, 0] - drawn.values[:, 1], ROUNDING * size
+def _comparison(
+    first: Subject, second: Subject, drawn: Replicates, sampling: Sampling
+) -> Outcome[Comparison]:
+    gap = Gap(first.estimate.value, second.estimate.value, first.bounds)
+    census, name = sampling.census(len(first.sample)), drawn.plan.name("paired")
+    error = deviation(drawn.gaps) * unbiased(census.groups) ** 0.5
+    noise = Noise(error, census.groups, census.groups - 1)
+    if sampling.notes(census) or noise.is_nil(gap):
+        made = tested(gap, noise, float(drawn.plan.level), name).map(
+            lambda test: replace(test, difference=drawn.counted(test.difference))
+        )
+    else:
+        made = _by_percentiles(gap, drawn)
+    notes = class_notes(first) + sampling.notes(census, _ENOUGH_GROUPS)
+    return made.map(lambda test: replace(noted(test, notes), goal=first.definition.traits.goal))
+
+
+def _by_percentiles(gap: Gap, drawn: Replicates) -> Outcome[Comparison]:
+    gaps, slack, plan = drawn.gaps, ROUNDING * gap.size, drawn.plan
     beyond = int(min(np.count_nonzero(gaps <= slack), np.count_nonzero(gaps >= -slack)))
     p_value = min(2 * (beyond + 1) / (len(gaps) + 1), 1.0)
     scale = np.abs(gaps).max()
-    statistic = float(estimate / scale / (gaps / scale).std())
-    return drawn.interval(estimate, gaps, drawn.plan.tails, "percentile").map(
-        lambda interval: Comparison(interval, statistic, p_value, drawn.plan.name("paired"))
+    statistic = float(gap.estimate / scale / (gaps / scale).std())
+    return drawn.interval(gap.estimate, gaps, plan.tails, "percentile").map(
+        lambda interval: Comparison(interval, statistic, p_value, plan.name("paired"))
     )
-
-
-def _acts_as_an_extreme(subject: Subject, values: Floats) -> bool:
-    """A maximum gives itself away: 63% of resamples hold its row and tie, and none passes it.
-
-    A metric that shows its steps has been judged by that already.
-    """
-    if not subject.is_plain:
-        return False
-    estimate = subject.estimate.value
-    tied = np.isclose(values, estimate, rtol=ROUNDING, atol=0)
-    others = values[~tied]
-    one_sided = (others < estimate).all() or (others > estimate).all()
-    return bool(len(others) and one_sided and tied.mean() > 0.5)

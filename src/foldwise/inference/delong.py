@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, TypeVar, get_args
 
 import numpy as np
@@ -12,11 +12,13 @@ from returns.result import Result
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column, Number
 from foldwise.estimates import Interval
-from foldwise.inference.checks import denoised, unweighted, valid_level, varies
+from foldwise.inference.checks import ROUNDING, denoised, unweighted, valid_level, varies
 from foldwise.inference.comparison import Comparison
+from foldwise.inference.difference import constant_gap
 from foldwise.inference.distributions import normal_below, normal_reach
 from foldwise.inference.paired import renamed
 from foldwise.metrics.core.summary import read_whole
+from foldwise.metrics.core.traits import CORRELATION
 from foldwise.metrics.scores.readers import Marked, marked_for
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, ensure
@@ -88,22 +90,21 @@ def compare_roc_auc(
 ) -> Outcome[Comparison]:
     """DeLong's paired, two-sided test of the AUCs of two sets of scores on the same rows.
 
-    It fails without two rows of each class, if both rank the rows alike, and with weights.
+    Scores that rank the rows alike give a difference of 0 and p = 1. It fails without two rows of
+    each class, and with weights.
 
     >>> truth = [0, 0, 0, 1, 1, 1]
     >>> compared = fw.compare_roc_auc(truth, [1, 2, 4, 3, 5, 6], [1, 4, 5, 2, 3, 6], positive=1)
     >>> round(compared.unwrap().difference.estimate, 4), compared.unwrap().significant
     (0.3333, False)
     """
-    why = "the two sets of scores differ alike on every row"
     return Result.do(
-        _compared(denoised(gap.auc, 1), gap.standard_error, confidence)
+        replace(_compared(gap, confidence), goal="maximise")
         for confidence in valid_level(level)
         for _ in unweighted("DeLong's test", weights)
         for one in _placements(actual, first, positive).alt(renamed("first"))
         for gap in _placements(actual, second, positive).alt(renamed("second")).map(one.__sub__)
         for _ in same_order(first=first, second=second)
-        for _ in varies("DeLong's test", gap.standard_error, 1, why)
     )
 
 
@@ -139,7 +140,11 @@ def _logit(auc: float, error: float, level: float) -> Interval:
     return Interval(auc, low, high, level, "DeLong, logit")
 
 
-def _compared(gap: float, error: float, level: float) -> Comparison:
+def _compared(placed: _Placements, level: float) -> Comparison:
+    gap, error = denoised(placed.auc, 1), placed.standard_error
+    if error <= ROUNDING:
+        rarer = min(len(placed.positives), len(placed.negatives))
+        return constant_gap(gap, rarer, level, CORRELATION)
     reach, z = normal_reach(level) * error, gap / error
     difference = Interval(gap, max(gap - reach, -1.0), min(gap + reach, 1.0), level, "DeLong")
     return Comparison(difference, z, 2 * normal_below(-abs(z)), "paired DeLong test")

@@ -11,9 +11,10 @@ from foldwise.inference.comparison import Comparison
 from foldwise.inference.distributions import (
     normal_below,
     normal_reach,
+    student_below,
+    student_reach,
 )
 from foldwise.inference.method import Method, settled
-from foldwise.inference.quantiles import student_below, student_reach
 from foldwise.inference.sampling import Sampling, carriers, norm, unbiased
 from foldwise.metrics.core.traits import UNBOUNDED, Bounds
 from foldwise.results import Outcome
@@ -74,11 +75,16 @@ class Noise:
     overshoot: float = 0.0
     undershoot: float = 0.0
 
+    def is_nil(self, gap: Gap) -> bool:
+        """Whether every unit shows the same gap, but for rounding."""
+        spread = self.error * math.sqrt(self.units)
+        return spread <= max(ROUNDING * gap.size, _STEADY * abs(gap.estimate))
+
 
 def tested(gap: Gap, noise: Noise, level: float, name: str) -> Outcome[Comparison]:
     """Student's test and interval, or `constant_gap` if the difference never varies."""
     estimate, degrees = gap.estimate, max(noise.degrees, 1)
-    if noise.error * math.sqrt(noise.units) <= max(ROUNDING * gap.size, _STEADY * abs(estimate)):
+    if noise.is_nil(gap):
         real = abs(estimate) > ROUNDING * gap.size
         made = constant_gap(estimate if real else 0.0, noise.units, level, gap.reach)
     else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from foldwise.support.arrays import Floats
+
 
 def normal_quantile(probability: float) -> float:
     """The value below which the standard normal falls with this probability."""
@@ -17,19 +19,26 @@ def normal_below(value: float) -> float:
     return float(ndtr(value))
 
 
+def normal_tails(values: Floats) -> Floats:
+    """The chance that the standard normal falls above each of these values."""
+    from scipy.special import ndtr
+
+    return ndtr(-values)
+
+
 def normal_reach(level: float) -> float:
     """How many standard errors a two-sided interval reaches each way."""
     return -normal_quantile((1 - level) / 2)
 
 
-def student_reach(level: float, degrees: int) -> float:
+def student_reach(level: float, degrees: float) -> float:
     """As `normal_reach`, for Student's t."""
     from scipy.special import stdtrit
 
     return -float(stdtrit(degrees, (1 - level) / 2))
 
 
-def student_below(value: float, degrees: int) -> float:
+def student_below(value: float, degrees: float) -> float:
     """The chance that Student's t falls below this value."""
     from scipy.special import stdtr
 
@@ -41,6 +50,13 @@ def beta_quantile(first: float, second: float, probability: float) -> float:
     from scipy.special import betaincinv
 
     return float(betaincinv(first, second, probability))
+
+
+def gamma_quantile(shape: float, probability: float) -> float:
+    """The quantile of the gamma distribution with this shape and a scale of 1."""
+    from scipy.special import gammaincinv
+
+    return float(gammaincinv(shape, probability))
 
 
 def at_most_heads(heads: int, tosses: int) -> float:

@@ -6,8 +6,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from foldwise.inference.distributions import beta_quantile, normal_reach
-from foldwise.inference.quantiles import gamma_quantile
+from foldwise.inference.distributions import beta_quantile, gamma_quantile, normal_reach
 
 Ends: TypeAlias = tuple[float, float]
 

@@ -58,8 +58,8 @@ def _right(actual: object, predicted: object) -> Outcome[Mask]:
 def _mcnemar(first: Mask, second: Mask, level: float) -> Comparison:
     wins, losses = int(np.count_nonzero(first & ~second)), int(np.count_nonzero(second & ~first))
     p_value = min(2 * at_most_heads(min(wins, losses), wins + losses), 1.0)
-    difference = _bonett_price(wins, losses, len(first), level)
-    return Comparison(difference, float(min(wins, losses)), p_value, "exact McNemar test")
+    difference, statistic = _bonett_price(wins, losses, len(first), level), float(min(wins, losses))
+    return Comparison(difference, statistic, p_value, "exact McNemar test", goal="maximise")
 
 
 def _bonett_price(wins: int, losses: int, rows: int, level: float) -> Interval:

@@ -15,7 +15,7 @@ from foldwise.inference.checks import valid_level
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.difference import Gap, paired
 from foldwise.inference.method import Method
-from foldwise.inference.of_means import of_mean, of_share
+from foldwise.inference.of_means import are_binary, of_mean, of_share
 from foldwise.inference.sampling import Sampling, enough_units, shares_of
 from foldwise.inference.subject import read_groups
 from foldwise.metrics.core.traits import UNBOUNDED, UNIT, Bounds
@@ -108,7 +108,7 @@ class _Items:
 
     @property
     def is_share(self) -> bool:
-        return bool(((self.values == 0) | (self.values == 1)).all())
+        return are_binary(self.values)
 
     @property
     def bounds(self) -> Bounds:
@@ -120,7 +120,7 @@ class _Items:
     def method(self) -> Method:
         if self.is_share:
             return of_share(self.values == 1, self.sampling.weights)
-        return of_mean(self.values, self.sampling.weights, UNBOUNDED)
+        return of_mean(self.values, self.sampling.weights, UNBOUNDED)[1]
 
 
 def _read(

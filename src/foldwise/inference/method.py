@@ -17,7 +17,7 @@ from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Mask
 
-NO_SPREAD = (
+_NO_SPREAD = (
     "The score does not vary from row to row, so this data cannot show how much it might; "
     "test on more rows, or more varied ones."
 )
@@ -36,6 +36,8 @@ class Method:
     times fewer rows. Groups and cross-validation both act through it. `influence` is a function
     because only groups and comparisons need it. `classes` marks sets of rows of which the estimate
     needs enough in each, and `overshoot` is how far a biased estimate may lie above the truth.
+    A `stepped` estimate, such as a median, jumps from value to value: it can rightly have no width,
+    and its influence shows only how the rows depend on one another.
     """
 
     name: str
@@ -44,6 +46,7 @@ class Method:
     classes: Sequence[Mask] = ()
     notes: tuple[str, ...] = ()
     overshoot: float = 0.0
+    stepped: bool = False
 
     def interval(
         self,
@@ -61,9 +64,8 @@ class Method:
             name, notes = f"{name}, by group", notes + sampling.notes(census)
         low, high = self.ends(level, stretch)
         low -= self.overshoot * math.sqrt(stretch)
-        return settled(Interval(estimate, low, high, level, name, notes=notes), bounds).map(
-            noted_if_flat
-        )
+        made = settled(Interval(estimate, low, high, level, name, notes=notes), bounds)
+        return made if self.stepped else made.map(_noted_if_flat)
 
 
 def settled(interval: Interval, bounds: Bounds) -> Outcome[Interval]:
@@ -75,7 +77,7 @@ def settled(interval: Interval, bounds: Bounds) -> Outcome[Interval]:
     return Success(replace(interval, low=float(low), high=float(high)))
 
 
-def noted_if_flat(interval: Interval) -> Interval:
+def _noted_if_flat(interval: Interval) -> Interval:
     """An interval of no width would pass for certainty."""
     flat = interval.high - interval.low <= ROUNDING * abs(interval.estimate)
-    return replace(interval, notes=(*interval.notes, NO_SPREAD)) if flat else interval
+    return replace(interval, notes=(*interval.notes, _NO_SPREAD)) if flat else interval

@@ -1,4 +1,4 @@
-"""Intervals for a mean of one value a row, and for its kin: a share, a ratio and a quantile."""
+"""Intervals for a mean of one value a row, and for its kin: a share, a ratio and a median."""
 
 from __future__ import annotations
 
@@ -11,16 +11,17 @@ import numpy as np
 from foldwise.inference.distributions import normal_reach
 from foldwise.inference.ends import Ends, clopper_pearson, fay_feuer
 from foldwise.inference.method import Method
-from foldwise.inference.sampling import (
-    count_among,
-    effective_count,
-    norm,
-    shares_of,
-    student_stretch,
-    unbiased,
-)
-from foldwise.metrics.core.traits import Bounds
+from foldwise.inference.of_influence import of_influence
+from foldwise.inference.sampling import count_among, effective_count, norm, shares_of, unbiased
+from foldwise.metrics.core.shapes import Unseen, as_seen
+from foldwise.metrics.core.traits import UNIT, Bounds
+from foldwise.metrics.regression.quantiles import quantile_of
 from foldwise.support.arrays import Floats, Mask, Numbers
+
+_NO_ROWS = (
+    "This rate is 0/0, a share of no rows, so its true value could be anything; "
+    "test on rows that it counts."
+)
 
 
 def of_share(hits: Mask, weights: Numbers | None, among: Mask | None = None) -> Method:
@@ -30,10 +31,12 @@ def of_share(hits: Mask, weights: Numbers | None, among: Mask | None = None) -> 
     """
     counted = np.ones(len(hits), bool) if among is None else among
     trials = count_among(weights, counted)
+    if not trials:
+        return Method("no rows", lambda *_: UNIT, lambda: np.zeros(len(hits)), notes=(_NO_ROWS,))
     if weights is None:
         share = int(np.count_nonzero(hits & counted)) / trials
     else:
-        share = float(weights[hits & counted].sum() / weights[counted].sum())
+        share = min(float(weights[hits & counted].sum() / weights[counted].sum()), 1.0)
 
     def influence() -> Floats:
         amounts = counted if weights is None else counted * weights
@@ -49,75 +52,96 @@ def of_share(hits: Mask, weights: Numbers | None, among: Mask | None = None) -> 
     )
 
 
-def of_mean(values: Floats, weights: Numbers | None, bounds: Bounds, unseen: float = 0.0) -> Method:
-    """A gamma interval that runs out from the nearer bound, or Student's if there is no bound.
-
-    `unseen` is the least distance from that bound to allow for in a row that was not drawn.
-    """
+def of_mean(
+    values: Floats, weights: Numbers | None, bounds: Bounds, unseen: Unseen = as_seen
+) -> tuple[float, Method]:
+    """The mean, and a gamma interval that runs out from the nearer bound, or else Student's."""
     shares = shares_of(weights, len(values))
-    mean = float(np.sum(values * shares))
-    influence = (values - mean) * _levered(shares, len(values))
+    influence = values * shares
+    mean = float(influence.sum())
+    if bounds == UNIT and are_binary(values):
+        return mean, of_share(values == 1, weights)
+    np.multiply(np.subtract(values, mean, out=influence), _levered(shares), out=influence)
     count = len(values) if weights is None else effective_count(weights)
     least, greatest = bounds
     if math.isinf(least) and math.isinf(greatest):
-        return of_influence(mean, influence, count)
+        return mean, of_influence(mean, influence, count)
     bound, side = (least, 1) if mean - least <= greatest - mean else (greatest, -1)
-    worst = float(np.max((values - bound) * (side * shares)))
+    worst = float(np.abs((values - bound) * shares).max())
     if not worst and math.isfinite(greatest - least):
-        unseen = max(unseen, greatest - least)
-    extra = max(worst, unseen / count)
-    away = _gamma(side * (mean - bound), side * influence, extra, count)
-    return through(lambda distance: bound + side * distance, side * (mean - bound), away)
+        worst = (greatest - least) / count
+    distance = max(side * (mean - bound), 0.0)
+    away = _gamma(distance, influence, max(worst, unseen(count) / count), count)
+
+    def ends(level: float, stretch: float) -> Ends:
+        low, high = sorted(bound + side * end for end in away.ends(level, stretch))
+        return max(low, least), min(high, greatest)
+
+    return mean, replace(away, ends=ends)
 
 
-def of_ratio(above: Floats, below: Floats, weights: Numbers | None, unseen: float = 0.0) -> Method:
-    """The gamma interval for mean(above) / mean(below), where `above` is never negative."""
+def of_ratio(
+    above: Floats, below: Floats, weights: Numbers | None, unseen: Unseen
+) -> tuple[float, Method]:
+    """mean(above) / mean(below), and the gamma interval on each row's influence on it."""
     shares = shares_of(weights, len(above))
     scale = float(np.sum(below * shares))
     parts = above * (shares / scale)
     ratio, count = float(parts.sum()), len(above) if weights is None else effective_count(weights)
     influence = parts - below * (shares * ratio / scale)
-    return _gamma(ratio, influence, max(float(parts.max()), unseen / count / scale), count)
+    if parts.min() < 0:
+        return ratio, of_influence(ratio, influence, count)
+    extra = max(float(parts.max()), unseen(count) / count / scale)
+    return ratio, _gamma(ratio, influence, extra, count)
 
 
-def of_influence(estimate: float, influence: Floats, count: float) -> Method:
-    """Student's interval, reaching further on the side to which the rows are skewed.
-
-    The extra reach is the first term of the Cornish-Fisher expansion, as in Johnson's interval.
-    """
-    error = norm(influence)
-    standard = influence / (error or 1)
-    skew = float(np.square(standard) @ standard)
+def of_median(median: float, values: Floats, weights: Numbers | None, bounds: Bounds) -> Method:
+    """The two values between which the true median lies, by the sign test."""
+    count = len(values) if weights is None else effective_count(weights)
 
     def ends(level: float, stretch: float) -> Ends:
-        z, scale = normal_reach(level), error * math.sqrt(stretch)
-        reach = z * math.sqrt(student_stretch(level, count))
-        lean = max(min(skew * math.sqrt(stretch), 1), -1) * (2 * z * z + 1) / 6
-        return estimate - scale * (reach - min(lean, 0)), estimate + scale * (reach + max(lean, 0))
+        rows = count / stretch
+        reach = (normal_reach(level) * math.sqrt(rows) - 1) / (2 * rows)
+        # The ranks are rounded outward, and with too few rows there is none so far out.
+        share = (math.floor((0.5 - reach) * rows) - 0.5) / rows
+        if share <= 0:
+            return bounds
+        return quantile_of(values, weights, share), quantile_of(values, weights, 1 - share)
 
-    return Method("Student's t, allowing for skew", ends, lambda: influence)
+    def influence() -> Floats:
+        sides, shares = np.sign(values - median), shares_of(weights, len(values))
+        return (sides - np.sum(sides * shares)) * shares
+
+    return Method("order statistics", ends, influence, stepped=True)
 
 
 def through(formula: Callable[[float], float], estimate: float, method: Method) -> Method:
-    """The method for a formula that only rises, or only falls, with what `method` estimates."""
+    """The method for a formula of what `method` estimates, as RMSE is of the mean square."""
 
     def ends(level: float, stretch: float) -> Ends:
-        one, other = map(formula, method.ends(level, stretch))
-        return min(one, other), max(one, other)
+        # A user's formula may turn between the ends, so it is tried there too.
+        between = np.linspace(*method.ends(level, stretch), 9).tolist()
+        values = np.array([formula(each) for each in between])
+        return float(values.min()), float(values.max())
 
     def influence() -> Floats:
         inner = method.influence()
-        step = 1e-6 * abs(estimate) or norm(inner)
+        step = 1e-6 * max(abs(estimate), norm(inner))
         return inner * ((formula(estimate + step) - formula(estimate)) / step if step else 0.0)
 
     return replace(method, ends=ends, influence=influence)
 
 
-def _levered(shares: Floats | float, length: int) -> Floats | float:
+def are_binary(values: Floats) -> bool:
+    """Whether every value is 0 or 1."""
+    return bool(((values == 0) | (values == 1)).all())
+
+
+def _levered(shares: Floats | float) -> Floats | float:
     """A heavy row draws the mean towards itself, and so hides a part of its own deviation."""
     if isinstance(shares, float):
         return shares
-    return shares * np.sqrt((1 - 1 / length) / np.maximum(1 - shares, 1e-16))
+    return shares * np.sqrt((1 - 1 / np.count_nonzero(shares)) / np.maximum(1 - shares, 1e-16))
 
 
 def _gamma(mean: float, influence: Floats, extra: float, count: float) -> Method:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal, TypeAlias, TypeVar, get_args
 
 from returns.result import Failure, Result, Success
@@ -10,7 +9,7 @@ from returns.result import Failure, Result, Success
 from foldwise.columns.column import Column
 from foldwise.estimates import Interval
 from foldwise.inference.checks import unweighted, valid_level
-from foldwise.inference.distributions import beta_quantile, normal_reach
+from foldwise.inference.ends import clopper_pearson, wilson
 from foldwise.inference.subject import Judge
 from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.names import name_of
@@ -43,7 +42,7 @@ def proportion_interval(
     1.0000 (95% interval 0.8316 to 1.0000, Clopper-Pearson)
     """
     return Result.do(
-        (_wilson if method == "wilson" else _clopper_pearson)(hits, total, confidence)
+        _interval(hits, total, confidence, method)
         for _ in one_of("method", method, get_args(Method))
         for confidence in valid_level(level)
         for total in bounded_count("trials", trials, least=1, limit=2**53)
@@ -72,14 +71,12 @@ def rate_interval(
     return Result.do(
         interval
         for _ in unweighted("a binomial interval", weights)
-        for counts in counts_behind(metric, actual, predicted)
-        for interval in interval_of_counts(metric, counts, level, method)
+        for counts in _counts_behind(metric, actual, predicted)
+        for interval in _of_counts(metric, counts, level, method)
     )
 
 
-def interval_of_counts(
-    metric: object, counts: Mean, level: float, method: Method
-) -> Outcome[Interval]:
+def _of_counts(metric: object, counts: Mean, level: float, method: Method) -> Outcome[Interval]:
     """The interval for the counts behind a metric, unless they are 0/0."""
     if not counts.weight:
         reason = f"{name_of(metric)} is 0/0 here, a share of no rows"
@@ -87,11 +84,12 @@ def interval_of_counts(
     return proportion_interval(int(counts.total), int(counts.weight), level=level, method=method)
 
 
-def counts_behind(metric: Judge, actual: Column[object], predicted: object) -> Outcome[Mean]:
+def _counts_behind(metric: Judge, actual: Column[object], predicted: object) -> Outcome[Mean]:
     """The successes and trials of a metric that is a share of rows."""
     problem = BadArgument(
         "metric",
-        "must be accuracy, or one share of rows of a confusion matrix; use bootstrap()",
+        "must be accuracy, or one share of rows of a confusion matrix; "
+        "use confidence_interval() or bootstrap()",
     )
 
     def counts(own: Definition) -> Outcome[Mean]:
@@ -109,17 +107,6 @@ def _as_counts(metric: Definition, tally: Tally) -> Mean | None:
     return tally if isinstance(metric.shape, Share) and isinstance(tally, Mean) else None
 
 
-def _wilson(successes: int, trials: int, level: float) -> Interval:
-    z = normal_reach(level)
-    centre = (successes + z * z / 2) / (trials + z * z)
-    reach = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
-    low = centre - reach if successes else 0.0
-    high = centre + reach if successes < trials else 1.0
-    return Interval(successes / trials, low, high, level, "Wilson")
-
-
-def _clopper_pearson(successes: int, trials: int, level: float) -> Interval:
-    tail, failures = (1 - level) / 2, trials - successes
-    low = beta_quantile(successes, failures + 1, tail) if successes else 0.0
-    high = beta_quantile(successes + 1, failures, 1 - tail) if failures else 1.0
-    return Interval(successes / trials, low, high, level, "Clopper-Pearson")
+def _interval(successes: int, trials: int, level: float, method: Method) -> Interval:
+    ends, name = (wilson, "Wilson") if method == "wilson" else (clopper_pearson, "Clopper-Pearson")
+    return Interval(successes / trials, *ends(successes, trials, level), level, name)

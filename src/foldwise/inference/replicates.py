@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -12,17 +13,23 @@ from returns.result import Failure, Result, Success
 from foldwise.columns.column import Column
 from foldwise.estimates import Interval
 from foldwise.inference.cells import cells_of
-from foldwise.inference.checks import enough_draws, valid_level, varies
+from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
 from foldwise.inference.resampling import Design, design_of
 from foldwise.inference.subject import Subject
 from foldwise.problems import BadArgument, PartFailed, Problem, Raised, Undefined
 from foldwise.results import OK, Outcome, collect, ensure, problem_in
-from foldwise.support.arrays import Floats, Indices, Mask
+from foldwise.support.arrays import Floats, Mask
 from foldwise.support.options import flag, valid_seed
 from foldwise.support.progress import tracked
 
 # Leaving out more would make the interval describe only the resamples that happened to work.
 _MOST_UNDEFINED = 0.1
+
+_LIKE_AN_EXTREME = Undefined(
+    "The bootstrap",
+    "most resamples tie with the estimate and the rest all fall on one side, as with an extreme "
+    "such as a maximum, which no resample can pass; use a metric that moves with every row",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +55,7 @@ class Plan:
             for _ in flag("stratified", self.stratified)
             for _ in ensure(self.groups is None or not self.stratified, both)
             for groups in (OK if self.groups is None else first.groups(self.groups))
-            for strata in (first.classes().bind(_roomy) if self.stratified else OK)
+            for strata in (first.strata() if self.stratified else OK)
             for cells in collect(cells_of(subject, groups) for subject in subjects)
             for _ in ensure(len(cells[0].of_unit) > 1, few)
         )
@@ -70,20 +77,56 @@ class Replicates:
     values: Floats
     marked: Mask
 
+    @property
+    def gaps(self) -> Floats:
+        """The first metric less the second, on each resample."""
+        return self.values[:, 0] - self.values[:, 1]
+
+    def counted(self, interval: Interval) -> Interval:
+        """The interval, with the count of the resamples and of those that were amiss."""
+        resamples, marked = self.plan.resamples, int(self.marked.sum())
+        undefined = resamples - len(self.values)
+        return replace(interval, resamples=resamples, undefined=undefined, zero_over_zero=marked)
+
+    @np.errstate(over="ignore")
+    def not_extreme(self, subjects: Sequence[Subject]) -> Outcome[None]:
+        """Fail if the metric acts as a maximum does, unless two subjects never differ."""
+        unchanged = len(subjects) > 1 and not self.gaps.any()
+        extreme = all(map(_acts_as_an_extreme, subjects, self.values.T))
+        return ensure(unchanged or not extreme, _LIKE_AN_EXTREME)
+
     def interval(
         self, estimate: float, drawn: Floats, tails: list[float], method: str
     ) -> Outcome[Interval]:
         """The interval between two quantiles of what was drawn, unless it has no real width."""
         plan, (low, high) = self.plan, np.quantile(drawn, tails).tolist()
-        counts = plan.resamples, plan.resamples - len(drawn), int(self.marked.sum())
-        made = Interval(estimate, low, high, float(plan.level), plan.name(method), *counts)
+        notes = lopsided(estimate, drawn)
+        made = Interval(estimate, low, high, float(plan.level), plan.name(method), notes=notes)
         # A perfect score of a few rows varies only by the resamples that missed them all.
         sound = drawn[~self.marked] if self.marked.mean() < 0.5 else drawn
         size = float(np.abs(np.quantile(self.values, 0.5, axis=0, method="lower")).max())
         why = "nearly every resample gives the same figure"
         return varies("The bootstrap", min(high - low, np.ptp(sound)), size, why).map(
-            lambda _: made
+            lambda _: self.counted(made)
         )
+
+
+def share_below(estimate: float, values: Floats) -> float:
+    """The share of the resamples that fall below the estimate, a tie counting as half."""
+    slack = ROUNDING * abs(estimate)
+    return float(np.mean(values < estimate - slack) + np.mean(values <= estimate + slack)) / 2
+
+
+def lopsided(estimate: float, values: Floats) -> tuple[str, ...]:
+    """A sentence if the resamples sit to one side of the estimate, by more than luck explains."""
+    below = share_below(estimate, values)
+    if abs(below - 0.5) <= 0.25 + 0.5 / math.sqrt(len(values)):
+        return ()
+    share, side = (below, "below") if below > 0.5 else (1 - below, "above")
+    return (
+        f"{share:.0%} of the resamples fall {side} the estimate, a sign that this metric is biased "
+        "on so few rows; use more rows, or fewer classes or bins.",
+    )
 
 
 def replicate(design: Design, plan: Plan) -> Outcome[Replicates]:
@@ -131,17 +174,24 @@ def _in_turn(design: Design, plan: Plan) -> Outcome[Replicates]:
     return Success(Replicates(plan, values[:defined], marked[:defined]))
 
 
-def _roomy(classes: Indices) -> Outcome[Indices]:
-    """Each stratum takes a row's worth of variance away, so many small ones take most of it."""
-    count = int(classes.max()) + 1
-    reason = f"needs five or more rows a class on average, not {len(classes)} rows in {count}"
-    roomy = count <= max(2, len(classes) / 5)
-    return Success(classes) if roomy else Failure(BadArgument("stratified", reason))
+def _acts_as_an_extreme(subject: Subject, values: Floats) -> bool:
+    """A maximum gives itself away: 63% of resamples hold its row and tie, and none passes it.
+
+    A metric that shows its steps has been judged by that already.
+    """
+    if not subject.is_plain:
+        return False
+    estimate = subject.estimate.value
+    tied = np.isclose(values, estimate, rtol=ROUNDING, atol=0)
+    others = values[~tied]
+    one_sided = (others < estimate).all() or (others > estimate).all()
+    return bool(len(others) and one_sided and tied.mean() > 0.5)
 
 
 def _too_many(undefined: int, drawn: int, problem: Problem) -> Undefined:
     reason = (
         f"the metric had no value on {undefined} of the first {drawn} resamples, past the limit of "
-        f"a tenth; for a rare class pass stratified=True. The last said: {str(problem).rstrip('.')}"
+        "a tenth; for a rare class use bootstrap() with stratified=True. "
+        f"The last said: {str(problem).rstrip('.')}"
     )
     return Undefined("The bootstrap", reason)

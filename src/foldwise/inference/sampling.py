@@ -12,8 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldwise.inference.distributions import normal_reach
-from foldwise.inference.quantiles import student_reach
+from foldwise.inference.distributions import normal_reach, student_reach
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, ensure
 from foldwise.support.arrays import Floats, Indices, Mask, Numbers
@@ -23,6 +22,9 @@ FEW_GROUPS = 10
 # Until some rows show otherwise, the rows of a group are taken to be copies of one another. That
 # belief counts for this many rows.
 _PRIOR_ROWS = 0.5
+
+# With this many mistakes in the data, its own variance and a cautious formula's count equally.
+_CAUTION = 10
 
 
 def shares_of(weights: Numbers | None, length: int) -> Floats | float:
@@ -52,10 +54,23 @@ def norm(influence: Floats) -> float:
     return largest * math.sqrt(np.square(influence / largest).sum()) if largest else 0.0
 
 
+def deviation(values: Floats) -> float:
+    """The standard deviation, at any scale of the data."""
+    return norm(values - values.mean()) / math.sqrt(len(values))
+
+
 def carriers(influence: Floats) -> float:
     """How many rows carry the variance: about the number of mistakes, where those are rare."""
     error = norm(influence)
     return effective_count(np.square(influence / error)) if error else 0.0
+
+
+def tempered(seen: float, mistakes: float) -> float:
+    """A variance over a cautious formula's, let below 1 only as far as `mistakes` bear it out.
+
+    A sample that happens to hold few mistakes also shows too little variance.
+    """
+    return max(seen, (mistakes * seen + _CAUTION) / (mistakes + _CAUTION))
 
 
 def unbiased(count: float) -> float:

@@ -12,11 +12,10 @@ from foldwise.columns.column import Column
 from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.across_folds import mean_interval
-from foldwise.inference.bootstrap import bootstrap
 from foldwise.inference.checks import an_instance, enough_draws, valid_level
-from foldwise.inference.proportions import counts_behind, interval_of_counts
+from foldwise.inference.default import interval_of
 from foldwise.inference.replicates import Plan
-from foldwise.inference.subject import read_groups
+from foldwise.inference.subject import read_groups, subject_of
 from foldwise.problems import BadArgument
 from foldwise.reports.report import Line, Report
 from foldwise.results import OK, Outcome, ensure
@@ -32,7 +31,7 @@ P = TypeVar("P")
 def with_intervals(
     scored: Report,
     *,
-    seed: int,
+    seed: int = 0,
     resamples: int = 1000,
     level: float = 0.95,
     groups: Column[object] | None = None,
@@ -45,7 +44,7 @@ def with_intervals(
 def with_intervals(
     scored: Report | Evaluation[T, P],
     *,
-    seed: int | None = None,
+    seed: int = 0,
     resamples: int = 1000,
     level: float = 0.95,
     groups: Column[object] | None = None,
@@ -53,28 +52,28 @@ def with_intervals(
 ) -> Outcome[Report | Evaluation[T, P]]:
     """The same report or evaluation, with an interval, or the reason for none, on each metric.
 
-    A report gets Wilson's for a plain share of rows and the percentile bootstrap for the rest, or
-    for all if it has weights or you pass `groups`. An evaluation gets `mean_interval`.
+    A report gets `confidence_interval`, with its own weights and any `groups` that you pass;
+    `resamples` matters only to a metric that has to be bootstrapped. An evaluation gets
+    `mean_interval`.
 
     A report's intervals are for one fitted model on independent rows. Out-of-fold predictions
     are not that: attach intervals to their evaluation instead.
 
     >>> report = fw.binary_report([1, 1, 1, 1, 0], [1, 1, 1, 0, 0], positive=1).unwrap()
-    >>> print(fw.with_intervals(report, seed=0).unwrap().interval("recall").unwrap())
-    0.7500 (95% interval 0.3006 to 0.9544, Wilson)
+    >>> print(fw.with_intervals(report).unwrap().interval("recall").unwrap())
+    0.7500 (95% interval 0.1941 to 0.9937, Clopper-Pearson)
     """
     if isinstance(scored, Evaluation):
         stray = BadArgument("groups", "are for a report; for an evaluation, split by group instead")
         checked = ensure(groups is None, stray).bind(lambda _: valid_level(level))
         return checked.map(lambda confidence: _for_evaluation(scored, confidence))
     return Result.do(
-        _for_report(scored, Plan(draws, confidence, state, groups=groups, progress=progress))
+        _for_report(scored, Plan(draws, confidence, state, groups=labels, progress=progress))
         for _ in an_instance("scored", scored, Report, Evaluation)
-        for _ in ensure(seed is not None, BadArgument("seed", "is needed to bootstrap a report"))
         for confidence in valid_level(level)
         for draws in enough_draws("resamples", resamples, confidence)
         for state in valid_seed(seed)
-        for _ in (OK if groups is None else read_groups(groups, actual=range(scored.rows)))
+        for labels in (OK if groups is None else read_groups(groups, actual=range(scored.rows)))
         for _ in same_order(actual=scored._given, groups=groups)
     )
 
@@ -93,16 +92,11 @@ def _for_report(report: Report, plan: Plan) -> Report:
 
 def _for_line(line: Line, plan: Plan) -> Outcome[Interval]:
     data = line.evidence
-    scored = (data.metric, data.actual, data.predicted)
-    plain_rows = data.weights is None and plan.groups is None
-    counts = counts_behind(*scored).value_or(None) if plain_rows else None
-    if counts is not None:
-        return interval_of_counts(data.metric, counts, plan.level, "wilson")
-    return bootstrap(
-        *scored,
-        resamples=plan.resamples,
-        seed=plan.seed,
-        level=plan.level,
-        groups=plan.groups,
-        weights=data.weights,
+    return Result.do(
+        interval
+        for subject in subject_of(data.metric, data.actual, data.predicted, None, data.weights)
+        for codes in (OK if plan.groups is None else subject.groups(plan.groups))
+        for interval in interval_of(
+            subject, level=plan.level, seed=plan.seed, groups=codes, resamples=plan.resamples
+        )
     )

@@ -13,15 +13,16 @@ from foldwise.estimates import (
     NO_INTERVALS,
     ZERO_OVER_ZERO,
     Interval,
+    gathered_notes,
     interval_cells,
     interval_header,
-    interval_notes,
+    notes_text,
     span,
 )
 from foldwise.inference.subject import Judge
 from foldwise.metrics.core.finite import Score
 from foldwise.problems import BadArgument, counted, listed, shown
-from foldwise.results import Outcome, problem_in
+from foldwise.results import Outcome, is_success, problem_in
 from foldwise.support.arrays import Floats
 from foldwise.support.tables import Table, Tabular, amount, figure, label_text
 
@@ -107,6 +108,7 @@ class Report(Tabular):
                 key: getattr(interval, key, None) for key in ("low", "high", "level", "method")
             }
             record["interval_problem"] = reason and str(reason)
+            record["notes"] = interval and notes_text(interval)
         return record
 
     def _tables(self) -> tuple[Table, ...]:
@@ -144,10 +146,6 @@ def _with_span(line: Line) -> str:
 
 def _notes(lines: list[Line]) -> tuple[str, ...]:
     marked = any(line.score.map(lambda s: s.zero_over_zero).value_or(False) for line in lines)
-    notes = [ZERO_OVER_ZERO] if marked else []
-    for line in lines:
-        problem = problem_in(line.score)
-        notes += (
-            [f"{line.title}: {problem}"] if problem else interval_notes(line.title, line.interval)
-        )
-    return tuple(notes)
+    failed = [f"{line.title}: {why}" for line in lines if (why := problem_in(line.score))]
+    intervals = {line.title: line.interval for line in lines if is_success(line.score)}
+    return (*([ZERO_OVER_ZERO] if marked else []), *failed, *gathered_notes(intervals))

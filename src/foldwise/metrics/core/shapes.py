@@ -6,14 +6,34 @@ of. The union is closed, so a `match` that forgets a shape is a type error.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeAlias
 
+from foldwise.columns.column import Column
 from foldwise.metrics.core.sample import R
 from foldwise.metrics.core.traits import UNBOUNDED, Bounds
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Indices, Mask, Numbers
+
+Unseen: TypeAlias = Callable[[float], float]
+"""Given how many rows there are, the loss to allow for in one more, though none was as bad."""
+
+
+def as_seen(rows: float) -> float:
+    """A loss with no scale of its own: one more row may be as bad as the worst seen."""
+    return 0.0
+
+
+def one_mistake(rows: float) -> float:
+    """A loss that is about 1 on a row that is plainly wrong, as the Brier and hinge losses are."""
+    return 0.75
+
+
+def one_surprise(rows: float) -> float:
+    """The log loss of an outcome so rare that it would come once in these rows."""
+    return math.log(max(rows, 2))
 
 
 @dataclass(frozen=True)
@@ -33,6 +53,14 @@ class RowMean(Generic[R]):
     values: Callable[[R], Numbers]
     bounds: Bounds = UNBOUNDED
     direct: bool = False
+    unseen: Unseen = as_seen
+
+
+@dataclass(frozen=True)
+class RowMedian(Generic[R]):
+    """The median of one value a row."""
+
+    values: Callable[[R], Floats]
 
 
 @dataclass(frozen=True)
@@ -41,6 +69,7 @@ class RatioOfMeans(Generic[R]):
 
     parts: Callable[[R], tuple[Numbers, Numbers]]
     value: Callable[[float], float] = float
+    unseen: Unseen = as_seen
 
 
 def one_minus(ratio: float) -> float:
@@ -60,8 +89,22 @@ class OfCells(Generic[R]):
 
 
 @dataclass(frozen=True)
+class ClassSums:
+    """A formula on many classes, written as `combine` of the sums of each class's `terms`.
+
+    `terms` takes the classes and a row of four cells for each. Both work on many rows at once.
+    """
+
+    terms: Callable[[tuple[object, ...], Floats], Outcome[Floats]]
+    combine: Callable[[Floats], Outcome[Floats]]
+    weighing: Literal["evenly", "by support", "pooled"]
+
+
+@dataclass(frozen=True)
 class OfClasses:
-    """A formula on a table of any number of classes."""
+    """A formula on a table of any number of classes. With `sums`, its tally is `ClassTotals`."""
+
+    sums: ClassSums | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +113,40 @@ class OfRanks(Generic[R]):
 
     marks: Callable[[R], tuple[Mask, Numbers]]
     statistic: Literal["win rate", "mean precision", "other"] = "other"
+
+
+@dataclass(frozen=True)
+class OfGaps(Generic[R]):
+    """The sum over bins of the size of each one's mean miss, by its weight: a calibration error.
+
+    `misses` gives each row's bin, and its probability less its outcome.
+    """
+
+    misses: Callable[[R], tuple[Indices, Floats]]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Another `metric` on some rows, which is this `share` of a mean.
+
+    The rows stand at these `positions` in the whole, or are all of it. If the share is that of
+    some rows of the whole, and so varies with the sample, `support` marks them.
+    """
+
+    metric: Callable[..., Outcome[float]]
+    actual: Column[object]
+    predicted: object
+    weights: Numbers | None
+    share: float
+    positions: Indices | None = None
+    support: Mask | None = None
+
+
+@dataclass(frozen=True)
+class MeanOfParts(Generic[R]):
+    """A mean of other metrics, such as one for each class or for each output."""
+
+    parts: Callable[[R], Iterable[Part]]
 
 
 @dataclass(frozen=True)
@@ -83,5 +160,15 @@ class Opaque:
 
 
 Shape: TypeAlias = (
-    Share[R] | RowMean[R] | RatioOfMeans[R] | OfCells[R] | OfClasses | OfRanks[R] | Extreme | Opaque
+    Share[R]
+    | RowMean[R]
+    | RowMedian[R]
+    | RatioOfMeans[R]
+    | OfCells[R]
+    | OfClasses
+    | OfRanks[R]
+    | OfGaps[R]
+    | MeanOfParts[R]
+    | Extreme
+    | Opaque
 )

@@ -1,0 +1,48 @@
+"""An interval for a mean of other metrics, such as the AUC of each class against the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from foldwise.inference.ends import Ends
+from foldwise.inference.method import Method
+from foldwise.inference.sampling import norm, shares_of
+from foldwise.inference.subject import Subject
+from foldwise.metrics.core.shapes import Part
+
+
+def of_parts(
+    subject: Subject, parts: Iterable[tuple[Part, tuple[float, Method] | None]]
+) -> Method | None:
+    """The mean of the parts' own intervals, narrowed as far as the parts' errors cancel.
+
+    Each part comes with its value and its method, and if one has none then neither has the mean.
+    """
+    rows, estimate = subject.sample, subject.estimate.value
+    influence, separate, overshoot = np.zeros(len(rows)), 0.0, 0.0
+    # Only the `ends` of each method are kept, as the rest holds all of its rows.
+    kept, name, stepped = [], "", False
+    for part, solved in parts:
+        if solved is None:
+            return None
+        value, method = solved
+        own = part.share * method.influence()
+        influence[slice(None) if part.positions is None else part.positions] += own
+        if part.support is not None:
+            influence += part.support * ((value - estimate) * shares_of(rows.weights, len(rows)))
+        separate, overshoot = separate + norm(own), overshoot + part.share * method.overshoot
+        kept.append((part.share, method.ends))
+        name, stepped = method.name, method.stepped
+    shrinkage = max((norm(influence) / separate) ** 2, 1 / len(kept)) if separate else 1.0
+
+    def ends(level: float, stretch: float) -> Ends:
+        low, high = sum(
+            (share * np.array(own(level, stretch * shrinkage)) for share, own in kept), np.zeros(2)
+        )
+        return low, high
+
+    return Method(
+        f"{name}, averaged", ends, lambda: influence, overshoot=overshoot, stepped=stepped
+    )

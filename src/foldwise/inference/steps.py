@@ -1,0 +1,67 @@
+"""A ranking as steps, from the highest score down: all that a rank statistic can see of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldwise.inference.sampling import count_among, norm
+from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.scores.counts import ScoreCounts, count_scores
+from foldwise.support.arrays import Floats, Mask, Numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Some rows, and the weight of the `positives` and `negatives` at each distinct score.
+
+    Weights are scaled to a mean of 1, so that these read as counts.
+    """
+
+    is_positive: Mask
+    scores: Numbers
+    weights: Floats | None
+    positives: Floats
+    negatives: Floats
+
+    @property
+    def classes(self) -> tuple[Mask, Mask]:
+        return self.is_positive, ~self.is_positive
+
+    def counts(self) -> tuple[float, float]:
+        """The effective numbers of positive and of negative rows."""
+        return count_among(self.weights, self.is_positive), count_among(
+            self.weights, ~self.is_positive
+        )
+
+    def by_row(self, of_positives: Floats, of_negatives: Floats) -> Floats:
+        """Each row's influence, from that of a unit of weight of its class at its step."""
+        order = self.scores.argsort()[::-1]
+        ranked = self.scores.take(order)
+        step = np.concatenate([[0], np.cumsum(ranked[1:] != ranked[:-1])])
+        influence = np.empty(len(order))
+        influence[order] = np.where(
+            self.is_positive.take(order), of_positives.take(step), of_negatives.take(step)
+        )
+        return influence if self.weights is None else influence * self.weights
+
+    def errors(self, of_positives: Floats, of_negatives: Floats) -> tuple[float, float]:
+        """The standard error that comes from each class. Without weights no row is looked at."""
+        if self.weights is None:
+            return (
+                float(np.square(of_positives) @ self.positives) ** 0.5,
+                float(np.square(of_negatives) @ self.negatives) ** 0.5,
+            )
+        influence = self.by_row(of_positives, of_negatives)
+        return norm(influence[self.is_positive]), norm(influence[~self.is_positive])
+
+
+def steps_of(is_positive: Mask, scores: Numbers, weights: Numbers | None, tally: object) -> Steps:
+    """The steps of these rows. They are sorted only if the metric's `tally` has not done so."""
+    counts = tally
+    if not isinstance(counts, ScoreCounts):
+        counts = count_scores(Sample(is_positive, scores, weights))
+    unit = 1.0 if weights is None else float(weights.mean())
+    scaled = None if weights is None else weights / unit
+    return Steps(is_positive, scores, scaled, counts._positives / unit, counts._negatives / unit)
