@@ -5,11 +5,14 @@ The names in `__all__`, and those in `foldwise.plots`, are the public API. Nothi
 
 import foldwise.cli.start as _start  # noqa: F401  # First, so that Ctrl-C is quiet from here on.
 from foldwise.adapters.estimators import (
+    estimator_of,
     from_decision_estimator,
     from_estimator,
     from_probabilistic_estimator,
 )
-from foldwise.adapters.model_selection import from_splitter, to_scorer
+from foldwise.adapters.fit_params import FitRows
+from foldwise.adapters.scorers import to_scorer
+from foldwise.adapters.splitters import from_splitter
 from foldwise.columns.class_scores import ClassScores, Probabilities, class_scores, probabilities
 from foldwise.columns.column import Column, Number
 from foldwise.columns.label_sets import label_sets
@@ -214,6 +217,7 @@ __all__ = [
     "Evaluation",
     "Finding",
     "FindingKind",
+    "FitRows",
     "Fold",
     "FoldFailed",
     "FoldResult",
@@ -291,6 +295,7 @@ __all__ = [
     "define_metric",
     "det_curve",
     "error_rate",
+    "estimator_of",
     "evaluate",
     "exact_match",
     "expected_calibration_error",

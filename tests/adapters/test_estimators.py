@@ -1,3 +1,4 @@
+import pickle
 from enum import Enum
 
 import numpy as np
@@ -5,10 +6,15 @@ import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier, LGBMRegressor
 from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, StackingClassifier
+from sklearn.feature_selection import RFE
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, RidgeClassifier
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -19,6 +25,23 @@ import foldwise as fw
 from tests.evaluation.helpers import MAE, halves
 
 X = np.arange(6.0).reshape(-1, 1)
+PAIRS = SVC(kernel="linear", decision_function_shape="ovo")
+
+
+class OwnWrapper:
+    """It keeps its model where no convention would look, and swallows any keyword."""
+
+    def __init__(self, model):
+        self.parts = {"model": [model]}
+
+    def fit(self, x, y, **ignored):
+        self.classes_ = self.parts["model"][0].fit(x, y).classes_
+
+    def predict(self, x):
+        return self.parts["model"][0].predict(x)
+
+    def decision_function(self, x):
+        return self.parts["model"][0].decision_function(x)
 
 
 def predicted(trainer, y, **context):
@@ -75,11 +98,32 @@ def test_decision_scores_serve_either_class():
     [
         SVC(decision_function_shape="ovo"),
         GridSearchCV(make_pipeline(SVC(decision_function_shape="ovo")), {}, cv=2),
+        GridSearchCV(SVC(), {"decision_function_shape": ["ovo"]}, cv=2),
+        RFE(PAIRS),
+        BaggingClassifier(PAIRS, 2, bootstrap=False),
+        StackingClassifier([("ridge", RidgeClassifier())], PAIRS, cv=2),
+        OwnWrapper(PAIRS),
     ],
 )
 def test_scores_of_pairs_are_not_taken_for_scores_of_classes(estimator):
-    problem = predicted(fw.from_decision_estimator(estimator), list("aabbcc")).failure()
+    x = np.hstack([X, X**2])
+    problem = fw.from_decision_estimator(estimator)(x, list("aabbcc")).unwrap()(x).failure()
     assert problem.argument == "decision_function_shape"
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        OneVsRestClassifier(PAIRS),
+        make_pipeline(RFE(PAIRS), RidgeClassifier()),
+        StackingClassifier([("pairs", PAIRS)], RidgeClassifier(), cv=2),
+        GridSearchCV(PAIRS, {"decision_function_shape": ["ovr"]}, cv=2),
+    ],
+)
+def test_scores_of_pairs_that_only_feed_another_model_are_no_fault(estimator):
+    x, y = np.hstack([X, X**2]), list("aabbcc")
+    made = fw.from_decision_estimator(estimator)(x, y).unwrap()(x).unwrap()
+    assert made.matrix == pytest.approx(clone(estimator).fit(x, y).decision_function(x))
 
 
 def test_weights_reach_the_last_step_or_are_refused():
@@ -102,6 +146,91 @@ def test_weights_reach_the_last_step_or_are_refused():
 )
 def test_an_unusable_estimator_is_explained(trainer, words):
     assert words in str(predicted(trainer, [0, 1] * 3).failure())
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        BaggingClassifier(KNeighborsClassifier(1), 3, random_state=0),
+        GridSearchCV(AdaBoostClassifier(n_estimators=1), {}, cv=2),  # It has no routing to ask.
+    ],
+)
+def test_weights_that_a_wrapper_can_use_are_not_refused(estimator):
+    y, weights = [0, 1] * 3, np.array([1.0, 9] * 3)
+    try:
+        by_hand = clone(estimator).fit(X, y, sample_weight=weights).predict(X).tolist()
+    except ValueError:  # Older scikit-learn cannot draw a bag by weight.
+        assert "weight" in str(predicted(fw.from_estimator(estimator), y, weights=weights))
+    else:
+        assert predicted(fw.from_estimator(estimator), y, weights=weights).unwrap() == by_hand
+
+
+@pytest.mark.filterwarnings("ignore:Since FrozenEstimator")
+def test_a_frozen_model_needs_no_weights():
+    y, weights = [0, 1] * 3, [1, 9] * 3
+    frozen = FrozenEstimator(KNeighborsClassifier(6).fit(X, y))
+    trainer = fw.from_probabilistic_estimator(
+        CalibratedClassifierCV(frozen, method="isotonic", cv=2)
+    )
+    assert predicted(trainer, y, weights=weights).unwrap().matrix[0] == pytest.approx([0.1, 0.9])
+
+
+def test_weights_are_not_given_to_keywords_that_may_swallow_them():
+    refused = predicted(fw.from_estimator(OwnWrapper(SVC())), [0, 1] * 3, weights=[1] * 6)
+    assert "OwnWrapper.fit has no sample_weight" in str(refused.failure())
+
+
+def test_groups_reach_a_splitter_of_the_users_own():
+    class ByGroup:
+        get_n_splits = staticmethod(LeaveOneGroupOut().get_n_splits)
+        split = staticmethod(LeaveOneGroupOut().split)
+
+    trainer = fw.from_estimator(GridSearchCV(DummyClassifier(), {}, cv=ByGroup()))
+    predictor = trainer(X, [0, 1] * 3, context=fw.RowContext(groups=list("aabbcc"))).unwrap()
+    assert predictor.estimator.n_splits_ == 3
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        Enum("Side", "A B"),
+        Enum("Side", "A B", type=int),
+        Enum("Side", {"A": "b", "B": "a"}, type=str),
+    ],
+)
+def test_settings_that_name_a_label_mean_that_label(kind):
+    y = [kind.A] + [kind.B] * 5
+    favouring = DecisionTreeClassifier(min_samples_leaf=6, class_weight={kind.A: 99, kind.B: 1})
+    assert all(label is kind.A for label in predicted(fw.from_estimator(favouring), y).unwrap())
+
+    recall = fw.to_scorer(fw.classification_metric(fw.recall, positive=kind.A), goal="maximise")
+    once = [(np.arange(6), np.arange(6))]
+    search = GridSearchCV(
+        DecisionTreeClassifier(), {"min_samples_leaf": [6, 1]}, scoring=recall, cv=once
+    )
+    scores = fw.from_estimator(search)(X, y).unwrap().estimator.cv_results_["mean_test_score"]
+    assert scores.tolist() == [0, 1]
+
+
+def test_the_fitted_estimator_is_reached_through_any_combinators():
+    def in_halves(rows):
+        return fw.k_fold_sequential(len(rows), 2)
+
+    candidates = {
+        "mean": fw.from_estimator(DummyRegressor()),
+        "line": fw.from_estimator(LinearRegression()),
+    }
+    search = fw.best_of(candidates, fw.max_error, goal="minimise", split=in_halves)
+    trainer = fw.map_predictions(fw.fill_gaps(search), np.round)
+    x = np.arange(8.0).reshape(-1, 1)
+    kept = fw.evaluate(trainer, x, 3 * x.ravel(), halves(8), MAE, keep_predictors=True).unwrap()
+    predictor = pickle.loads(pickle.dumps(kept.results[0].predictor))
+    assert fw.estimator_of(predictor, LinearRegression).unwrap().coef_ == pytest.approx([3])
+    assert fw.estimator_of(predictor).unwrap().coef_ == pytest.approx([3])
+    assert "a fitted LinearRegression, not a SVC" in str(fw.estimator_of(predictor, SVC))
+    assert "must be a class" in str(fw.estimator_of(predictor, SVC()))
+    assert "keep_predictors=True" in str(fw.estimator_of(None))
+    assert "no fitted estimator" in str(fw.estimator_of(fw.predict_mean(X, range(6)).unwrap()))
 
 
 def test_lightgbm_scores_as_it_does_when_fitted_by_hand():

@@ -3,6 +3,7 @@ import pytest
 from returns.result import Success
 
 import foldwise as fw
+from foldwise.metrics.core.traits import declare
 from tests.evaluation.helpers import MAE, Recording, echo, halves, raising_without
 
 CONSTANTS = {"low": fw.predict_constant(0), "high": fw.predict_constant(10)}
@@ -102,3 +103,38 @@ def test_on_noise_selection_inside_the_fold_scores_at_chance():
     leaky = fw.cross_validate(model, select(x, y).unwrap()(x).unwrap(), y, folds, fw.accuracy)
     assert np.mean(honest.unwrap()) == pytest.approx(0.5, abs=0.15)  # Three standard errors.
     assert np.mean(leaky.unwrap()) > 0.8
+
+
+def test_the_goal_is_the_metrics_own_unless_the_caller_gives_another():
+    def error(actual, predicted):
+        return fw.mean_absolute_error(actual, predicted)
+
+    def choice(**settings):
+        trainer = fw.best_of(CONSTANTS, error, split=in_halves, **settings)
+        return trainer(range(4), [1] * 4).map(lambda predictor: fw.choices_of(predictor)[0])
+
+    assert choice().failure().argument == "goal"
+    declare(goal="minimise")(error)
+    assert (choice().unwrap().chosen, choice().unwrap().notes) == ("low", ())
+    assert choice(goal="maximize").unwrap().chosen == "high"
+    assert "A lower error is better" in repr(choice(goal="maximize").unwrap())
+
+
+def test_a_formula_gives_its_goal_to_the_threshold():
+    def scorer(x, y):
+        return Success(lambda rows: fw.class_scores([[99, row] for row in rows], classes=[0, 1]))
+
+    def choice(formula, **settings):
+        tuned = fw.tune_threshold(scorer, formula, positive=1, split=in_halves, **settings)
+        return tuned([1, 2, 3, 4], [0, 0, 1, 1]).map(lambda made: fw.choices_of(made)[0])
+
+    mistakes = declare(goal="minimise")(lambda m: m.false_positive + m.false_negative)
+    assert choice(mistakes).unwrap() == fw.Choice(3, 0)
+    assert choice(mistakes, goal="maximise").unwrap().notes
+    assert choice(lambda matrix: 0).failure().argument == "goal"
+    assert choice("f1").failure().argument == "formula"
+
+
+def test_a_metrics_own_bad_setting_is_reported_before_a_missing_goal():
+    trainer = fw.best_of(CONSTANTS, fw.pinball_loss(quantile=7), split=in_halves)
+    assert trainer(range(4), range(4)).failure().argument == "quantile"

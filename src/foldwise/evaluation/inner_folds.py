@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from returns.result import Failure
+
 from foldwise.columns.column import Column
-from foldwise.problems import BadArgument, EmptyInput, Problem
+from foldwise.problems import BadArgument, EmptyInput, Problem, shown
 from foldwise.results import Outcome, attempt
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold, Folds
@@ -33,6 +35,9 @@ def inner_folds(
     argument: str, split: Split, y: Column[object], context: RowContext | None
 ) -> Outcome[Folds]:
     """The checked folds that `split` makes of these rows."""
+    if not callable(split):
+        reason = f"must be a function from the training rows to folds, not {shown(split)}"
+        return Failure(BadArgument(argument, reason))
     known = context or RowContext()
     groups, times = (() if each is None else each for each in (known.groups, known.times))
     folds = attempt(argument, lambda: split(TrainingRows(y, groups, times))).alt(_with_hint)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import fields, replace
-from typing import Any, TypeAlias, TypeGuard, TypeVar
+from typing import TypeGuard, TypeVar
 
 from returns.result import Failure, Result, Success
 
@@ -15,18 +15,11 @@ from foldwise.problems import BadArgument, BadColumn, BadValue, EmptyInput, Prob
 from foldwise.results import OK, Outcome, attempt, collect, ensure
 from foldwise.support.arrays import Floats, Indices
 from foldwise.support.options import takes_keyword
-from foldwise.training.predictors import Choice as Choice
-from foldwise.training.predictors import choices_of as choices_of
-from foldwise.training.predictors import predict as predict
 from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
 
 X = TypeVar("X")
 T = TypeVar("T")
 P = TypeVar("P")
-
-# Any: the public signatures tie a trainer to its data; from here on only run-time checks do.
-AnyTrainer: TypeAlias = Any
-AnyPredictor: TypeAlias = Predictor[Any, Any]
 
 _NO_WEIGHTS = BadArgument(
     "context.weights", "cannot be used: the trainer has no `context` keyword; give it one"

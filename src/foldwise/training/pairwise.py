@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.columns.containers import is_sparse
+from foldwise.columns.containers import is_sparse, native
 from foldwise.problems import BadColumn, counted
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
@@ -36,7 +36,7 @@ class ColumnsOf:
     n_rows: int
 
     def __call__(self, x: Any, /) -> Outcome[Any]:  # Any: the caller's container, as an array.
-        matrix = x.tocsr() if is_sparse(x) else np.asarray(x)
+        matrix = x.tocsr() if is_sparse(x) else np.asarray(native(x))
         if matrix.shape[1:] == (self.n_rows,):
             return Success(matrix[:, self.rows])
         reason = (

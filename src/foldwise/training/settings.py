@@ -12,6 +12,10 @@ class BuiltIn:
         """Whatever changes its results, by name. The trainers within it stand for their own."""
         return vars(self)
 
+    def foreign_settings(self) -> Mapping[str, object]:
+        """Those of an adapted estimator, among which even a user's function counts."""
+        return {}
+
 
 def settings_of(trainer: object) -> dict[str, object]:
     """The settings of a trainer and of all within it, under names such as `trainer.estimator.C`.
@@ -22,7 +26,7 @@ def settings_of(trainer: object) -> dict[str, object]:
         found: dict[str, object] = {"kind": type(trainer).__name__.lstrip("_")}
         for name, value in trainer.settings().items():
             found |= _under(name, value)
-        return found
+        return found | dict(trainer.foreign_settings())
     is_ours = str(getattr(trainer, "__module__", "")).startswith("foldwise.")
     return {"kind": trainer} if is_ours else {}
 

@@ -1,0 +1,145 @@
+"""The trainer behind the adapters: clone, put the truth in the estimator's terms, and fit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from typing import Any
+
+from returns.result import Failure, Result, Success
+
+from foldwise.adapters.anatomy import described, is_estimator, readable
+from foldwise.adapters.fit_params import FitParams, FitRows, fit_keywords, set_aside
+from foldwise.adapters.fitted import FittedEstimator, Response
+from foldwise.adapters.numbering import (
+    demands_numbers,
+    renumbered,
+    searched_soundly,
+    translate_settings,
+)
+from foldwise.adapters.routing import TURN_ON_ROUTING, is_routing, requests_of
+from foldwise.adapters.targets import Coding, Indicated, Numbered, Target, class_target
+from foldwise.columns.column import Column
+from foldwise.columns.read_labels import read_labels
+from foldwise.evaluation.inner_folds import Split, inner_folds
+from foldwise.problems import BadArgument, Problem, Raised
+from foldwise.results import OK, Outcome, attempt, ensure, guarded
+from foldwise.splits.folds import Fold
+from foldwise.training.fitting import fit_weights
+from foldwise.training.settings import BuiltIn
+from foldwise.training.types import RowContext
+
+_NOT_INSTALLED = BadArgument("scikit-learn", "is not installed; install foldwise's `sklearn` extra")
+_NO_ESTIMATOR = BadArgument("estimator", "must be an instance with a fit method")
+_UNUSED = BadArgument(
+    "validation", "sets rows aside, but nothing uses them; pass a function as fit_params too"
+)
+
+
+@dataclass(frozen=True)
+class Adapted(BuiltIn):
+    """An estimator as a trainer."""
+
+    estimator: Any  # Any: as in anatomy.py.
+    response: Response
+    fit_params: FitParams | None
+    validation: Split | None
+
+    def __call__(
+        self, x: object, y: Column[object], /, *, context: RowContext | None = None
+    ) -> Outcome[FittedEstimator]:
+        name, known = type(self.estimator).__name__, context or RowContext()
+        return Result.do(
+            fitted
+            for _ in ensure(find_spec("sklearn"), _NOT_INSTALLED)
+            for _ in ensure(is_estimator(self.estimator), _NO_ESTIMATOR)
+            for weights in fit_weights(x, y, context)
+            for aside in self._validation_fold(y, context)
+            for fitted in self._fit(FitRows(x, y, weights, known.groups, known.times), aside)
+            for _ in ensure(
+                hasattr(fitted.estimator, self.response),
+                BadArgument(name, f"has no {self.response}"),
+            )
+        )
+
+    @property
+    def pairwise(self) -> bool:
+        tagged = guarded("tags", lambda: self.estimator.__sklearn_tags__().input_tags.pairwise)
+        return bool(tagged.value_or(False))
+
+    def settings(self) -> Mapping[str, object]:
+        return {name: each for name, each in vars(self).items() if name != "estimator"}
+
+    def foreign_settings(self) -> Mapping[str, object]:
+        own = {f"estimator.{name}": each for name, each in described(self.estimator).items()}
+        routed = find_spec("sklearn") and is_routing()
+        return own | ({"routing": repr(requests_of(self.estimator))} if routed else {})
+
+    def _validation_fold(
+        self, y: Column[object], context: RowContext | None
+    ) -> Outcome[Fold | None]:
+        if self.validation is None:
+            return OK
+        if not callable(self.fit_params):
+            return Failure(_UNUSED)
+        return inner_folds("validation", self.validation, y, context).map(lambda folds: folds[-1])
+
+    def _fit(self, rows: FitRows, aside: Fold | None) -> Outcome[FittedEstimator]:
+        from sklearn.base import is_classifier
+
+        def fit_to(target: Target) -> Outcome[FittedEstimator]:
+            return attempt(
+                type(self.estimator).__name__, lambda: self._fit_clone(rows, aside, target)
+            )
+
+        def by_number(problem: Problem) -> Outcome[FittedEstimator]:
+            labels = read_labels("y", rows.y).value_or(None) if classifies else None
+            if labels is None or not demands_numbers(problem, labels.observed()[1]):
+                return Failure(problem)
+            return renumbered(self.estimator, labels).bind(fit_to)
+
+        tagged = guarded("tags", lambda: is_classifier(self.estimator))
+        classifies = tagged.value_or(self.response != "predict")
+        target = class_target(rows.y) if classifies else Success(Target(rows.y))
+        return target.bind(fit_to).lash(by_number)
+
+    def _fit_clone(
+        self, given: FitRows, aside: Fold | None, target: Target
+    ) -> Outcome[FittedEstimator]:
+        from sklearn.base import clone
+
+        model, coding = clone(self.estimator, safe=False), target.coding
+        whole = replace(given, x=readable(model, given.x), y=readable(model, target.values))
+        rows = whole if aside is None else set_aside(whole, aside)
+        if isinstance(coding, Numbered):
+            translate_settings(model, coding)
+        return Result.do(
+            FittedEstimator(model, self.response, coding)
+            for keywords in fit_keywords(model, rows, self.fit_params)
+            for _ in _fit_in_place(model, rows, keywords, coding)
+            for _ in (searched_soundly(model) if isinstance(coding, Numbered) else OK)
+        )
+
+
+def _fit_in_place(
+    model: Any, rows: FitRows, keywords: Mapping[str, object], coding: Coding
+) -> Outcome[object]:
+    fitted = guarded(type(model).__name__, lambda: model.fit(rows.x, rows.y, **keywords))
+    return fitted.alt(lambda problem: _advised(problem, coding, keywords))
+
+
+def _advised(problem: Problem, coding: Coding, keywords: Mapping[str, object]) -> Problem:
+    """Add the way out, where the estimator complains of something that the caller never saw."""
+    if not isinstance(problem, Raised):
+        return problem
+    has_groups = any(name.endswith("groups") for name in keywords)
+    if has_groups and "groups" in problem.message and not is_routing():
+        advice = f"most wrappers take groups for their splitter only if you {TURN_ON_ROUTING}"
+    elif isinstance(coding, Indicated) and "1d array" in problem.message:
+        advice = "for sets of labels, wrap it in OneVsRestClassifier"
+    elif isinstance(coding, Numbered) and demands_numbers(problem):
+        advice = "stratify the inner split, so that every fit has every class"
+    else:
+        return problem
+    return replace(problem, message=f"{problem.message.rstrip('. ')}; {advice}")

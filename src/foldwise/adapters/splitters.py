@@ -1,0 +1,41 @@
+"""scikit-learn's splitters as folds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from returns.result import Result
+
+from foldwise.columns.alignment import same_order
+from foldwise.columns.column import Column
+from foldwise.columns.rows import count_rows
+from foldwise.results import Outcome
+from foldwise.splits.checks import checked_folds
+from foldwise.splits.folds import Fold
+
+
+def from_splitter(
+    splitter: Any,  # Any: anything with scikit-learn's `split` method, which has no types.
+    x: object,
+    y: Column[object] | None = None,
+    *,
+    groups: Column[object] | None = None,
+) -> Outcome[Sequence[Fold]]:
+    """The folds of a scikit-learn splitter, checked as your own would be.
+
+    >>> from sklearn.model_selection import KFold
+    >>> [fold.test.tolist() for fold in fw.from_splitter(KFold(2), [[0]] * 4).unwrap()]
+    [[0, 1], [2, 3]]
+    """
+
+    def made() -> Iterator[Fold]:
+        for train, test in splitter.split(x, y, groups):
+            yield Fold(train, test)
+
+    return Result.do(
+        folds
+        for rows in count_rows("x", x)
+        for _ in same_order(x=x, y=y, groups=groups)
+        for folds in checked_folds(made(), rows, source="The splitter")
+    )

@@ -1,0 +1,32 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import model_selection as selection
+from sklearn.datasets import make_classification
+
+import foldwise as fw
+from tests.evaluation.helpers import as_lists
+
+X, Y = make_classification(60, 5, flip_y=0.3, random_state=0)
+
+
+@pytest.mark.parametrize(
+    ("splitter", "groups"),
+    [
+        (selection.ShuffleSplit(3, train_size=0.3, random_state=0), None),
+        (selection.RepeatedStratifiedKFold(n_repeats=2, random_state=0), None),
+        (selection.LeavePGroupsOut(2), np.arange(60) % 4),
+        (selection.PredefinedSplit(np.arange(60) % 3 - 1), None),
+    ],
+)
+def test_any_splitter_converts(splitter, groups):
+    theirs = [(sorted(train), sorted(test)) for train, test in splitter.split(X, Y, groups)]
+    assert as_lists(fw.from_splitter(splitter, X, Y, groups=groups)) == theirs
+
+
+def test_a_splitter_that_goes_wrong_is_named():
+    for splitter in (selection.KFold(61), selection.GroupKFold(), 5):
+        assert fw.from_splitter(splitter, X).failure().source == "The splitter"
+    assert "train is empty" in str(fw.from_splitter(selection.PredefinedSplit([0] * 60), X))
+    shuffled = fw.from_splitter(selection.StratifiedKFold(), pd.DataFrame(X), pd.Series(Y)[::-1])
+    assert "another order" in str(shuffled.failure())
