@@ -15,6 +15,7 @@ from foldwise.adapters.scorers import to_scorer
 from foldwise.adapters.splitters import from_splitter
 from foldwise.columns.class_scores import ClassScores, Probabilities, class_scores, probabilities
 from foldwise.columns.column import Column, Number
+from foldwise.columns.item_values import by_query
 from foldwise.columns.label_sets import label_sets
 from foldwise.estimates import Interval
 from foldwise.evaluation.cross_validate import cross_validate, iter_cross_validate
@@ -75,6 +76,20 @@ from foldwise.metrics.labels.rates import (
     youden_j,
 )
 from foldwise.metrics.labels.table import ConfusionTable, confusion_table
+from foldwise.metrics.ranking.attempts import pass_at_k
+from foldwise.metrics.ranking.label_ranking import (
+    coverage_error,
+    label_ranking_average_precision,
+    label_ranking_loss,
+)
+from foldwise.metrics.ranking.retrieval import (
+    hit_rate_at,
+    mean_average_precision,
+    mean_reciprocal_rank,
+    ndcg,
+    precision_at,
+    recall_at,
+)
 from foldwise.metrics.regression.errors import (
     max_error,
     mean_absolute_error,
@@ -268,6 +283,7 @@ __all__ = [
     "binned_roc_auc",
     "bootstrap",
     "brier_score",
+    "by_query",
     "calibration_curve",
     "cases",
     "checkpoint",
@@ -284,6 +300,7 @@ __all__ = [
     "confusion_at_threshold",
     "confusion_matrix",
     "confusion_table",
+    "coverage_error",
     "cross_validate",
     "cut_at",
     "d2_brier_score",
@@ -316,6 +333,7 @@ __all__ = [
     "group_k_fold",
     "hamming_loss",
     "hinge_loss",
+    "hit_rate_at",
     "holdout",
     "huber_loss",
     "iter_cross_validate",
@@ -324,6 +342,8 @@ __all__ = [
     "k_fold",
     "k_fold_in_order",
     "k_fold_sequential",
+    "label_ranking_average_precision",
+    "label_ranking_loss",
     "label_sets",
     "leaderboard",
     "learning_curve",
@@ -341,8 +361,10 @@ __all__ = [
     "mean_absolute_error",
     "mean_absolute_percentage_error",
     "mean_absolute_scaled_error",
+    "mean_average_precision",
     "mean_interval",
     "mean_of",
+    "mean_reciprocal_rank",
     "mean_signed_error",
     "mean_squared_error",
     "mean_squared_log_error",
@@ -356,6 +378,7 @@ __all__ = [
     "multiclass_log_loss",
     "multiclass_matthews_correlation",
     "multiclass_report",
+    "ndcg",
     "negative_likelihood_ratio",
     "negative_predictive_value",
     "one_vs_one",
@@ -363,12 +386,14 @@ __all__ = [
     "ordinal_kappa",
     "paired_bootstrap",
     "partial_auc",
+    "pass_at_k",
     "per_row_average",
     "permutation_test",
     "pinball_loss",
     "plain_score_metric",
     "positive_likelihood_ratio",
     "precision",
+    "precision_at",
     "precision_recall_curve",
     "predict_constant",
     "predict_majority",
@@ -381,6 +406,7 @@ __all__ = [
     "r2_score",
     "rate_interval",
     "recall",
+    "recall_at",
     "recall_at_precision",
     "recall_at_specificity",
     "refit_permutation_test",

@@ -1,0 +1,1 @@
+"""Metrics of ranked items, in which one row is one query."""

@@ -1,0 +1,88 @@
+"""What each ranking metric gives one query, as the mean over all orders of its tied items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, TypeAlias
+
+import numpy as np
+
+from foldwise.metrics.ranking.lists import Queries, for_each
+from foldwise.metrics.ranking.ranking import Ranking, ranked
+from foldwise.support.arrays import Floats, Numbers
+
+Gain: TypeAlias = Callable[[Floats], Floats]
+Worth: TypeAlias = Callable[[Ranking], Numbers]
+"""What each place of a ranking adds to its query's value."""
+
+
+def summed(worth: Worth, k: int | None, queries: Queries) -> Floats:
+    """Each query's total over its first `k` places."""
+    scores, grades = queries.scores, queries.grades
+    return for_each(
+        scores,
+        lambda some: _total(worth(ranked(scores.matrix(some, -np.inf), grades.matrix(some, 0), k))),
+    )
+
+
+def _total(worths: Numbers) -> Floats:
+    """Added in order, so that a perfect ranking has exactly the total of the ideal one."""
+    return worths.cumsum(axis=1, dtype=np.float64)[:, -1]
+
+
+def linear(grades: Floats) -> Floats:
+    """The gain that is the grade itself."""
+    return grades
+
+
+def exponential(grades: Floats) -> Floats:
+    """The gain 2^grade - 1."""
+    return np.exp2(grades) - 1
+
+
+GAINS: Final[dict[str, Gain]] = {"linear": linear, "exponential": exponential}
+
+
+def discounted_gain(gain: Gain, ranking: Ranking) -> Floats:
+    """The mean gain of the tie, over log2(1 + rank)."""
+    return _discounted(ranking.tied_total(gain(ranking.grades)) / ranking.tied)
+
+
+def ideal_gain(gain: Gain, k: int | None, queries: Queries) -> Floats:
+    """Each query's discounted gain if the best of all that was judged came first."""
+    judged = queries.judged
+    return for_each(
+        judged,
+        lambda some: _total(_discounted(gain(np.sort(judged.matrix(some, 0))[:, ::-1][:, :k]))),
+    )
+
+
+def _discounted(gains: Floats) -> Floats:
+    return np.divide(gains, np.log2(np.arange(gains.shape[1]) + 2))
+
+
+def hits(ranking: Ranking) -> Floats:
+    """One for a relevant item."""
+    return ranking.chance
+
+
+def precisions(ranking: Ranking) -> Floats:
+    """For a relevant item, the share of the places down to it that hold a relevant one."""
+    # Given a relevant item here, this is the chance of one at each other place of the tie.
+    others = (ranking.tied_relevant - 1) / np.maximum(ranking.tied - 1, 1)
+    found = ranking.above_relevant + ranking.earlier * others + 1
+    precision: Floats = found / ranking.ranks
+    return ranking.chance * precision
+
+
+def first_hits(ranking: Ranking) -> Floats:
+    """The chance that the first relevant item is at each place."""
+    if_none_yet: Floats = np.minimum(ranking.tied_relevant / (ranking.tied - ranking.earlier), 1)
+    none_yet = np.ones(if_none_yet.shape)
+    none_yet[:, 1:] = np.cumprod(1 - if_none_yet[:, :-1], axis=1)
+    return none_yet * if_none_yet
+
+
+def reciprocal_ranks(ranking: Ranking) -> Floats:
+    """For the first relevant item, one over its rank."""
+    return first_hits(ranking) / ranking.ranks

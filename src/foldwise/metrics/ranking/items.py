@@ -1,0 +1,175 @@
+"""Columns whose rows name their items: in a set, in a list or as the keys of a mapping.
+
+`Any` is the honest type of a row here, until its type has been looked at.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from itertools import chain, islice, repeat
+from typing import Any
+
+import numpy as np
+from returns.result import Failure, Result, Success
+
+from foldwise.columns.cells import is_missing, missing_at
+from foldwise.columns.containers import is_records, is_sparse, is_table, native, recognised
+from foldwise.columns.item_values import starts_of
+from foldwise.columns.label_sets import LabelSets
+from foldwise.columns.labels import kind_of, plain
+from foldwise.columns.matrices import is_row
+from foldwise.columns.numbers import read_numbers
+from foldwise.columns.read_labels import read_labels, same_kind
+from foldwise.metrics.ranking.lists import Lists, owner
+from foldwise.problems import BadValue, Problem, shown
+from foldwise.results import OK, Outcome, collect
+from foldwise.support.arrays import Indices
+
+_NO_COLUMN = "not a column; pass a list with one row for each query"
+_LONG_TABLE = "one row is one query, so cut a long table with by_query()"
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """Each row's items, and their numbers in the same order. In the truth, a row maps to those."""
+
+    rows: Sequence[Any]
+    lists: Lists
+
+
+def is_matrix(actual: Any) -> bool:
+    """Whether the truth is rows of numbers, which are grades, and not rows of items."""
+    if is_sparse(actual) or is_table(actual) or is_records(actual):
+        return True
+    if isinstance(actual, LabelSets):
+        return False
+    if getattr(actual, "ndim", 1) > 1 and native(actual).dtype.kind in "biuf":
+        return True
+    first = next((row for row in _rows("actual", actual).value_or(()) if _is_filled(row)), None)
+    return is_row(first) and kind_of(plain(_listed(first)[0])) == "a number"
+
+
+def read_judged(argument: str, actual: object) -> Outcome[Items]:
+    """Mappings to grades. The members of a set have the grade 1."""
+    return Result.do(
+        Items(_as_mappings(named, rows, grades), grades)
+        for given in _rows(argument, actual)
+        for rows in collect(_judged(argument, *each) for each in enumerate(given))
+        for named in _named(argument, rows)
+        for grades in _numbers(argument, "a grade", rows, (row.values() for row in rows))
+    )
+
+
+def read_returned(predicted: object) -> Outcome[Items]:
+    """Mappings to scores. The items of a list have scores that fall from first to last."""
+    return Result.do(
+        Items(named, scores)
+        for given in _rows("predicted", predicted)
+        for rows in collect(_returned(*each) for each in enumerate(given))
+        for named in _named("predicted", rows)
+        for scores in _numbers("predicted", "a score", rows, map(_scores, rows))
+    )
+
+
+def grades_of(truth: Items, returned: Items) -> Outcome[Lists]:
+    """The grade of each item that was returned. One that was never judged has 0."""
+    starts = returned.lists.starts
+    pairs = zip(truth.rows, returned.rows, strict=True)
+    grades = chain.from_iterable(map(judged.get, items, repeat(0)) for judged, items in pairs)
+    ours, theirs = (list(islice(chain.from_iterable(each.rows), 1)) for each in (returned, truth))
+    alike = same_kind("predicted", ours[0], "actual", theirs[0]) if ours and theirs else OK
+    return alike.map(lambda _: Lists(starts, np.fromiter(grades, np.float64, starts[-1])))
+
+
+def _rows(argument: str, column: object) -> Outcome[Sequence[Any]]:
+    return recognised(argument, column, _NO_COLUMN).map(_listed)
+
+
+def _listed(cells: Any) -> Sequence[Any]:
+    if isinstance(cells, list | tuple):
+        return cells
+    known = native(cells)
+    listed: list[Any] = known if isinstance(known, list) else np.asanyarray(known).tolist()
+    return listed
+
+
+def _is_filled(row: Any) -> bool:
+    return not is_row(row) or len(row) > 0
+
+
+def _judged(argument: str, number: int, row: Any) -> Outcome[Mapping[object, object]]:
+    if isinstance(row, dict | Mapping):
+        return Success(row)
+    if isinstance(row, Set):
+        return Success(dict.fromkeys(row, 1))
+    if is_row(row) and all(isinstance(item, str) for item in _listed(row)):
+        return Success(dict.fromkeys(_listed(row), 1))
+    return Failure(_unfit(argument, number, row, "a set of items or a mapping to grades"))
+
+
+def _returned(number: int, row: Any) -> Outcome[Collection[object]]:
+    if isinstance(row, dict | Mapping):
+        return Success(row)
+    if is_row(row):
+        return Success(_listed(row))
+    return Failure(_unfit("predicted", number, row, "a list in order or a mapping to scores"))
+
+
+def _unfit(argument: str, number: int, row: object, wanted: str) -> Problem:
+    if is_missing(row):
+        return missing_at(argument, number)
+    advice = "" if isinstance(row, Set) or is_row(row) else f"; {_LONG_TABLE}"
+    return BadValue(argument, number, f"is {shown(row)}, not {wanted}{advice}")
+
+
+def _scores(row: Collection[object]) -> Iterable[object]:
+    return row.values() if isinstance(row, Mapping) else map(float, range(len(row), 0, -1))
+
+
+def _starts(rows: Sequence[Collection[object]]) -> Indices:
+    return starts_of(np.fromiter(map(len, rows), np.intp, len(rows)))
+
+
+def _numbers(
+    argument: str, what: str, rows: Sequence[Collection[object]], values: Iterable[Iterable[object]]
+) -> Outcome[Lists]:
+    starts = _starts(rows)
+    numbers = read_numbers(argument, list(chain.from_iterable(values)))
+    return numbers.map(lambda read: Lists(starts, read)).alt(lambda p: _owned(starts, what, p))
+
+
+def _named(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Sequence[Any]]:
+    """Items obey the rules for labels. Plain text and integers do so without being looked at."""
+    if set(map(type, chain.from_iterable(rows))) in ({str}, {int}, set()):
+        return _each_once(argument, rows)
+    return (
+        read_labels(argument, list(chain.from_iterable(rows)))
+        .alt(lambda problem: _owned(_starts(rows), "an item", problem))
+        .map(iter)
+        .bind(lambda labels: _each_once(argument, [list(islice(labels, len(r))) for r in rows]))
+    )
+
+
+def _each_once(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Sequence[Any]]:
+    for number, row in enumerate(rows):
+        if not isinstance(row, dict) and len(set(row)) < len(row):
+            twice = Counter(iter(row)).most_common(1)[0][0]
+            return Failure(BadValue(argument, number, f"has {shown(twice)} twice; list it once"))
+    return Success(rows)
+
+
+def _as_mappings(named: Sequence[Any], rows: Sequence[Any], grades: Lists) -> Sequence[Any]:
+    if named is rows:
+        return rows
+    numbers = iter(grades.values.tolist())
+    return [dict(zip(items, numbers, strict=False)) for items in named]
+
+
+def _owned(starts: Indices, what: str, problem: Problem) -> Problem:
+    """A fault was found with the rows laid end to end; name the query that it belongs to."""
+    if not isinstance(problem, BadValue):
+        return problem
+    row = owner(starts, problem.row)
+    return BadValue(problem.argument, row, f"has {what} that {problem.reason}")

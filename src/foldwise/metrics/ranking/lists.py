@@ -1,0 +1,73 @@
+"""Lists of numbers, one a query, and the matrices that formulas see them as."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldwise.support.arrays import BLOCK, Floats, Indices, Numbers, blocks, widened
+
+
+@dataclass(frozen=True, eq=False)
+class Lists:
+    """Query `i` has `values[starts[i] : starts[i + 1]]`."""
+
+    starts: Indices
+    values: Numbers
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def sizes(self) -> Indices:
+        return np.diff(self.starts)
+
+    def matrix(self, queries: Indices, filler: float) -> Floats:
+        """A row for each of some ascending queries. The shorter lists end in `filler`."""
+        firsts, ends = self.starts[queries], self.starts[queries + 1]
+        width = (ends - firsts).max()
+        if ends[-1] - firsts[0] == width * len(queries) == (ends - firsts).sum():
+            return widened(self.values[firsts[0] : ends[-1]]).reshape(len(queries), width)
+        positions = firsts[:, np.newaxis] + np.arange(width)
+        listed = positions < ends[:, np.newaxis]
+        return np.where(listed, widened(self.values.take(positions, mode="clip")), filler)
+
+
+@dataclass(frozen=True, eq=False)
+class Queries:
+    """The grades of all that was `judged`, and the `scores` and `grades` of what was returned."""
+
+    judged: Lists
+    scores: Lists
+    grades: Lists
+
+
+def owner(starts: Indices, position: int) -> int:
+    """The query that a position belongs to, among lists that are laid end to end."""
+    return int(np.searchsorted(starts, position, side="right")) - 1
+
+
+def lists_of(matrix: Numbers) -> Lists:
+    """The rows of a matrix."""
+    return Lists(np.arange(len(matrix) + 1) * matrix.shape[1], matrix.ravel())
+
+
+def for_each(lists: Lists, formula: Callable[[Indices], Numbers]) -> Floats:
+    """A value for each query, from a formula that takes several at a time. An empty list has 0."""
+    values = np.zeros(len(lists))
+    for queries in _of_like_size(lists.sizes):
+        values[queries] = formula(queries)
+    return values
+
+
+def _of_like_size(sizes: Indices) -> Iterator[Indices]:
+    """Queries within a factor of two in size, so that one long list does not widen every row.
+
+    They come a block at a time, so that their matrices stay in cache.
+    """
+    bits = np.frexp(sizes)[1]
+    for length in np.unique(bits[sizes > 0]).tolist():
+        queries = np.flatnonzero(bits == length)
+        yield from (queries[part] for part in blocks(len(queries), max(4 * BLOCK >> length, 1)))

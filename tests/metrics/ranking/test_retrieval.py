@@ -1,0 +1,188 @@
+"""Ranking metrics on values that were worked by hand or published, in each form of input."""
+
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from returns.result import Success
+from scipy import sparse
+
+import foldwise as fw
+from tests.metrics.helpers import close, refusal
+
+METRICS = {
+    "ndcg": fw.ndcg(),
+    "ndcg at 2": fw.ndcg(k=2, gain="exponential"),
+    "dcg": fw.ndcg(normalise=False),
+    "map": fw.mean_average_precision(),
+    "map at 3": fw.mean_average_precision(k=3),
+    "mrr": fw.mean_reciprocal_rank(),
+    "mrr at 2": fw.mean_reciprocal_rank(k=2),
+    "precision": fw.precision_at(2),
+    "recall": fw.recall_at(3),
+    "hit rate": fw.hit_rate_at(2),
+    "label precision": fw.label_ranking_average_precision(),
+    "label loss": fw.label_ranking_loss(),
+    "coverage": fw.coverage_error(),
+}
+every_metric = pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
+
+
+@pytest.mark.parametrize(
+    ("metric", "actual", "predicted", "expected"),
+    [
+        (fw.ndcg(), [[3, 0, 1]], [[1, 1, 1]], 0.7825102286),
+        (fw.ndcg(k=5), [{"a": 2, "b": 1}], [["a"]], 0.7601875334),
+        (fw.ndcg(gain="exponential"), [{"a": 2, "b": 1}], [["a"]], 3 / (3 + 1 / math.log2(3))),
+        (fw.mean_average_precision(k=3), [set("abcd")], [["a", "x", "b"]], 5 / 12),
+        (fw.mean_reciprocal_rank(), [{1}, {2}, {3}], [[0, 1], [2], []], 1 / 2),
+        (fw.ndcg(if_none_relevant="skip"), [{"a"}, set()], [["a"], ["a"]], 1),
+        (fw.ndcg(if_none_relevant="zero"), [{"a"}, {"a": 0}], [["a"], ["a"]], 1 / 2),
+        (fw.hit_rate_at(1), [[0, 1]], [[2**60, 2**60 + 1]], 1),
+        (fw.precision_at(3), [{"a"}], [[]], 0),
+    ],
+)
+def test_worked_values(metric, actual, predicted, expected):
+    assert metric(actual, predicted).unwrap() == pytest.approx(expected, abs=1e-10)
+
+
+@every_metric
+@given(
+    st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1, max_size=5).filter(
+        lambda items: any(grade for grade, _ in items)
+    )
+)
+def test_tied_scores_give_the_mean_over_their_orders(metric, items):
+    grades, scores = zip(*items, strict=True)
+    orders = [
+        list(order)
+        for order in itertools.permutations(range(len(items)))
+        if all(scores[a] >= scores[b] for a, b in itertools.pairwise(order))
+    ]
+    untied = metric([dict(enumerate(grades))] * len(orders), orders)
+    assert metric([grades], [scores]) == untied.map(close)
+
+
+@every_metric
+def test_every_form_of_input_gives_one_value(metric):
+    random = np.random.default_rng(0)
+    marks, scores = random.random((9, 5)) < 0.4, random.random((9, 5))
+    marks[:, 0], names = True, np.array(list("abcde"))
+    sets = [set(names[row].tolist()) for row in marks]
+    lists = [names[np.argsort(-row)].tolist() for row in scores]
+    mappings = [dict(zip(names, row, strict=True)) for row in scores]
+    frame = pd.DataFrame(scores, columns=names)
+    order = random.permutation(45)
+    long = [np.repeat(range(9), 5)[order], marks.ravel()[order], scores.ravel()[order]]
+    named = fw.by_query(*long, items=np.tile(names, 9)[order]).unwrap()
+    forms = [
+        (marks.tolist(), scores.tolist()),
+        (sparse.csr_array(marks), scores),
+        (pd.DataFrame(marks, columns=names), frame[names[::-1]]),
+        (sets, lists),
+        (sets, np.array(lists)),
+        (pd.Series(sets), pl.Series(lists)),
+        (pl.Series(list(map(sorted, sets))), pd.Series(mappings)),
+        (sets, fw.class_scores(scores, classes=names).unwrap()),
+        (fw.label_sets(marks, classes=names).unwrap(), mappings),
+        fw.by_query(*long).unwrap(),
+        named,
+        (named[0], lists),
+        (sets, named[1]),
+    ]
+    expected = metric(marks, scores).map(close)
+    for number, (actual, predicted) in enumerate(forms):
+        assert metric(actual, predicted) == expected, number
+
+
+@every_metric
+def test_queries_of_any_lengths_score_as_they_do_alone(metric):
+    random = np.random.default_rng(1)
+    sizes = [1, 2, 3, 3, 7, 4, 300, 5, 1]
+    actual = [dict(enumerate([1, *random.integers(0, 3, size - 1)])) for size in sizes]
+    predicted = [dict(enumerate(random.integers(-3, 3, size))) for size in sizes]
+    alone = [metric([a], [p]).unwrap() for a, p in zip(actual, predicted, strict=True)]
+    assert metric(actual, predicted) == Success(close(np.mean(alone)))
+
+
+@pytest.mark.parametrize(
+    ("actual", "predicted", "words"),
+    [
+        ([{"a"}, set()], [["a"], ["a"]], ["actual", "row 1", "if_none_relevant"]),
+        ([{"a"}], [["a", "a"]], ["predicted", "row 0", "'a' twice"]),
+        ([{"a": 1}, {"a": -1}], [["a"], ["a"]], ["row 1", "grade -1"]),
+        ([{"a"}, {"a"}], [{"a": 1}, {"a": math.nan}], ["row 1", "a score", "missing"]),
+        ([{"a"}], [{"a", "b"}], ["a list in order"]),
+        ([{1}], [["1"]], ["text", "number"]),
+        ([1, 0], [0.5, 0.2], ["by_query"]),
+        ([[1, 2], [3]], [[1, 2], [3]], ["in a set"]),
+        ({"q": {"a": 1}}, {"q": {"a": 1}}, ["is a mapping", "a row for each query"]),
+        ([[1, 0]], [[1, 0, 2]], ["3 columns"]),
+    ],
+)
+def test_faults_are_named(actual, predicted, words):
+    refusal(fw.ndcg()(actual, predicted), fw.Problem, *words)
+
+
+def test_what_has_no_value_fails():
+    refusal(fw.ndcg(if_none_relevant="skip")([set()], [["a"]]), fw.Undefined, "skipped")
+    refusal(fw.ndcg(gain="exponential")([[2000, 1]], [[1, 2]]), fw.BadValue, "linear gain")
+    refusal(fw.coverage_error()([{"a", "b"}], [["a"]]), fw.BadValue, "give every item a score")
+
+
+def test_by_query_lists_its_queries_and_checks_its_columns():
+    actual, predicted = fw.by_query(["b", "a", "b"], [0, 1, 2], [9, 4, 2], items=[*"xxy"]).unwrap()
+    assert list(actual.queries) == ["a", "b"]
+    assert list(actual) == [{"x": 1}, {"x": 0, "y": 2}]
+    assert predicted[-1] == {"x": 9, "y": 2}
+    refusal(fw.by_query([1, 1], [0, 1], [1, 2], items=["x", "x"]), fw.BadValue, "row 1", "'x'")
+    refusal(fw.by_query([1, None], [0, 1], [1, 2]), fw.BadValue, "queries", "row 1")
+    refusal(fw.by_query([1, 1], [0, 1], [1]), fw.LengthMismatch, "scores")
+    _, other = fw.by_query(["a", "c"], [1, 1], [1, 1], items=["x", "x"]).unwrap()
+    refusal(fw.ndcg()(actual, other), fw.BadColumn, "different queries")
+
+
+def test_the_values_that_trec_eval_publishes(data_dir):
+    judged, scored = {}, {}
+    for query, _, name, grade in map(str.split, lines(data_dir / "trec" / "qrels.txt")):
+        judged.setdefault(query, {})[name] = int(grade)
+    for query, _, name, _, score, _ in map(str.split, lines(data_dir / "trec" / "run.txt")):
+        scored.setdefault(query, []).append((float(score), name))
+    # trec_eval breaks a tie by the documents' names, last in the alphabet first.
+    returned = [[name for _, name in sorted(scored[query], reverse=True)] for query in judged]
+    for metric, published in [
+        (fw.mean_average_precision(), 0.1785),
+        (fw.mean_average_precision(k=10), 0.0259),
+        (fw.mean_reciprocal_rank(), 0.4064),
+        (fw.precision_at(10), 0.3000),
+        (fw.recall_at(100), 0.4980),
+        (fw.hit_rate_at(1), 0.3333),
+        (fw.ndcg(), 0.4021),
+        (fw.ndcg(k=10), 0.3016),
+    ]:
+        assert round(metric(list(judged.values()), returned).unwrap(), 4) == published
+
+
+def lines(path):
+    return path.read_text("ascii").splitlines()
+
+
+@pytest.mark.parametrize(("attempts", "k"), [(1, 1), (10, 3), (10, 10), (2000, 1), (2000, 100)])
+def test_pass_at_k_is_its_exact_formula(attempts, k):
+    successes = range(0, attempts + 1, max(1, attempts // 40))
+    ways = math.comb(attempts, k)
+    exact = [(ways - math.comb(attempts - each, k)) / ways for each in successes]
+    assert fw.pass_at_k(attempts, successes, k=k).unwrap().tolist() == close(exact)
+
+
+def test_pass_at_k_takes_uneven_attempts_and_checks_its_counts():
+    assert fw.pass_at_k([4, 2, 5], [1, 1, 2], k=2).unwrap().tolist() == close([0.5, 1, 0.7])
+    refusal(fw.pass_at_k([4, 1], [1, 1], k=2), fw.BadValue, "attempts", "row 1", "smaller k")
+    refusal(fw.pass_at_k([4], [5], k=2), fw.BadValue, "more than its attempts")
+    refusal(fw.pass_at_k([4], [0.5], k=2), fw.BadValue, "whole number")
+    refusal(fw.pass_at_k([], [], k=2), fw.EmptyInput)
