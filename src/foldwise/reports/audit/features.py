@@ -14,15 +14,9 @@ from typing import Any
 import numpy as np
 from returns.result import Success
 
-from foldwise.columns.containers import (
-    Cells,
-    Dictionary,
-    is_missing,
-    is_sequence,
-    is_table,
-    read_cells,
-    table_columns,
-)
+from foldwise.columns.boxes import unboxed
+from foldwise.columns.cells import Cells, Dictionary, is_missing, read_cells
+from foldwise.columns.containers import is_records, is_sequence, is_table, native, table_columns
 from foldwise.columns.encoding import encode
 from foldwise.columns.numbers import is_number_type
 from foldwise.columns.times import read_times
@@ -51,7 +45,7 @@ class Feature:
 
 def dense_features(x: Any) -> list[Feature]:
     """The columns of a table, of an array of any shape, or of rows. A flat column is one."""
-    return [feature_of(name, column) for name, column in _columns(x)]
+    return [feature_of(name, column) for name, column in _columns(native(x))]
 
 
 def feature_of(name: object, column: Any) -> Feature:
@@ -63,7 +57,8 @@ def feature_of(name: object, column: Any) -> Feature:
 
 
 def _columns(x: Any) -> Sequence[tuple[object, object]]:
-    if is_table(x):
+    x = unboxed(x) if isinstance(x, list | tuple) else x
+    if is_table(x) or is_records(x):
         return table_columns(x)
     if getattr(x, "ndim", 0) > 1:
         grid = np.ma.asarray(x) if np.ma.is_masked(x) else np.asarray(x)

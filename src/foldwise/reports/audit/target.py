@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, get_args
 
 from returns.result import Failure
 
+from foldwise.columns.containers import native
 from foldwise.columns.encoding import encode
 from foldwise.columns.labels import as_whole_number
 from foldwise.columns.numbers import read_numbers
@@ -49,7 +50,9 @@ def read_target(y: Iterable[object], task: Task | None) -> Outcome[Target | None
     read = {None: _guessed, "classification": _classes, "regression": _quantities}
     known = OK if task is None else one_of("task", task, get_args(Task))
     return known.bind(
-        lambda _: read[task](y).lash(lambda problem: OK if _is_nested(y) else Failure(problem))
+        lambda _: read[task](y).lash(
+            lambda problem: OK if _is_nested(native(y)) else Failure(problem)
+        )
     )
 
 
