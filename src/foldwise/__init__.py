@@ -195,6 +195,7 @@ from foldwise.splits.grouped import (
 from foldwise.splits.holdout import group_holdout, holdout, repeated, stratified_holdout
 from foldwise.splits.java import java_order
 from foldwise.splits.k_fold import k_fold, k_fold_in_order, k_fold_sequential, leave_one_out
+from foldwise.splits.rolling import rolling_origin
 from foldwise.splits.stratified import stratified_k_fold
 from foldwise.splits.temporal import purged_k_fold, time_series_split, timestamp_split
 from foldwise.storage.checkpoints import checkpoint
@@ -415,6 +416,7 @@ __all__ = [
     "roc_auc",
     "roc_auc_interval",
     "roc_curve",
+    "rolling_origin",
     "root_mean_squared_error",
     "root_mean_squared_log_error",
     "row_metric",

@@ -64,7 +64,7 @@ def timestamp_split(
     """
     return Result.do(
         folds
-        for moments in _some_times("times", times)
+        for moments in some_times("times", times)
         for skipped in read_duration("gap", gap, moments)
         for kept in (OK if window is None else read_duration("window", window, moments))
         for folds in _walk_forward(
@@ -87,7 +87,7 @@ def purged_k_fold(
     """
     return Result.do(
         folds
-        for begun in _some_times("starts", starts)
+        for begun in some_times("starts", starts)
         for ended in read_times("ends", ends)
         for _ in same_length(starts=len(begun), ends=len(ended))
         for _ in same_order(starts=starts, ends=ends)
@@ -99,7 +99,7 @@ def purged_k_fold(
 
 
 @dataclass(frozen=True, eq=False)
-class _Forward:
+class Forward:
     """Each row's rank among the distinct times, and for each fold four bounds on that rank."""
 
     ranks: Indices
@@ -128,7 +128,8 @@ class _Purged:
         return fold_of(np.flatnonzero(clear), test, len(self.starts))
 
 
-def _some_times(argument: str, values: object) -> Outcome[Array]:
+def some_times(argument: str, values: object) -> Outcome[Array]:
+    """A column of one or more times."""
     return read_times(argument, values).bind(
         lambda times: Success(times) if len(times) else Failure(EmptyInput(argument))
     )
@@ -156,7 +157,7 @@ def _walk_forward(
         empty = first_true(train_from >= train_to)
         if empty is not None:
             return Failure(_nothing_to_train_on(empty, count, "gap, or a longer window"))
-        return Success(Folds(len(times), count, _Forward(ranks, bounds)))
+        return Success(Folds(len(times), count, Forward(ranks, bounds)))
 
     return Result.do(
         folds
