@@ -26,11 +26,12 @@ from foldwise.evaluation.inner_folds import TrainingRows
 from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
 from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.selection import best_of, tune_threshold
-from foldwise.inference.across_folds import compare_evaluations, mean_interval
+from foldwise.inference.across_folds import mean_interval
 from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
 from foldwise.inference.comparison import Comparison, Verdict
 from foldwise.inference.confidence import compare, confidence_interval
 from foldwise.inference.delong import compare_roc_auc, roc_auc_interval
+from foldwise.inference.fold_comparison import compare_evaluations
 from foldwise.inference.leaderboard import leaderboard
 from foldwise.inference.mcnemar import compare_accuracy
 from foldwise.inference.means import compare_means, mean_of
@@ -178,12 +179,15 @@ from foldwise.reports.attach import with_intervals
 from foldwise.reports.audit.audit import audit
 from foldwise.reports.audit.findings import Audit, Finding, FindingKind
 from foldwise.reports.report import Report
+from foldwise.reports.subgroups.report import subgroup_report
+from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
 from foldwise.reports.usual_metrics import (
     binary_report,
     metric_report,
     multiclass_report,
     regression_report,
 )
+from foldwise.reports.worst_rows import WorstRows, worst_rows
 from foldwise.results import Outcome, cases, traverse
 from foldwise.splits.folds import Fold
 from foldwise.splits.grouped import (
@@ -263,6 +267,8 @@ __all__ = [
     "ScoreCounts",
     "ScoreFunction",
     "Standing",
+    "Subgroup",
+    "SubgroupReport",
     "Summariser",
     "Summary",
     "SummaryMetric",
@@ -273,6 +279,7 @@ __all__ = [
     "Undefined",
     "Verdict",
     "WeightedMetric",
+    "WorstRows",
     "accuracy",
     "auc",
     "audit",
@@ -426,6 +433,7 @@ __all__ = [
     "stratified_group_k_fold",
     "stratified_holdout",
     "stratified_k_fold",
+    "subgroup_report",
     "summarise_batches",
     "symmetric_mean_absolute_percentage_error",
     "threshold_curve",
@@ -439,5 +447,6 @@ __all__ = [
     "weighted_average",
     "with_choice",
     "with_intervals",
+    "worst_rows",
     "youden_j",
 ]

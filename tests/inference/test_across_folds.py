@@ -21,7 +21,7 @@ def scoring(per_fold, *, y=None, folds=None, metrics=MAE, **options):
 
 def test_the_corrected_interval_by_hand():
     # Variance 2.5, times 1/5 + 2/8, is 1.125; t(0.975, 4) is 2.776445.
-    made = fw.mean_interval(scoring([1, 2, 3, 4, 5]), "mae").unwrap()
+    made = fw.mean_interval(scoring([1, 2, 3, 4, 5]), "mae", method="nadeau-bengio").unwrap()
     reach = 2.776445 * 1.125**0.5
     assert (made.low, made.estimate, made.high) == pytest.approx(
         (3 - reach, 3, 3 + reach), abs=1e-5
@@ -59,9 +59,8 @@ def test_equal_folds_and_truth_may_come_in_other_containers():
 
 
 def test_zero_variance_one_fold_and_unopened_results_fail():
-    assert "certainty" in str(fw.mean_interval(scoring([0.1, 0.1, 0.1]), "mae").failure())
-    shifted = fw.compare_evaluations(scoring([0.1, 0.2, 0.7]), scoring([0.2, 0.3, 0.8]), "mae")
-    assert "certainty" in str(shifted.failure())
+    flat = fw.mean_interval(scoring([0.1, 0.1, 0.1]), "mae", method="nadeau-bengio")
+    assert "certainty" in str(flat.failure())
     single = scoring([1, 2], folds=fw.holdout(4, test_share=0.5, seed=0).unwrap())
     assert "two or more folds" in str(fw.mean_interval(single, "mae").failure())
     assert "Evaluation" in str(fw.mean_interval(Success(single), "mae").failure())
@@ -104,5 +103,6 @@ def test_an_evaluation_shows_its_intervals():
     plain = scoring([1, 2, 3, 4, 5])
     shown = fw.with_intervals(plain).unwrap()
     assert shown.interval("mae") == fw.mean_interval(plain, "mae")
-    assert "0.0551 to 5.9449  Nadeau-Bengio" in str(shown)
+    made = shown.interval("mae").unwrap()
+    assert f"{made.low:.4f} to {made.high:.4f}  rows and folds" in str(shown)
     assert "with_intervals" in str(plain.interval("mae").failure())

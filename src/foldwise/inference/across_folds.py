@@ -1,148 +1,142 @@
-"""Inference on fold scores, which are dependent because the folds share training rows.
-
-Nadeau and Bengio's correction replaces the variance of a mean of J scores, s² / J, with
-s² (1 / J + test rows / training rows).
-"""
+"""An interval for a cross-validated mean."""
 
 from __future__ import annotations
 
-import math
-import statistics
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
-import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.columns.column import Column
 from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.checks import an_instance, denoised, valid_level, varies
-from foldwise.inference.comparison import Comparison
-from foldwise.inference.distributions import student_below, student_reach
-from foldwise.metrics.core.scoring import same_metric
-from foldwise.metrics.core.traits import traits_of
-from foldwise.problems import BadArgument, Undefined, shown
-from foldwise.results import Outcome, ensure, guarded
+from foldwise.inference.checks import valid_level, varies
+from foldwise.inference.distributions import normal_reach, student_reach
+from foldwise.inference.fold_scores import CORRECTED_VARIANCE, FoldScores, fold_scores
+from foldwise.inference.method import settled
+from foldwise.inference.predictions import SHARED_TRAINING, stretched_to
+from foldwise.problems import Problem, Undefined
+from foldwise.results import Outcome, problem_in
+from foldwise.support.options import one_of
+from foldwise.support.tables import figure
+
+T = TypeVar("T")
+P = TypeVar("P")
 
 # Any: with `object`, mypy would demand metrics of objects from an `evaluate` call written inline.
 AnyEvaluation: TypeAlias = Evaluation[Any, Any]
+FoldMethod: TypeAlias = Literal["rows-and-folds", "nadeau-bengio"]
 
-_METHOD = "Nadeau-Bengio"
-_TEST = "corrected resampled t-test"
+NADEAU_BENGIO = "Nadeau-Bengio"
 
 
 def mean_interval(
-    evaluation: AnyEvaluation, name: str, *, level: float = 0.95
+    evaluation: Evaluation[T, P],
+    name: str,
+    *,
+    level: float = 0.95,
+    method: FoldMethod = "rows-and-folds",
+    groups: Column[object] | None = None,
 ) -> Outcome[Interval]:
-    """The corrected t interval for a cross-validated mean. It may pass the metric's own bounds.
+    """An interval about the mean of the folds, for the expected score of this way of training.
 
-    It fails if any fold's score did, with a single fold, and if all folds score the same.
+    Each end is the farther of two, within the metric's range. One comes from the rows: it is that
+    of `confidence_interval` on the held-out predictions, with each row counted once and 1.75 times
+    the variance. The other comes from the spread of the folds, with Nadeau and Bengio's correction.
+    `method="nadeau-bengio"` gives their t interval alone, which may pass the metric's range.
 
-    >>> folds, metrics = fw.k_fold_sequential(6, 3).unwrap(), {"MAE": fw.mean_absolute_error}
-    >>> run = fw.evaluate(fw.predict_constant(0), range(6), range(6), folds, metrics).unwrap()
-    >>> print(fw.mean_interval(run, "MAE").unwrap())
-    2.5000 (95% interval -5.3555 to 10.3555, Nadeau-Bengio)
+    `groups` has a label for each row of `y`, and defaults to the groups of the evaluation's
+    context. It fails if any fold's score did, and with a single fold.
+
+    >>> y, folds = [1, 1, 1, 0] * 50, fw.k_fold_sequential(200, 5).unwrap()
+    >>> run = fw.evaluate(fw.predict_constant(1), y, y, folds, {"accuracy": fw.accuracy}).unwrap()
+    >>> print(fw.mean_interval(run, "accuracy").unwrap())
+    0.7500 (95% interval 0.6604 to 0.8262, rows and folds)
     """
     return Result.do(
-        _interval(scores, error, confidence, marked)
+        interval
         for confidence in valid_level(level)
-        for _ in an_instance("evaluation", evaluation, Evaluation)
-        for scores in evaluation.scores(name)
-        for marked in evaluation.zero_over_zero(name)
-        for error in _standard_error("score", scores, max(map(abs, scores)), overlap_of(evaluation))
-    )
-
-
-def compare_evaluations(
-    first: AnyEvaluation, second: AnyEvaluation, name: str, *, level: float = 0.95
-) -> Outcome[Comparison]:
-    """The corrected resampled t-test, two-sided, of one metric in two evaluations.
-
-    It fails unless both used the same folds, truth and weights, and if they differ by the same
-    amount in every fold.
-
-    >>> rows, folds = range(12), fw.k_fold(12, 4, seed=0).unwrap()
-    >>> line, mean = (
-    ...     fw.evaluate(trainer, rows, rows, folds, {"MAE": fw.mean_absolute_error}).unwrap()
-    ...     for trainer in (fw.linear_regression, fw.predict_mean)
-    ... )
-    >>> fw.compare_evaluations(line, mean, "MAE").unwrap().difference.estimate < 0
-    True
-    """
-    return Result.do(
-        replace(comparison, goal=traits_of(first._metrics[name]).goal)
-        for confidence in valid_level(level)
-        for _ in comparable(first, second, name)
-        for one in first.scores(name)
-        for other in second.scores(name)
-        for comparison in corrected_t_test(one, other, overlap_of(first), confidence)
-    )
-
-
-def corrected_t_test(
-    first: Sequence[float], second: Sequence[float], overlap: float, level: float
-) -> Outcome[Comparison]:
-    """The test, on the scores of the same folds."""
-    gaps = [one - other for one, other in zip(first, second, strict=True)]
-    size = max(map(abs, (*first, *second)))
-    if not any(denoised(gap, size) for gap in gaps):
-        return Success(Comparison(Interval(0.0, 0.0, 0.0, level, _METHOD), 0.0, 1.0, _TEST))
-
-    def tested(error: float) -> Comparison:
-        difference = _interval(gaps, error, level)
-        difference = replace(difference, estimate=denoised(difference.estimate, size))
-        t = difference.estimate / error
-        p_value = 2 * student_below(-abs(t), len(gaps) - 1)
-        return Comparison(difference, t, p_value, _TEST)
-
-    return _standard_error("difference", gaps, size, overlap).map(tested)
-
-
-def overlap_of(evaluation: AnyEvaluation) -> float:
-    """Test rows for each training row, over all the folds."""
-    trained = sum(len(fold.train) for fold in evaluation.folds)
-    return sum(len(result.test) for result in evaluation.results) / trained
-
-
-def comparable(first: AnyEvaluation, second: AnyEvaluation, name: str) -> Outcome[None]:
-    """Fail unless two evaluations measured the same thing on the same rows."""
-
-    def same(what: str, holds: bool) -> Outcome[None]:
-        reason = f"differ in their {what}; evaluate all with the same data, folds and metric"
-        return ensure(holds, BadArgument("The evaluations", reason))
-
-    return Result.do(
-        None
-        for _ in an_instance("first", first, Evaluation)
-        for _ in an_instance("second", second, Evaluation)
-        for _ in same("truth", _same_column(first._data.y, second._data.y))
-        for _ in same("weights", _same_column(first._data.weights, second._data.weights))
-        for _ in same("folds", first.folds == second.folds)
-        for _ in same(
-            f"metric {shown(name)}",
-            same_metric(first._metrics.get(str(name)), second._metrics.get(str(name))),
+        for _ in one_of("method", method, get_args(FoldMethod))
+        for folds in fold_scores(evaluation, name, groups)
+        for interval in (
+            nadeau_bengio(folds, confidence)
+            if method == "nadeau-bengio"
+            else default_interval(folds, confidence, regrouped=groups is not None)
         )
     )
 
 
-def _same_column(first: object, second: object) -> bool:
-    cells = [np.asarray(column, object).ravel() for column in (first, second)]
-    return guarded("Comparing", lambda: np.array_equal(cells[0], cells[1])).value_or(False)
-
-
-def _standard_error(
-    what: str, values: Sequence[float], size: float, overlap: float
-) -> Outcome[float]:
-    if len(values) < 2:
-        return Failure(Undefined("The corrected variance", "it needs two or more folds"))
-    spread = guarded("The spread", lambda: statistics.stdev(values)).value_or(math.inf)
-    checked = varies(
-        "The corrected variance", spread, size, f"the {what} is the same in every fold"
+def nadeau_bengio(folds: FoldScores, level: float) -> Outcome[Interval]:
+    """The corrected t interval. It fails if all folds score the same."""
+    mean, size = folds.mean, max(map(abs, folds.scores))
+    return Result.do(
+        _about_mean(folds, mean - reach, mean + reach, level, NADEAU_BENGIO, folds.notes)
+        for error in folds.error_of(folds.scores)
+        for _ in varies(CORRECTED_VARIANCE, error, size, "the score is the same in every fold")
+        for reach in Success(student_reach(level, len(folds.scores) - 1) * error)
     )
-    return checked.map(lambda _: spread * math.sqrt(1 / len(values) + overlap))
 
 
-def _interval(values: Sequence[float], error: float, level: float, marked: int = 0) -> Interval:
-    centre, reach = statistics.mean(values), student_reach(level, len(values) - 1) * error
-    return Interval(centre, centre - reach, centre + reach, level, _METHOD, zero_over_zero=marked)
+def default_interval(folds: FoldScores, level: float, *, regrouped: bool) -> Outcome[Interval]:
+    """From the rows and the folds or, with a note, from the folds alone."""
+    stored = None if regrouped else _stored(folds, level)
+    if stored is not None:
+        return Success(stored)
+    # The rows keep the interval from being narrow when a few folds agree by luck. That is the job
+    # of Student's t, so beside them the folds need only the normal quantile.
+    return Result.do(
+        interval
+        for error in folds.error_of(folds.scores)
+        for wide in folds.pooled.bind(lambda pooled: pooled.interval(level, SHARED_TRAINING))
+        .bind(partial(_with_folds, folds, normal_reach(level) * error))
+        .lash(partial(_folds_alone, folds, level))
+        for interval in settled(wide, folds.traits.bounds)
+    )
+
+
+def _with_folds(folds: FoldScores, reach: float, rows: Interval) -> Outcome[Interval]:
+    """The farther end on each side. It fails if the folds vary, and all lie far from the rows."""
+    mean, least, most = folds.mean, min(folds.scores), max(folds.scores)
+    apart = abs(mean - rows.estimate) > reach and not rows.low <= mean <= rows.high
+    if apart and least < most and not least <= rows.estimate <= most:
+        return Failure(_unlike_any_fold(rows))
+    about = stretched_to(mean, rows)
+    low, high = min(about.low, mean - reach), max(about.high, mean + reach)
+    notes = (*folds.order_notes, *rows.notes, *([_differs(rows)] if apart else []))
+    return Success(_about_mean(folds, low, high, rows.level, "rows and folds", notes))
+
+
+def _folds_alone(folds: FoldScores, level: float, why: Problem) -> Outcome[Interval]:
+    note = f"This rests on the spread of the folds alone, and may be too narrow. {why}"
+    made = nadeau_bengio(folds, level).alt(lambda _: why)
+    return made.map(lambda interval: replace(interval, notes=(*interval.notes, note)))
+
+
+def _stored(folds: FoldScores, level: float) -> Interval | None:
+    """For an evaluation that was loaded without its metric, the interval that it was saved with."""
+    evaluation, name = folds.evaluation, folds.name
+    kept = evaluation.interval(name).value_or(None)
+    return kept if kept and kept.level == level and problem_in(evaluation._metric(name)) else None
+
+
+def _about_mean(
+    folds: FoldScores, low: float, high: float, level: float, method: str, notes: tuple[str, ...]
+) -> Interval:
+    marked = folds.evaluation.zero_over_zero(folds.name).value_or(0)
+    return Interval(folds.mean, low, high, level, method, zero_over_zero=marked, notes=notes)
+
+
+def _differs(rows: Interval) -> str:
+    return (
+        f"All the held-out rows together score {figure(rows.estimate)}, far from the mean of the "
+        "folds, so this metric depends on how the rows are split; use fewer or stratified folds."
+    )
+
+
+def _unlike_any_fold(rows: Interval) -> Problem:
+    reason = (
+        f"together they score {figure(rows.estimate)}, unlike any one fold, as happens with a "
+        "total or with folds that differ in kind; use a mean over rows, or larger, mixed folds"
+    )
+    return Undefined("The interval from the held-out rows", reason)

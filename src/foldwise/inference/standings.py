@@ -61,7 +61,7 @@ def verdict_of(standing: Standing) -> str:
 def notes_of(board: Leaderboard) -> list[str]:
     """All that a reader should know. What holds for every model is said once, without a name."""
     remarks = [(each.name, _remarks(each)) for each in board.standings]
-    first = remarks[0][1] if remarks else []
+    first = remarks[0][1] if len(remarks) > 1 else []
     shared = [said for said in first if all(said in own for _, own in remarks)]
     named = (f"{name}: {said}" for name, own in remarks for said in own if said not in shared)
     return [*board.notes, *shared, *named]

@@ -1,0 +1,124 @@
+"""Predictions for rows of the data, some of which may have been predicted more than once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from returns.result import Result, Success
+
+from foldwise.columns.column import Column
+from foldwise.columns.encoding import encode
+from foldwise.columns.rows import join_rows, take_rows
+from foldwise.estimates import Interval
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evaluation.experiment import among_all
+from foldwise.inference.default import interval_of
+from foldwise.inference.method import settled
+from foldwise.inference.subject import Judge, Subject, read_groups, subject_of
+from foldwise.results import Outcome
+from foldwise.support.arrays import Floats, Indices
+
+# Each held-out row has also trained the models that predict the others, so their errors are
+# related. In simulation that multiplies the variance of a score by between 1 and about 2.
+SHARED_TRAINING = 1.75
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """`actual[i]` and `predicted[i]` are for `rows[i]`. The later fields span all the data."""
+
+    metric: Judge
+    rows: Indices
+    actual: Column[object]
+    predicted: object
+    truth: Column[object]
+    weights: Floats | None
+    groups: Indices | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def repeats_a_row(self) -> bool:
+        return len(encode(self.rows)[1]) < len(self)
+
+    def take(self, positions: Indices) -> Predictions:
+        actual, predicted = take_rows(self.actual, positions), take_rows(self.predicted, positions)
+        return replace(self, rows=self.rows[positions], actual=actual, predicted=predicted)
+
+    def once_each(self) -> Predictions:
+        """One prediction for each row, since a row that is predicted again is no new evidence.
+
+        The choice is random, so that it favours no fold and no horizon, and is always the same.
+        """
+        if not self.repeats_a_row:
+            return self
+        shuffled = np.random.RandomState(0).permutation(len(self))
+        return self.take(shuffled[np.unique(self.rows[shuffled], return_index=True)[1]])
+
+    def subject(self) -> Outcome[Subject]:
+        """The metric on all of these predictions together."""
+        weights = None if self.weights is None else self.weights[self.rows]
+        read = subject_of(
+            self.metric, self.actual, self.predicted, None, weights, within=self.truth
+        )
+        return read.alt(among_all(self.rows))
+
+    def groups_in(self, subject: Subject) -> Indices | None:
+        """The groups of the subject's rows, numbered from 0."""
+        return None if self.groups is None else encode(self.groups[self.rows[subject.rows]])[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    """A metric on `all` of some predictions, and on its `evidence`: one prediction for each row."""
+
+    all: Subject
+    evidence: Subject
+    groups: Indices | None
+
+    def interval(self, level: float, inflation: float) -> Outcome[Interval]:
+        """The default interval of the evidence, stretched to the score of all."""
+        made = interval_of(self.evidence, level=level, groups=self.groups, inflation=inflation)
+        return made.bind(
+            lambda it: settled(stretched_to(self.all.estimate.value, it), self.all.bounds)
+        )
+
+
+def pooled(predictions: Predictions) -> Outcome[Pooled]:
+    """Score the predictions, and pick the evidence from them."""
+    once = predictions.once_each()
+    return Result.do(
+        Pooled(whole, evidence, once.groups_in(evidence))
+        for whole in predictions.subject()
+        for evidence in (Success(whole) if once is predictions else once.subject())
+    )
+
+
+def stretched_to(estimate: float, interval: Interval) -> Interval:
+    """The interval for a second estimate of the same thing: it reaches as far from either."""
+    lead = estimate - interval.estimate
+    low, high = interval.low + min(lead, 0), interval.high + max(lead, 0)
+    return replace(interval, estimate=estimate, low=low, high=high)
+
+
+def held_out(
+    evaluation: Evaluation[object, object], name: str, groups: Indices | None = None
+) -> Outcome[Predictions]:
+    """All that the folds predicted, fold by fold. It needs the metric itself."""
+    (_, rows), truth = evaluation._tested(), evaluation._truth
+    return Result.do(
+        Predictions(
+            metric, rows, take_rows(truth, rows), predicted, truth, evaluation._weights, groups
+        )
+        for metric in evaluation._metric(name)
+        for predicted in join_rows([result.predicted for result in evaluation.results])
+    )
+
+
+def numbered_groups(groups: object, truth: Column[object]) -> Outcome[Indices | None]:
+    """A number for the group of each row of the truth, if there are groups."""
+    if groups is None:
+        return Success(None)
+    return read_groups(groups, y=truth).map(lambda labels: labels.observed()[0])

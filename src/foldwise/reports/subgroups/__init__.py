@@ -1,0 +1,1 @@
+"""A metric within each subgroup of the rows, and which subgroups do worse than the rest."""

@@ -1,0 +1,161 @@
+"""Reading the columns that say which subgroup each prediction is in."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+from returns.result import Failure, Result, Success
+
+from foldwise.columns.alignment import same_length, same_order
+from foldwise.columns.cells import is_missing
+from foldwise.columns.containers import is_sequence, is_table, native, table_columns
+from foldwise.columns.encoding import encode, in_order
+from foldwise.columns.read_labels import read_labels
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evaluation.predictions import cells_of
+from foldwise.inference.predictions import Predictions
+from foldwise.problems import BadArgument, Problem, TooLarge, shown
+from foldwise.reports.report import Report
+from foldwise.results import Outcome, collect, ensure, guarded
+from foldwise.splits.horizons import horizons
+from foldwise.support.arrays import Indices
+from foldwise.support.tables import label_text
+
+_MOST_SUBGROUPS = 10_000
+_KNOWN = ("fold", "horizon", "series")
+_NO_SERIES = BadArgument('by="series"', "needs the series: evaluate with RowContext(groups=series)")
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The position in `labels` of each prediction's subgroup. A label has a value a heading."""
+
+    headings: tuple[str, ...]
+    codes: Indices
+    labels: Sequence[tuple[Hashable, ...]]
+
+
+def partition_by(
+    by: object, source: Evaluation[object, object] | Report, predictions: Predictions
+) -> Outcome[Partition]:
+    """A subgroup for each combination of values that occurs, in their natural order."""
+    return Result.do(
+        partition
+        for named in guarded("Reading by", lambda: _columns(by))
+        for _ in ensure(named, BadArgument("by", "must hold one or more columns"))
+        for each in collect(_read(*column, source, predictions) for column in named)
+        for partition in _within_limit(reduce(_crossed, each))
+    )
+
+
+def name_of_label(label: Sequence[Hashable]) -> str:
+    """A subgroup's label, as text."""
+    return ", ".join(
+        "(missing)" if each is None else label_text(each) or "(empty)" for each in label
+    )
+
+
+def _columns(by: object) -> list[tuple[str, object]]:
+    """Each column under its heading. A list of tuples is one column, as a tuple can be a label."""
+    opened = native(by)
+    if isinstance(opened, Mapping) or is_table(opened):
+        named = opened.items() if isinstance(opened, Mapping) else table_columns(opened)
+        return [(str(heading), column) for heading, column in named]
+    if isinstance(opened, np.ndarray) and opened.ndim == 2:
+        opened = list(opened.T)
+    if isinstance(opened, list | tuple) and all(map(_is_column, opened)):
+        return [(_heading(each, f"column {n + 1}"), each) for n, each in enumerate(opened)]
+    return [(_heading(by, "subgroup"), by)]
+
+
+def _is_column(value: object) -> bool:
+    if isinstance(value, str):
+        return value in _KNOWN
+    return is_sequence(value) and not isinstance(value, tuple)
+
+
+def _heading(column: object, otherwise: str) -> str:
+    name = column if isinstance(column, str) else getattr(column, "name", None)
+    return otherwise if name is None or name == "" else str(name)
+
+
+def _read(
+    heading: str,
+    column: object,
+    source: Evaluation[object, object] | Report,
+    predictions: Predictions,
+) -> Outcome[Partition]:
+    if isinstance(column, str):
+        return _known(heading, column, source)
+    given = source._given if isinstance(source, Report) else source._truth
+    rows = source.rows if isinstance(source, Report) else source._n_rows()
+    return Result.do(
+        _at(partition, predictions.rows)
+        for partition in _of_column(heading, column)
+        for _ in same_length(y=rows, by=len(partition.codes))
+        for _ in same_order(y=given, by=column)
+    )
+
+
+def _known(
+    heading: str, word: str, source: Evaluation[object, object] | Report
+) -> Outcome[Partition]:
+    """What an evaluation knows of its own predictions."""
+    if isinstance(source, Report) or word not in _KNOWN:
+        reason = (
+            f"must be the column itself, as in frame[{shown(word)}], and not its name; "
+            "an evaluation knows only 'fold', 'horizon' and 'series'"
+        )
+        return Failure(BadArgument("by", reason))
+    folds, rows = source._tested()
+    if word == "series":
+        series = ensure(source._groups is not None, _NO_SERIES)
+        return series.bind(lambda _: _of_column(heading, source._groups)).map(
+            lambda it: _at(it, rows)
+        )
+    numbers = Success(folds) if word == "fold" else horizons(source.folds, source._times)
+    return numbers.bind(lambda column: _of_column(heading, column))
+
+
+def _of_column(heading: str, column: object) -> Outcome[Partition]:
+    """The reader of labels is quick, but refuses gaps and fractions, which are fine here."""
+
+    def leniently(problem: Problem) -> Outcome[tuple[Indices, tuple[Hashable, ...]]]:
+        readable = ensure(is_sequence(column), problem)
+        return readable.bind(lambda _: guarded("by", lambda: _with_gaps(column))).alt(
+            lambda _: problem
+        )
+
+    read = read_labels("by", column).map(lambda labels: labels.observed()).lash(leniently)
+    return read.map(lambda it: Partition((heading,), it[0], [(label,) for label in it[1]]))
+
+
+def _with_gaps(column: object) -> tuple[Indices, tuple[Hashable, ...]]:
+    cells = [None if is_missing(cell) else cell for cell in cells_of(native(column))]
+    labels = (*in_order(set(cells) - {None}), None)
+    code_of = {label: code for code, label in enumerate(labels)}
+    return np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells)), labels
+
+
+def _at(partition: Partition, rows: Indices) -> Partition:
+    """For these rows, without any subgroup that has none of them."""
+    codes, used = encode(partition.codes[rows])
+    return replace(
+        partition, codes=codes, labels=[partition.labels[code] for code in used.tolist()]
+    )
+
+
+def _crossed(first: Partition, second: Partition) -> Partition:
+    codes, pairs = encode(first.codes * len(second.labels) + second.codes)
+    parts = (divmod(pair, len(second.labels)) for pair in pairs.tolist())
+    labels = [first.labels[one] + second.labels[other] for one, other in parts]
+    return Partition(first.headings + second.headings, codes, labels)
+
+
+def _within_limit(partition: Partition) -> Outcome[Partition]:
+    count, advice = len(partition.labels), "cut a measurement into bands, or cross fewer columns"
+    few = ensure(count <= _MOST_SUBGROUPS, TooLarge("subgroups", count, _MOST_SUBGROUPS, advice))
+    return few.map(lambda _: partition)

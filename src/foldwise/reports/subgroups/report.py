@@ -1,0 +1,139 @@
+"""Where a model does worse: one metric, with its interval, in each subgroup of the rows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+from returns.result import Result, Success
+
+from foldwise.columns.alignment import same_order
+from foldwise.columns.column import Column
+from foldwise.columns.partition import split_by
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.inference.checks import valid_level
+from foldwise.inference.fold_scores import groups_of, time_notes
+from foldwise.inference.predictions import SHARED_TRAINING, Predictions, numbered_groups
+from foldwise.metrics.core.traits import traits_of
+from foldwise.problems import counted
+from foldwise.reports.report import Report
+from foldwise.reports.source import predictions_behind
+from foldwise.reports.subgroups.flags import FEWEST_ROWS, Part, p_values
+from foldwise.reports.subgroups.partition import Partition, name_of_label, partition_by
+from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
+from foldwise.results import OK, Outcome
+from foldwise.support.arrays import Indices
+from foldwise.support.options import Goal, goal_sign
+
+T = TypeVar("T")
+P = TypeVar("P")
+
+_NO_GOAL = (
+    'Nothing is flagged, as this metric declares no goal; pass goal="maximise" or "minimise".'
+)
+
+
+def subgroup_report(
+    evaluation: Evaluation[T, P] | Report,
+    name: str,
+    by: object,
+    *,
+    goal: Goal | None = None,
+    level: float = 0.95,
+    groups: Column[object] | None = None,
+) -> Outcome[SubgroupReport]:
+    """One metric in each subgroup, with its interval, and a flag where it is worse than the rest.
+
+    `by` is a column with a value for each row of the truth; its gaps are a subgroup of their own.
+    Several columns, as a mapping, a list or a data frame, are crossed. For an evaluation it may
+    also be "fold", "horizon" or "series". A value pools all the subgroup's predictions, but a row
+    counts once as evidence. The flags are one-sided tests with Holm's correction, so luck flags
+    something in at most 1 - `level` of reports. `groups` are as in `mean_interval`. It fails on bad
+    arguments and past 10,000 subgroups; a subgroup whose metric fails keeps that failure.
+
+    >>> predicted, site = [1] * 76 + [0] * 24, ["north"] * 60 + ["south"] * 40
+    >>> report = fw.metric_report({"accuracy": fw.accuracy}, [1] * 100, predicted).unwrap()
+    >>> by_site = fw.subgroup_report(report, "accuracy", site).unwrap()
+    >>> [(each.label, each.value.unwrap(), each.flagged) for each in by_site.subgroups]
+    [('north', 1.0, False), ('south', 0.4, True)]
+    """
+    return Result.do(
+        _report(evaluation, name, grouped, partition, goal, confidence)
+        for confidence in valid_level(level)
+        for _ in (OK if goal is None else goal_sign(goal))
+        for predictions in predictions_behind(evaluation, name)
+        for partition in partition_by(by, evaluation, predictions)
+        for numbered in _groups(evaluation, groups)
+        for grouped in Success(_grouped(predictions, numbered, partition))
+    )
+
+
+def _groups(source: Evaluation[object, object] | Report, given: object) -> Outcome[Indices | None]:
+    if isinstance(source, Evaluation):
+        return groups_of(source, given)
+    return numbered_groups(given, source._lines[0].evidence.actual).bind(
+        lambda numbered: same_order(y=source._given, groups=given).map(lambda _: numbered)
+    )
+
+
+def _grouped(predictions: Predictions, groups: Indices | None, partition: Partition) -> Predictions:
+    """If every subgroup lies within one group, it is that very group which is asked about."""
+    if groups is None:
+        return predictions
+    pairs = partition.codes * (groups.max() + 1) + groups[predictions.rows]
+    nested = len(np.unique(pairs)) == len(partition.labels)
+    return predictions if nested else replace(predictions, groups=groups)
+
+
+def _report(
+    source: Evaluation[object, object] | Report,
+    name: str,
+    predictions: Predictions,
+    partition: Partition,
+    goal: Goal | None,
+    level: float,
+) -> SubgroupReport:
+    traits, across_folds = traits_of(predictions.metric), isinstance(source, Evaluation)
+    inflation, sign = SHARED_TRAINING if across_folds else 1.0, traits.sign(goal).value_or(0)
+    whole = Part(predictions, np.arange(len(predictions)), inflation)
+    parts = [Part(predictions, positions, inflation) for positions in split_by(partition.codes)]
+    tests = p_values(parts, whole, sign, level) if sign else [None] * len(parts)
+    subgroups = tuple(
+        _subgroup(label, part, p_value, level)
+        for label, part, p_value in zip(partition.labels, parts, tests, strict=True)
+    )
+    notes = (
+        *(_on_flags(tests) if sign else [_NO_GOAL]),
+        *traits.notes(name, goal),
+        *(time_notes(source) if isinstance(source, Evaluation) else ()),
+    )
+    overall = whole.pooled.map(lambda scored: scored.all.estimate.value)
+    return SubgroupReport(name, partition.headings, overall, subgroups, goal or traits.goal, notes)
+
+
+def _subgroup(
+    label: tuple[Hashable, ...], part: Part, p_value: float | None, level: float
+) -> Subgroup:
+    score = part.pooled.map(lambda scored: scored.all.estimate)
+    return Subgroup(
+        label if len(label) > 1 else label[0],
+        name_of_label(label),
+        len(np.unique(part.predictions.rows[part.positions])),
+        score.map(lambda it: it.value),
+        score.map(lambda it: it.zero_over_zero).value_or(False),
+        part.interval(level),
+        p_value,
+        p_value is not None and p_value <= round(1 - level, 15),
+    )
+
+
+def _on_flags(tests: Sequence[float | None]) -> list[str]:
+    tested = sum(p_value is not None for p_value in tests)
+    method = f"p is for being worse than the rest, corrected for {counted(tested, 'test')}."
+    untested = (
+        f"A subgroup is not tested if it has under {FEWEST_ROWS} rows or a 0/0 rate, "
+        "or if it or the rest has no interval."
+    )
+    return [method] * (tested > 0) + [untested] * (tested < len(tests))

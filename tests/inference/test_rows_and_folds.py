@@ -1,0 +1,151 @@
+"""The default interval of a cross-validated mean, and comparisons whose folds show no variance."""
+
+import numpy as np
+import pytest
+from returns.result import Success
+from scipy import stats
+
+import foldwise as fw
+from foldwise.splits.folds import Folds
+from tests.inference.test_across_folds import scoring
+from tests.reports.test_worst_rows import echoing
+
+ONES, RIGHT = np.ones(200, int), np.tile([1, 1, 1, 0], 50)
+IN_ORDER = fw.k_fold_sequential(200, 5).unwrap()
+
+
+def ends(run, **options):
+    made = fw.mean_interval(run, run.names[0], **options).unwrap()
+    return made.low, made.high
+
+
+def notes(run, **options):
+    return " ".join(fw.mean_interval(run, run.names[0], **options).unwrap().notes)
+
+
+def verdict(first, second, **options):
+    return fw.compare_evaluations(first, second, "m").unwrap().verdict(**options).unwrap().name
+
+
+def test_folds_that_agree_leave_the_exact_interval_on_fewer_rows():
+    hits, misses = 150 / 1.75, 50 / 1.75
+    expected = stats.beta.ppf(0.025, hits, misses + 1), stats.beta.ppf(0.975, hits + 1, misses)
+    run = echoing(fw.accuracy, ONES, RIGHT, IN_ORDER)
+    assert ends(run) == pytest.approx(expected)
+    assert not notes(run)
+    assert ends(echoing(fw.accuracy, ONES, ONES)) == pytest.approx((0.025 ** (1.75 / 200), 1))
+
+
+def test_folds_that_disagree_widen_it_but_not_past_the_range():
+    # The scores are 0, 1, 1, 1, 1: variance 0.2, times 1/5 + 1/4, is 0.3².
+    run = echoing(fw.accuracy, ONES, 1 * (np.arange(200) >= 40), IN_ORDER)
+    assert ends(run) == pytest.approx((0.8 - 1.959964 * 0.3, 1))
+
+
+def test_the_estimate_is_the_mean_of_the_folds_and_not_the_pooled_score():
+    run = echoing(
+        fw.root_mean_squared_error, [0] * 4, [1, 1, 7, 7], fw.k_fold_sequential(4, 2).unwrap()
+    )
+    assert (fw.mean_interval(run, "m").unwrap().estimate, run.pooled("m").unwrap()) == (4, 5)
+
+
+def test_repeating_the_folds_adds_no_rows():
+    once, thrice = (echoing(fw.accuracy, ONES, RIGHT, list(IN_ORDER) * n) for n in (1, 3))
+    assert ends(thrice) == pytest.approx(ends(once))
+
+
+def test_leave_one_out_builds_no_more_folds_for_more_rows(monkeypatch):
+    first, second = (
+        echoing(fw.accuracy, ONES, each, fw.leave_one_out(200).unwrap()) for each in (RIGHT, ONES)
+    )
+    built, build = [], Folds._item
+    monkeypatch.setattr(Folds, "_item", lambda self, n: built.append(n) or build(self, n))
+    low, high = ends(first)
+    assert 0.65 < low < 0.67 < 0.82 < high < 0.84
+    assert verdict(first, second) == "WORSE"
+    assert set(built) <= {0, 199}
+
+
+def test_rows_that_are_copies_count_as_their_groups():
+    groups, right = np.arange(2000) // 10, np.repeat(RIGHT, 10)
+    folds, context = fw.k_fold_sequential(2000, 5).unwrap(), fw.RowContext(groups=groups)
+    plain, kept = (
+        echoing(fw.accuracy, np.ones(2000, int), right, folds, context=each)
+        for each in (None, context)
+    )
+    assert ends(kept) == ends(plain, groups=groups)
+    assert ends(kept) == pytest.approx(ends(echoing(fw.accuracy, ONES, RIGHT, IN_ORDER)), abs=0.002)
+    assert "only 5 groups" in notes(plain, groups=groups // 40)
+    assert "groups" in str(fw.mean_interval(plain, "m", groups=groups[:9]).failure())
+
+
+def test_repeats_over_few_groups_add_no_degrees_of_freedom():
+    folds = list(fw.k_fold_sequential(6, 3).unwrap()) * 5
+    first, second = scoring([3, 5, 9], folds=folds), scoring([1, 2, 4], folds=folds)
+    made = fw.compare_evaluations(first, second, "mae", groups=list("aabbcc")).unwrap()
+    assert made.p_value == pytest.approx(2 * stats.t.sf(made.statistic, 2))
+    assert "only 3 groups" in str(made)
+
+
+def test_only_folds_that_follow_time_are_noted():
+    def note(folds):
+        return notes(echoing(fw.accuracy, ONES, RIGHT, folds.unwrap()))
+
+    assert "time" in note(fw.time_series_split(200, 4))
+    assert not note(fw.k_fold(200, 4, seed=0))
+    assert not note(fw.repeated(lambda s: fw.holdout(200, test_share=0.2, seed=s), seeds=range(3)))
+
+
+def test_a_total_or_an_extreme_rests_on_the_folds_alone_and_says_so():
+    def total(actual, predicted):
+        return Success(float(np.sum(predicted)))
+
+    errors = np.random.default_rng(0).uniform(size=200)
+    for metric in (total, fw.max_error):
+        run = echoing(metric, 0 * errors, errors, IN_ORDER)
+        assert ends(run) == ends(run, method="nadeau-bengio")
+        assert "folds alone" in notes(run)
+
+
+def test_an_unknown_method_is_refused():
+    assert fw.mean_interval(scoring([1, 2]), "mae", method="t").failure().argument == "method"
+
+
+@pytest.mark.parametrize("folds", [IN_ORDER, fw.holdout(200, test_share=0.5, seed=0).unwrap()])
+def test_an_unchanged_model_is_no_worse(folds):
+    first, second = (echoing(fw.accuracy, ONES, each, folds) for each in (RIGHT, list(RIGHT)))
+    made = fw.compare_evaluations(first, second, "m").unwrap()
+    assert (made.difference.estimate, made.p_value, verdict(first, second)) == (0, 1, "NO_WORSE")
+
+
+def test_equal_scores_from_other_mistakes_show_nothing():
+    first, second = (echoing(fw.accuracy, ONES, each, IN_ORDER) for each in (RIGHT, RIGHT[::-1]))
+    assert (first.scores("m"), verdict(first, second)) == (second.scores("m"), "UNDECIDED")
+
+
+@pytest.mark.parametrize(("rows", "expected"), [(200, "WORSE"), (4, "UNDECIDED")])
+def test_a_constant_loss_is_shown_by_many_rows_and_not_by_few(rows, expected):
+    errors = np.random.default_rng(0).uniform(size=rows)
+    old, new = (echoing(fw.mean_absolute_error, 0 * errors, errors + loss) for loss in (0, 0.1))
+    assert fw.compare_evaluations(new, old, "m").unwrap().difference.estimate == pytest.approx(0.1)
+    assert (verdict(new, old), verdict(new, old, margin=0.5)) == (expected, "NO_WORSE")
+
+
+def test_a_loaded_evaluation_borrows_the_metric_of_a_fresh_one(tmp_path):
+    old, new = (echoing(fw.accuracy, ONES, each, IN_ORDER) for each in (ONES, RIGHT))
+    fw.save_evaluation(old, tmp_path / "old").unwrap()
+    loaded = fw.load_evaluation(tmp_path / "old").unwrap()
+    assert verdict(new, loaded) == "WORSE"
+    assert verdict(loaded, loaded) == "NO_WORSE"
+    board = fw.leaderboard({"old": loaded, "new": new}, "m").unwrap()
+    assert [each.interval for each in board.standings] == [
+        fw.mean_interval(r, "m") for r in (old, new)
+    ]
+
+
+def test_a_loaded_evaluation_keeps_the_interval_that_it_was_saved_with(tmp_path):
+    run = fw.with_intervals(echoing(fw.accuracy, ONES, RIGHT)).unwrap()
+    fw.save_evaluation(run, tmp_path / "run").unwrap()
+    loaded = fw.load_evaluation(tmp_path / "run").unwrap()
+    assert fw.mean_interval(loaded, "m") == run.interval("m")
+    assert "metrics=" in notes(loaded, level=0.9)
