@@ -17,6 +17,7 @@ from foldwise.columns.class_scores import ClassScores, Probabilities, class_scor
 from foldwise.columns.column import Column, Number
 from foldwise.columns.item_values import by_query
 from foldwise.columns.label_sets import label_sets
+from foldwise.columns.logits import from_logits
 from foldwise.estimates import Interval
 from foldwise.evaluation.cross_validate import cross_validate, iter_cross_validate
 from foldwise.evaluation.evaluate import evaluate
@@ -113,14 +114,13 @@ from foldwise.metrics.regression.skill import (
     explained_variance,
     r2_score,
 )
-from foldwise.metrics.scores.areas import (
-    average_precision,
-    partial_auc,
-    recall_at_precision,
-    recall_at_specificity,
-    roc_auc,
+from foldwise.metrics.scores.areas import average_precision, partial_auc, roc_auc
+from foldwise.metrics.scores.as_metrics import (
+    plain_score_metric,
+    probability_metric,
+    score_metric,
+    top_label,
 )
-from foldwise.metrics.scores.as_metrics import plain_score_metric, probability_metric, score_metric
 from foldwise.metrics.scores.binned import BinnedCounts, binned_roc_auc
 from foldwise.metrics.scores.calibration import (
     CalibrationCurve,
@@ -147,7 +147,15 @@ from foldwise.metrics.scores.curves import (
     ThresholdCurve,
     auc,
 )
-from foldwise.metrics.scores.losses import brier_score, hinge_loss, log_loss
+from foldwise.metrics.scores.log_loss import log_loss
+from foldwise.metrics.scores.losses import brier_score, hinge_loss
+from foldwise.metrics.scores.net_benefit import DecisionCurve, decision_curve, net_benefit
+from foldwise.metrics.scores.operating_points import (
+    precision_at_recall,
+    recall_at_precision,
+    recall_at_specificity,
+)
+from foldwise.metrics.scores.recalibration import calibration_intercept, calibration_slope
 from foldwise.metrics.scores.thresholds import (
     OperatingPoint,
     best_threshold,
@@ -232,6 +240,7 @@ __all__ = [
     "ConfusionTable",
     "ContextTrainer",
     "Custom",
+    "DecisionCurve",
     "DetCurve",
     "EmptyInput",
     "Evaluation",
@@ -293,6 +302,8 @@ __all__ = [
     "brier_score",
     "by_query",
     "calibration_curve",
+    "calibration_intercept",
+    "calibration_slope",
     "cases",
     "checkpoint",
     "choices_of",
@@ -315,6 +326,7 @@ __all__ = [
     "d2_log_loss_score",
     "d2_pinball_score",
     "d2_tweedie_score",
+    "decision_curve",
     "decision_tree",
     "declare",
     "define_metric",
@@ -334,6 +346,7 @@ __all__ = [
     "folds_from_ids",
     "from_decision_estimator",
     "from_estimator",
+    "from_logits",
     "from_probabilistic_estimator",
     "from_splitter",
     "gain_curve",
@@ -389,6 +402,7 @@ __all__ = [
     "ndcg",
     "negative_likelihood_ratio",
     "negative_predictive_value",
+    "net_benefit",
     "one_vs_one",
     "one_vs_rest",
     "ordinal_kappa",
@@ -402,6 +416,7 @@ __all__ = [
     "positive_likelihood_ratio",
     "precision",
     "precision_at",
+    "precision_at_recall",
     "precision_recall_curve",
     "predict_constant",
     "predict_majority",
@@ -441,6 +456,7 @@ __all__ = [
     "timestamp_split",
     "to_scorer",
     "top_k_accuracy",
+    "top_label",
     "traverse",
     "tune_threshold",
     "tweedie_deviance",

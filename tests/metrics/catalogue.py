@@ -131,6 +131,10 @@ def averages(export, kind):
     )
 
 
+def some_classes(names):
+    return fw.macro_average(fw.f1_score, classes=names, only=[names[POSITIVE]])
+
+
 def ordinal(penalty):
     def make(names):
         return fw.ordinal_kappa(classes=names, penalty=penalty)
@@ -195,6 +199,10 @@ ROWS = (
     *averages("micro_average", "sets"),
     *averages("weighted_average", "sets"),
     *averages("per_row_average", "sets"),
+    Row("macro_average", "labels", UNIT, some_classes, "only"),
+    Row("macro_average", "sets", UNIT, some_classes, "sets only"),
+    ready("macro_average", "labels", UNIT, formula=fw.precision, if_zero_over_zero=1),
+    ready("per_row_average", "sets", UNIT, formula=fw.recall, if_zero_over_zero="skip"),
     ready("hamming_loss", "sets", UNIT),
     ready("exact_match", "sets", UNIT),
     score("roc_auc", UNIT),
@@ -202,6 +210,10 @@ ROWS = (
     score("partial_auc", UNIT, max_false_positive_rate=0.3),
     score("average_precision", UNIT),
     score("recall_at_precision", UNIT, precision=0.2),
+    score("precision_at_recall", UNIT, recall=0.5),
+    score("net_benefit", (-1, 1), threshold=0.5),
+    score("calibration_slope", ANY),
+    score("calibration_intercept", ANY),
     score("recall_at_specificity", UNIT, specificity=0.5),
     score("log_loss", LOSS),
     score("brier_score", UNIT),
@@ -213,6 +225,8 @@ ROWS = (
     wrapper("probability_metric", "matrix", LOSS, fw.log_loss.clipped(0.2)),
     ready("one_vs_rest", "matrix", UNIT, function=fw.roc_auc),
     ready("one_vs_rest", "matrix", UNIT, function=fw.average_precision, by_support=True),
+    ready("one_vs_rest", "matrix", UNIT, function=fw.roc_auc, micro=True),
+    ready("top_label", "matrix", UNIT, function=fw.brier_score),
     ready("one_vs_one", "matrix", UNIT, function=fw.roc_auc),
     ready("top_k_accuracy", "matrix", UNIT, k=2),
     ready("multiclass_log_loss", "matrix", LOSS),
@@ -262,6 +276,7 @@ STRUCTURES = {
     "threshold_curve": ("scores", _positive(fw.threshold_curve, fw.matthews_correlation)),
     "best_threshold": ("scores", _positive(fw.best_threshold, fw.f1_score, goal="maximise")),
     "calibration_curve": ("scores", _positive(fw.calibration_curve, bins=3, spacing="quantile")),
+    "decision_curve": ("scores", _positive(fw.decision_curve)),
     "binary_report": ("labels", _positive(fw.binary_report)),
     "multiclass_report": ("matrix", fw.multiclass_report),
     "regression_report": ("numbers", fw.regression_report),

@@ -29,6 +29,7 @@ from foldwise.columns.containers import (
 from foldwise.columns.label_scores import LabelScores, join_label_scores
 from foldwise.columns.label_sets import LabelSets, join_label_sets
 from foldwise.columns.labels import Labels, join_labels
+from foldwise.columns.logits import LogProbabilities, join_log_probabilities
 from foldwise.columns.ownership import all_immutable, owned, owned_array
 from foldwise.problems import BadColumn, a_kind
 from foldwise.results import Outcome, attempt, guarded
@@ -144,7 +145,8 @@ def _with_own_cells(data: Any) -> Any:
 
 def _join(parts: Sequence[Any]) -> Outcome[Any]:
     if all(isinstance(part, ClassScores) for part in parts):
-        return join_class_scores(parts)
+        has_logs = any(isinstance(part, LogProbabilities) for part in parts)
+        return join_log_probabilities(parts) if has_logs else join_class_scores(parts)
     if all(isinstance(part, Labels) for part in parts):
         return Success(join_labels(parts))
     if all(isinstance(part, LabelScores) for part in parts):

@@ -15,7 +15,7 @@ from foldwise.inference.subject import Subject
 from foldwise.metrics.core.sample import Rows, Sample
 from foldwise.metrics.core.shapes import ClassSums, OfClasses
 from foldwise.metrics.labels.class_totals import ClassTotals
-from foldwise.metrics.labels.overlap import _cases
+from foldwise.metrics.labels.overlap import cases_of
 from foldwise.metrics.labels.readers import Classes
 from foldwise.results import Outcome, collect
 from foldwise.support.arrays import Floats, widened
@@ -111,7 +111,6 @@ def _by_row(rows: Rows, classes: Classes, slopes: Floats) -> Floats:
         return widened(np.where(truth == guess, hit.take(truth), wrong))
     total = np.zeros(len(rows))
     if isinstance(actual, LabelSets) and isinstance(predicted, LabelSets):
-        _, cases = _cases(classes, Sample(actual, predicted))
-        for slope, (owners, codes) in zip(slopes.T, cases, strict=True):
-            total += np.bincount(owners, slope.take(codes), len(rows))
+        for slope, case in zip(slopes.T, cases_of(classes, Sample(actual, predicted)), strict=True):
+            total += case @ slope
     return total

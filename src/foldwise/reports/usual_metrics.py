@@ -31,7 +31,8 @@ from foldwise.metrics.scores.areas import average_precision, roc_auc
 from foldwise.metrics.scores.as_metrics import with_positive
 from foldwise.metrics.scores.class_losses import multiclass_brier_score, multiclass_log_loss
 from foldwise.metrics.scores.class_pairs import one_vs_rest
-from foldwise.metrics.scores.losses import brier_score, log_loss
+from foldwise.metrics.scores.log_loss import log_loss
+from foldwise.metrics.scores.losses import brier_score
 from foldwise.metrics.scores.readers import (
     CLASS_SCORES,
     Scores,

@@ -13,10 +13,10 @@ from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.read_labels import same_kind
 from foldwise.columns.weights import read_weights
-from foldwise.metrics.core.evidence import Positive, labels_in, labels_seen
+from foldwise.metrics.core.evidence import NamedLabel, labels_in, labels_seen
 from foldwise.metrics.core.sample import A, B, Sample
 from foldwise.problems import BadColumn
-from foldwise.results import OK, Outcome
+from foldwise.results import OK, Outcome, traverse
 from foldwise.support.arrays import Floats
 
 ReadColumn: TypeAlias = Callable[[str, object], Outcome[A]]
@@ -33,13 +33,13 @@ class ColumnPair(Generic[A, B]):
     read_actual: ReadColumn[A]
     read_predicted: ReadColumn[B]
     second: str = "predicted"
-    positive: Positive | None = None
+    named: tuple[NamedLabel, ...] = ()
     alike: bool = True
 
     def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[Sample[A, B]]:
         return Result.do(
             self._sample(truth, guess, checked)
-            for _ in (self.positive.usable() if self.positive else OK)
+            for _ in traverse(NamedLabel.usable, self.named)
             for truth in self.read_actual("actual", actual)
             for guess in self.read_predicted(self.second, predicted)
             for checked in read_weights(weights)
@@ -53,12 +53,12 @@ class ColumnPair(Generic[A, B]):
         )
 
     def accepts(self, argument: str, truth: object) -> Outcome[None]:
-        """Check all of the truth, and the positive label against it, before it is cut in folds."""
+        """Check all of the truth, and the named labels against it, before it is cut in folds."""
         return Result.do(
             None
-            for _ in (self.positive.usable() if self.positive else OK)
+            for _ in traverse(NamedLabel.usable, self.named)
             for column in self.read_actual(argument, truth)
-            for _ in labels_seen([labels_in(column)], self.positive).judge()
+            for _ in labels_seen([column], self.named).judge()
         )
 
     def _sample(self, actual: A, predicted: B, weights: Floats | None) -> Sample[A, B]:
@@ -67,7 +67,7 @@ class ColumnPair(Generic[A, B]):
             positions = np.flatnonzero(weights)
             kept = Sample(actual, predicted, weights).take(positions)
             actual, predicted, weights = kept.actual, kept.predicted, kept.weights
-        seen = labels_seen(map(labels_in, (actual, predicted)), self.positive)
+        seen = labels_seen((actual, predicted), self.named)
         return Sample(actual, predicted, weights, positions, seen)
 
 

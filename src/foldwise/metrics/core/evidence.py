@@ -1,6 +1,6 @@
-"""Catching a mistyped positive label.
+"""Catching a mistyped label, such as the positive one.
 
-One fold or batch may rightly lack the positive label, so it cannot be checked there. Each
+One fold or batch may rightly lack that label, so it cannot be checked there. Each
 summary instead carries a little evidence, which merges, and is judged once for the whole data.
 """
 
@@ -16,6 +16,7 @@ from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import Labels, kind_of, plain
 from foldwise.columns.read_labels import flaw_in_label, same_kind
+from foldwise.columns.sameness import by_identity, distinct, identity_of
 from foldwise.problems import BadArgument, BadLabel, listed
 from foldwise.results import OK, Outcome, collect, ensure
 
@@ -23,57 +24,57 @@ _ENOUGH = 9
 
 
 @dataclass(frozen=True)
-class Positive:
-    """The label that counts as positive. Boxed, so that `None` can mean that a metric has none."""
+class NamedLabel:
+    """A label that the caller named in `argument`, which the whole data should therefore hold."""
 
     label: Hashable
+    argument: str = "positive"
 
     def usable(self) -> Outcome[None]:
         flaw = flaw_in_label(self.label)
-        return OK if flaw is None else Failure(BadArgument("positive", flaw))
+        return OK if flaw is None else Failure(BadArgument(self.argument, flaw))
 
 
 @dataclass(frozen=True)
 class LabelsSeen:
-    """A few of the labels met so far, and the positive label if none of them was it."""
+    """A few of the labels met so far, and the named labels that are yet to be met."""
 
     examples: tuple[Hashable, ...] = ()
-    unmet: Positive | None = None
+    unmet: tuple[NamedLabel, ...] = ()
 
     def __add__(self, other: LabelsSeen) -> LabelsSeen:
         if not (self.examples and other.examples):
             return self if self.examples else other
         both = (*self.examples, *other.examples)
         one_of_each_kind = {kind_of(label): label for label in reversed(both)}.values()
-        examples = tuple(dict.fromkeys((*both[:_ENOUGH], *one_of_each_kind)))
-        return LabelsSeen(examples, self.unmet and other.unmet)
+        examples = distinct((*both[:_ENOUGH], *one_of_each_kind))
+        return LabelsSeen(examples, tuple(each for each in self.unmet if each in other.unmet))
 
     def judge(self) -> Outcome[None]:
-        """Fail on mixed kinds, or if the positive label is absent where two others are present."""
-        if self.unmet is None and len(self.examples) < 2:
+        """Fail on mixed kinds, or if a named label is absent where two others are present."""
+        if not self.unmet and len(self.examples) < 2:
             return OK
         first, *others = self.examples
         unmixed = collect(same_kind("one batch", label, "another", first) for label in others)
-        if self.unmet is None:
+        if not self.unmet:
             return unmixed.map(lambda _: None)
         reason = f"does not occur; the labels are {listed(self.examples)}, so name one of those"
-        absent = plain(self.unmet.label)
-        return unmixed.bind(lambda _: same_kind("positive", absent, "actual", first)).bind(
-            lambda _: ensure(not others, BadLabel("positive", absent, reason))
+        absent, argument = plain(self.unmet[0].label), self.unmet[0].argument
+        return unmixed.bind(lambda _: same_kind(argument, absent, "actual", first)).bind(
+            lambda _: ensure(not others, BadLabel(argument, absent, reason))
         )
 
 
-def labels_seen(
-    columns: Iterable[Labels[Hashable] | None], positive: Positive | None
-) -> LabelsSeen:
-    """The evidence in these columns. The labels are listed only if the positive one is absent."""
-    present = [column for column in columns if column]
+def labels_seen(columns: Iterable[object], named: tuple[NamedLabel, ...]) -> LabelsSeen:
+    """The evidence in some checked columns. One named label is usually found with no full pass."""
+    present = [labels for labels in map(labels_in, columns) if labels]
     if not present:
         return LabelsSeen()
-    if positive is None or any(column.holds(positive.label) for column in present):
+    if not named or (len(named) == 1 and any(each.holds(named[0].label) for each in present)):
         return LabelsSeen((present[0][0],))
-    distinct = dict.fromkeys(label for column in present for label in column.observed()[1])
-    return LabelsSeen(tuple(distinct)[:_ENOUGH], positive)
+    met = by_identity(label for column in present for label in column.observed()[1])
+    unmet = tuple(each for each in named if identity_of(plain(each.label)) not in met)
+    return LabelsSeen(tuple(met.values())[:_ENOUGH], unmet)
 
 
 def labels_in(column: object) -> Labels[Hashable] | None:

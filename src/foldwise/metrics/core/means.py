@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import TypeAlias
 
 from foldwise.metrics.core.definition import define_metric
@@ -56,3 +56,8 @@ def row_mean(
 def mean_value(mean: Mean) -> float:
     """The formula of every metric that is simply a mean."""
     return mean.total / mean.weight
+
+
+def second_column(_: Sized, values: Numbers) -> Numbers:
+    """The `values` of rows whose reader has put each one's value in place of its prediction."""
+    return values

@@ -13,7 +13,7 @@ from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels, kind_of
 from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.definition import or_refusing
-from foldwise.metrics.core.means import row_mean
+from foldwise.metrics.core.means import row_mean, second_column
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import NumberRows, Reader, any_labels, read_floats
@@ -21,7 +21,7 @@ from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.traits import UNBOUNDED, Bounds, Traits, read_traits
 from foldwise.problems import BadArgument, BadColumn, counted, shown
 from foldwise.results import Outcome, ensure, guarded, is_success
-from foldwise.support.arrays import Array, Floats, Numbers, read_only, widened
+from foldwise.support.arrays import Array, Floats, read_only, widened
 from foldwise.support.options import Goal
 from foldwise.support.records import Applied
 
@@ -44,7 +44,7 @@ def row_metric(
 
     def made(traits: Traits) -> SummaryMetric[object, Column[object]]:
         read = _ARRAYS.then(Applied(_valued, (function, traits.bounds)))
-        return row_mean(name_of(function), read, _second, goal=goal, bounds=traits.bounds)
+        return row_mean(name_of(function), read, second_column, goal=goal, bounds=traits.bounds)
 
     problem = BadArgument("function", f"must be a function, not {shown(function)}")
     sound = ensure(callable(function), problem).bind(lambda _: read_traits(goal, bounds))
@@ -94,7 +94,3 @@ def _one_each(name: str, values: Array, rows: int) -> Outcome[Floats]:
         return Success(np.ma.filled(widened(values), np.nan))
     reason = f"must give an array of {counted(rows, 'number')}, one a row, not {shown(values)}"
     return Failure(BadArgument(name, reason))
-
-
-def _second(_: Numbers, values: Numbers) -> Numbers:
-    return values

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, Protocol, Self, TypeVar
 
@@ -62,3 +63,10 @@ class KeptRows(Generic[A, B]):
 def keep_rows(rows: Sample[A, B]) -> KeptRows[A, B]:
     """A copy, because the producer of a stream may reuse its buffer for the next batch."""
     return KeptRows((copied(rows),))
+
+
+def on_rows(
+    formula: Callable[[Sample[A, B]], Outcome[float]], kept: KeptRows[A, B]
+) -> Outcome[float]:
+    """A function of all the rows at once, as a formula on the rows that were kept."""
+    return kept.joined().bind(formula)

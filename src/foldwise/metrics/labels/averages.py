@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import dataclass
 from math import fsum
+from typing import Literal
 
-from returns.result import Failure
+from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.metrics.core.definition import definition, or_refusing
@@ -19,6 +21,7 @@ from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.formulas import Formula, apply_formula
+from foldwise.metrics.labels.in_halves import in_halves
 from foldwise.metrics.labels.overlap import totals_by_class
 from foldwise.metrics.labels.pairs import count_pairs
 from foldwise.metrics.labels.readers import (
@@ -26,90 +29,136 @@ from foldwise.metrics.labels.readers import (
     EitherRows,
     as_labels,
     as_sets,
+    chosen_classes,
     declared_classes,
     labels_or_sets,
 )
+from foldwise.metrics.labels.zero_over_zero import IfZeroOverZero, counting_as, read_choice
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, traverse
 from foldwise.support.records import Applied
 
 
-def macro_average(formula: Formula, *, classes: Column[object] | None = None) -> LabelMetric:
+def macro_average(
+    formula: Formula,
+    *,
+    classes: Column[object] | None = None,
+    only: Column[object] | None = None,
+    if_zero_over_zero: IfZeroOverZero = 0,
+) -> LabelMetric:
     """The plain mean of a formula over the classes, each against the rest.
 
     It takes labels, or sets of labels. The classes are those that occur in either column, unless
-    you declare `classes`; then a label outside them fails.
+    you declare `classes`; then a label outside them fails. `only` averages over some of them, and
+    fails on one that neither occurs nor is declared. A class whose rate is 0/0 counts as 0 and is
+    marked, unless you choose 1 or "skip".
 
     >>> fw.macro_average(fw.recall)(["a", "a", "b"], ["a", "b", "b"])
     <Success: 0.75>
+    >>> fw.macro_average(fw.recall, only=["a"])(["a", "a", "b"], ["a", "b", "b"])
+    <Success: 0.5>
     """
-    return _average(_macro, formula, classes)
+    return _average("macro", formula, classes, only, if_zero_over_zero)
 
 
-def micro_average(formula: Formula, *, classes: Column[object] | None = None) -> LabelMetric:
-    """A formula on the sum of the classes' matrices. The classes are as in `macro_average`.
+def micro_average(
+    formula: Formula,
+    *,
+    classes: Column[object] | None = None,
+    only: Column[object] | None = None,
+    if_zero_over_zero: IfZeroOverZero = 0,
+) -> LabelMetric:
+    """A formula on the sum of the classes' matrices. The keywords are as in `macro_average`.
 
     >>> fw.micro_average(fw.recall)([{"a", "b"}, {"b", "c"}], [{"a", "b"}, {"c"}])
     <Success: 0.75>
     """
-    return _average(_micro, formula, classes)
+    return _average("micro", formula, classes, only, if_zero_over_zero)
 
 
-def weighted_average(formula: Formula, *, classes: Column[object] | None = None) -> LabelMetric:
+def weighted_average(
+    formula: Formula,
+    *,
+    classes: Column[object] | None = None,
+    only: Column[object] | None = None,
+    if_zero_over_zero: IfZeroOverZero = 0,
+) -> LabelMetric:
     """As `macro_average`, with each class weighted by its support: its rows in the truth.
 
     >>> fw.weighted_average(fw.precision)(["a", "a", "a", "b"], ["a", "a", "b", "b"])
     <Success: 0.875>
     """
-    return _average(_by_support, formula, classes)
+    return _average("by support", formula, classes, only, if_zero_over_zero)
+
+
+@dataclass(frozen=True)
+class Average:
+    """A formula on the totals of the classes: of all of them, unless `only` names some."""
+
+    how: Literal["macro", "micro", "by support"]
+    formula: Formula
+    only: Classes = ()
+    skip: bool = False
+
+    def __call__(self, totals: ClassTotals[object]) -> Outcome[Score]:
+        chosen = totals.only(self.only) if self.only else totals
+        weighted: Iterable[tuple[ConfusionMatrix, float]]
+        match self.how:
+            case "macro":
+                weighted = ((matrix, 1) for matrix in chosen.matrices())
+            case "micro":
+                weighted = [(chosen.pooled(), 1)]
+            case "by support":
+                weighted = ((matrix, matrix.positives) for matrix in chosen.matrices())
+        return mean_over(self.formula, weighted, skip=self.skip)
 
 
 def mean_over(
-    formula: Formula, weighted: Iterable[tuple[ConfusionMatrix, float]]
+    formula: Formula, weighted: Iterable[tuple[ConfusionMatrix, float]], *, skip: bool = False
 ) -> Outcome[Score]:
-    """The weighted mean of a formula, marked 0/0 if any matrix that counts was."""
+    """The weighted mean of a formula. A matrix that is 0/0 marks it, unless you `skip` those."""
     # Among very many classes most have the same few matrices, so each is judged only once.
     totals: defaultdict[ConfusionMatrix, float] = defaultdict(float)
     for matrix, weight in weighted:
         totals[matrix] += weight
-    counting = [(matrix, weight) for matrix, weight in totals.items() if weight]
-    if not counting:
-        return Failure(Undefined("The average", "no row has any label to average over"))
+    counting = {matrix: weight for matrix, weight in totals.items() if weight}
 
-    def mean(scores: tuple[Score, ...]) -> Score:
-        terms = (score.value * weight for score, (_, weight) in zip(scores, counting, strict=True))
-        marked = any(score.zero_over_zero for score in scores)
-        return Score(fsum(terms) / fsum(weight for _, weight in counting), marked)
+    def mean(scores: tuple[Score, ...]) -> Outcome[Score]:
+        pairs = zip(scores, counting.values(), strict=True)
+        kept = [(score, weight) for score, weight in pairs if not (skip and score.zero_over_zero)]
+        if not kept:
+            why = "every rate in it is 0/0" if scores else "no row has any label to average over"
+            return Failure(Undefined("The average", why))
+        value = fsum(score.value * weight for score, weight in kept) / fsum(w for _, w in kept)
+        return Success(Score(value, any(score.zero_over_zero for score, _ in kept)))
 
-    return traverse(lambda each: apply_formula(formula, each[0]), counting).map(mean)
+    return traverse(Applied(apply_formula, formula), counting).bind(mean)
 
 
 def _average(
-    how: Callable[[Formula, ClassTotals[object]], Outcome[Score]],
+    how: Literal["macro", "micro", "by support"],
     formula: Formula,
     classes: Column[object] | None,
+    only: Column[object] | None,
+    choice: IfZeroOverZero,
 ) -> LabelMetric:
-    def over(declared: Classes) -> LabelMetric:
-        counts = Summariser(labels_or_sets(declared), Applied(_count, declared), OfClasses())
-        return definition(name_of(formula), counts, Applied(how, formula), traits_of(formula))
+    def over(declared: Classes, chosen: Classes) -> LabelMetric:
+        read = labels_or_sets(declared, must_occur=() if declared else chosen)
+        counts = Summariser(read, Applied(_count, declared), OfClasses())
+        average = Average(how, counting_as(choice, formula), chosen, skip=choice == "skip")
+        return definition(name_of(formula), counts, average, traits_of(formula))
 
-    return or_refusing(declared_classes(classes).map(over))
-
-
-def _macro(formula: Formula, totals: ClassTotals[object]) -> Outcome[Score]:
-    return mean_over(formula, ((matrix, 1) for matrix in totals.matrices()))
-
-
-def _micro(formula: Formula, totals: ClassTotals[object]) -> Outcome[Score]:
-    return apply_formula(formula, totals.pooled())
-
-
-def _by_support(formula: Formula, totals: ClassTotals[object]) -> Outcome[Score]:
-    return mean_over(formula, ((matrix, matrix.positives) for matrix in totals.matrices()))
+    made: Outcome[LabelMetric] = Result.do(
+        over(declared, chosen)
+        for _ in read_choice(choice)
+        for declared in declared_classes(classes)
+        for chosen in chosen_classes(only, declared)
+    )
+    return or_refusing(made)
 
 
 def _count(declared: Classes, rows: EitherRows) -> ClassTotals[object]:
     single = as_labels(rows)
     if single is None:
-        return totals_by_class(declared, as_sets(rows))
+        return in_halves(Applied(totals_by_class, declared), as_sets(rows))
     return totals_of_pairs(count_pairs(declared, single))

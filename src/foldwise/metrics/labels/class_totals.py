@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -36,22 +36,31 @@ class ClassTotals(ArrayRecord, Generic[T]):
     def pooled(self) -> ConfusionMatrix:
         return ConfusionMatrix(*self.cells.sum(axis=0).tolist())
 
+    def only(self, classes: tuple[T, ...]) -> ClassTotals[T]:
+        return ClassTotals(classes, read_only(self._over(classes)), self.total)
+
     def _over(self, classes: tuple[T, ...]) -> Numbers:
         """To a class that this batch never met, every row is a true negative."""
         cells = np.tile([0, 0, 0, self.total], (len(classes), 1))
-        cells[recoded(np.arange(len(self.classes)), self.classes, classes)] = self.cells
+        places = recoded(np.arange(len(self.classes)), self.classes, classes)
+        cells[places[places >= 0]] = self.cells[places >= 0]
         return cells
 
 
 def class_totals(
-    classes: tuple[T, ...], hits_alarms_misses: list[Numbers], total: float, clears_some: Numbers
+    classes: tuple[T, ...],
+    hits_alarms_misses: list[Numbers],
+    total: float,
+    count_cleared: Callable[[int], float],
 ) -> ClassTotals[T]:
-    """Complete the totals with the true negatives.
+    """Complete the totals with the true negatives, which are the rest of the weight.
 
-    Those come from a subtraction, whose rounding must not pass for a row: `clears_some` says
-    exactly which classes have any.
+    A subtraction that leaves little has lost its digits, so those classes are counted afresh.
     """
-    cleared = np.maximum(total - np.sum(hits_alarms_misses, axis=0), 0) * clears_some
+    cleared = total - np.sum(hits_alarms_misses, axis=0)
+    if cleared.dtype.kind == "f":
+        for code in np.flatnonzero(cleared < total / 1000).tolist():
+            cleared[code] = count_cleared(code)
     return ClassTotals(classes, read_only(np.column_stack([*hits_alarms_misses, cleared])), total)
 
 
@@ -60,5 +69,8 @@ def totals_of_pairs(pairs: Pairs[T]) -> ClassTotals[T]:
     size, right = len(pairs.classes), pairs.actual == pairs.predicted
     cases = [(pairs.actual, right), (pairs.predicted, ~right), (pairs.actual, ~right)]
     totals = [totals_by(codes[where], size, pairs.counts[where]) for codes, where in cases]
-    touched = np.sum([totals_by(codes[where], size) for codes, where in cases], axis=0)
-    return class_totals(pairs.classes, totals, pairs.counts.sum().item(), touched < len(right))
+
+    def cleared(code: int) -> float:
+        return float(pairs.counts[(pairs.actual != code) & (pairs.predicted != code)].sum())
+
+    return class_totals(pairs.classes, totals, pairs.counts.sum().item(), cleared)

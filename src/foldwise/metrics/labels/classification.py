@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TypeVar, overload
+from typing import Literal, TypeVar, overload
 
 from foldwise.columns.column import Number
 from foldwise.columns.labels import agreement
-from foldwise.metrics.core.definition import define_metric, definition
+from foldwise.metrics.core.definition import define_metric, definition, or_refusing
 from foldwise.metrics.core.means import mean_of_rows, values_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
@@ -16,6 +16,7 @@ from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, traits_of
 from foldwise.metrics.labels.confusion import Flags, binary_counts, cell_of_each
 from foldwise.metrics.labels.formulas import Formula, apply_formula, apply_to_rows
+from foldwise.metrics.labels.zero_over_zero import counting_as, read_choice
 from foldwise.support.records import Applied
 
 T = TypeVar("T")
@@ -39,17 +40,32 @@ def accuracy(right: Mean) -> float:
 # Without the first two, pyright widens T to `int | str` and misses positive="1" on int labels.
 # They overlap the third on purpose, hence the ignores.
 @overload
-def classification_metric(formula: Formula, *, positive: str) -> SummaryMetric[str]: ...  # type: ignore[overload-overlap]
+def classification_metric(  # type: ignore[overload-overlap]
+    formula: Formula, *, positive: str, if_zero_over_zero: Literal[0, 1] = 0
+) -> SummaryMetric[str]: ...
 @overload
-def classification_metric(formula: Formula, *, positive: int) -> SummaryMetric[Number]: ...  # type: ignore[overload-overlap]
+def classification_metric(  # type: ignore[overload-overlap]
+    formula: Formula, *, positive: int, if_zero_over_zero: Literal[0, 1] = 0
+) -> SummaryMetric[Number]: ...
 @overload
-def classification_metric(formula: Formula, *, positive: T) -> SummaryMetric[T]: ...
-def classification_metric(formula: Formula, *, positive: object) -> SummaryMetric[object]:
+def classification_metric(
+    formula: Formula, *, positive: T, if_zero_over_zero: Literal[0, 1] = 0
+) -> SummaryMetric[T]: ...
+def classification_metric(
+    formula: Formula, *, positive: object, if_zero_over_zero: Literal[0, 1] = 0
+) -> SummaryMetric[object]:
     """A formula on the confusion matrix, ours or yours, as a metric on columns of labels.
+
+    A rate of 0/0 counts as 0 and is marked, unless you choose 1.
 
     >>> fw.classification_metric(fw.recall, positive="y")(["y", "y", "n"], ["y", "n", "n"])
     <Success: 0.5>
     """
-    shape: Shape[Flags] = OfCells(cell_of_each, Applied(apply_to_rows, formula))
-    last_step, traits = Applied(apply_formula, formula), traits_of(formula)
-    return definition(name_of(formula), binary_counts(positive), last_step, traits, shape)
+
+    def made(_: None) -> SummaryMetric[object]:
+        chosen = counting_as(if_zero_over_zero, formula)
+        shape: Shape[Flags] = OfCells(cell_of_each, Applied(apply_to_rows, chosen))
+        last_step, traits = Applied(apply_formula, chosen), traits_of(formula)
+        return definition(name_of(formula), binary_counts(positive), last_step, traits, shape)
+
+    return or_refusing(read_choice(if_zero_over_zero, may_skip=False).map(made))

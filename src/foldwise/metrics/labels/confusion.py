@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Final, TypeAlias, TypeVar, assert_never
@@ -12,18 +13,22 @@ from returns.result import Success
 
 from foldwise.columns.column import Column
 from foldwise.metrics.core.column_pair import ColumnPair
-from foldwise.metrics.core.evidence import Positive
+from foldwise.metrics.core.evidence import NamedLabel
 from foldwise.metrics.core.in_blocks import InBlocks
 from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.shapes import OfCells
 from foldwise.metrics.core.summary import Summariser, tally_of
+from foldwise.problems import BadArgument, listed
 from foldwise.results import Outcome
+from foldwise.support import tables
 from foldwise.support.arrays import BLOCK, Indices, Mask
 from foldwise.support.records import Applied
-from foldwise.support.tables import Table, Tabular, amount
+from foldwise.support.tables import Table, Tabular
 
 T = TypeVar("T")
+
+_MOST_WEIGHT: Final = 1e200  # A formula may multiply a count by 1e100.
 
 Flags: TypeAlias = Sample[Mask, Mask]
 """For each row, whether it is positive, and whether it was flagged as that."""
@@ -57,6 +62,9 @@ def rows_in(case: Case, is_positive: Mask, flagged: Mask) -> Mask:
 class ConfusionMatrix(Tabular):
     """The rows in each case: integers, or sums of weights. Matrices merge with `+`.
 
+    Making one by hand cannot fail. If a cell is negative or no finite number, a formula that
+    returns a `Result` fails on it, and one that returns a bare number raises that `BadArgument`.
+
     >>> fw.ConfusionMatrix(1, 2, 3, 4) + fw.ConfusionMatrix(1, 0, 0, 1)
     ConfusionMatrix(true_positive=2, false_positive=2, false_negative=3, true_negative=5)
     """
@@ -65,6 +73,11 @@ class ConfusionMatrix(Tabular):
     false_positive: float
     false_negative: float
     true_negative: float
+
+    def __post_init__(self) -> None:
+        for name, cell in list(vars(self).items()):
+            if isinstance(cell, np.generic):  # NumPy's small integers wrap round when added.
+                object.__setattr__(self, name, cell.item())
 
     def __add__(self, other: ConfusionMatrix) -> ConfusionMatrix:
         if not isinstance(other, ConfusionMatrix):
@@ -97,14 +110,26 @@ class ConfusionMatrix(Tabular):
 
     def ratio(self, part: float, whole: float) -> float:
         """`part / whole`, or 0.0 if `whole` is 0. Divide with this, and reports mark your 0/0."""
+        if problem := flaw_in(self):
+            raise problem
         return float(part / whole) if whole else 0.0
 
     def _tables(self) -> tuple[Table, ...]:
+        amount = repr if flaw_in(self) else tables.amount
         rows = (
             ("positive", amount(self.true_positive), amount(self.false_negative)),
             ("negative", amount(self.false_positive), amount(self.true_negative)),
         )
         return (Table("Confusion matrix", ("actual \\ predicted", "positive", "negative"), rows),)
+
+
+def flaw_in(matrix: ConfusionMatrix) -> BadArgument | None:
+    """The problem of a matrix that was made by hand from something other than counts."""
+    cells = matrix.cells
+    with suppress(TypeError):
+        if min(cells) >= 0 and sum(cells) < _MOST_WEIGHT:
+            return None
+    return BadArgument("matrix", f"must hold four finite counts of 0 or more, not {listed(cells)}")
 
 
 def confusion_matrix(
@@ -124,7 +149,7 @@ def confusion_matrix(
 def binary_counts(positive: Hashable) -> Summariser[object, object, Flags, ConfusionMatrix]:
     """The summariser of all metrics of a confusion matrix."""
     labels: Reader[object, object, LabelRows]
-    labels = Reader(ColumnPair(any_labels, any_labels, positive=Positive(positive)))
+    labels = Reader(ColumnPair(any_labels, any_labels, named=(NamedLabel(positive),)))
     return Summariser(labels.then(Applied(_flags, positive)), COUNT_CASES, OfCells(cell_of_each))
 
 

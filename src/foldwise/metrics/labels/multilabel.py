@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Set
+from collections.abc import Set
+from dataclasses import astuple
 from typing import TypeAlias
 
 import numpy as np
@@ -14,14 +15,15 @@ from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.means import mean_of_rows, values_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
-from foldwise.metrics.core.shapes import RowMean, Shape, Share
+from foldwise.metrics.core.shapes import RatioOfMeans, RowMean, Shape, Share
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
-from foldwise.metrics.core.traits import UNIT, traits_of
+from foldwise.metrics.core.traits import UNIT, Bounds, traits_of
 from foldwise.metrics.labels.averages import mean_over
 from foldwise.metrics.labels.confusion import ConfusionMatrix
-from foldwise.metrics.labels.formulas import Formula, apply_to_each
-from foldwise.metrics.labels.overlap import RowTotals, cells_by_row, matches_exactly, totals_by_row
+from foldwise.metrics.labels.formulas import Formula, apply_formula
+from foldwise.metrics.labels.in_halves import in_halves
+from foldwise.metrics.labels.overlap import RowTotals, kinds_of_row, matches_exactly, totals_by_row
 from foldwise.metrics.labels.rates import error_rate
 from foldwise.metrics.labels.readers import (
     SETS,
@@ -30,6 +32,7 @@ from foldwise.metrics.labels.readers import (
     declared_classes,
     only_declared_members,
 )
+from foldwise.metrics.labels.zero_over_zero import IfZeroOverZero, counting_as, read_choice
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats
@@ -42,45 +45,69 @@ def _per_row_counts(
     declared: Classes,
 ) -> Summariser[Set[object], Column[Set[object]], SetRows, RowTotals]:
     read = SETS.then(Applied(only_declared_members, declared))
-    return Summariser(read, Applied(totals_by_row, declared))
+    return Summariser(read, Applied(in_halves, Applied(totals_by_row, declared)))
 
 
 def _row_values(settings: tuple[Formula, Classes], rows: SetRows) -> Floats:
-    """The formula on each row's own matrix. Where it fails, the metric has already failed."""
+    """The formula on each row's own matrix."""
+    return _row_scores(settings, rows)[:, 0]
+
+
+def _unskipped(settings: tuple[Formula, Classes], rows: SetRows) -> tuple[Floats, Floats]:
+    """The same where the row is not 0/0, and whether it is not."""
+    values, marked = _row_scores(settings, rows).T
+    return values * (1 - marked), 1 - marked
+
+
+def _row_scores(settings: tuple[Formula, Classes], rows: SetRows) -> Floats:
     formula, declared = settings
-    classes, cells = cells_by_row(declared, rows)
-    cleared = len(classes) - cells.sum(axis=1)
-    return apply_to_each(formula, (*cells.T, cleared)).value_or(np.zeros(len(rows)))
+    classes, kinds, kind_of_row = kinds_of_row(declared, rows)
+    matrices = (ConfusionMatrix(*kind, len(classes) - sum(kind)) for kind in kinds)
+    # Where the formula fails the metric has failed too, and nobody asks for its parts.
+    scores = (apply_formula(formula, each).value_or(Score(0.0, True)) for each in matrices)
+    return np.array([astuple(score) for score in scores]).reshape(-1, 2)[kind_of_row]
 
 
-def _mean_of_rows(formula: Formula, declared: Classes) -> Shape[SetRows]:
-    values: Callable[[SetRows], Floats] = Applied(_row_values, (formula, declared))
-    return RowMean(values, traits_of(formula).bounds, direct=True)
+def _mean_of_rows(
+    formula: Formula, declared: Classes, bounds: Bounds, *, skip: bool = False
+) -> Shape[SetRows]:
+    if skip:
+        return RatioOfMeans(Applied(_unskipped, (formula, declared)))
+    return RowMean(Applied(_row_values, (formula, declared)), bounds, direct=True)
 
 
-def per_row_average(formula: Formula, *, classes: Column[object] | None = None) -> SetMetric:
+def per_row_average(
+    formula: Formula,
+    *,
+    classes: Column[object] | None = None,
+    if_zero_over_zero: IfZeroOverZero = 0,
+) -> SetMetric:
     """The mean over rows of a formula on each row's own matrix of classes.
+
+    A row whose rate is 0/0 counts as 0 and is marked, unless you choose 1 or "skip".
 
     >>> fw.per_row_average(fw.recall)([{"a", "b"}, {"c"}], [{"a"}, {"c"}])
     <Success: 0.75>
     """
 
     def over(declared: Classes) -> SetMetric:
-        counts, shape = _per_row_counts(declared), _mean_of_rows(formula, declared)
-        mean = Applied(_over_rows, formula)
-        return definition(name_of(formula), counts, mean, traits_of(formula), shape)
+        chosen, skip = counting_as(if_zero_over_zero, formula), if_zero_over_zero == "skip"
+        traits, mean = traits_of(formula), Applied(_over_rows, (chosen, skip))
+        shape = _mean_of_rows(chosen, declared, traits.bounds, skip=skip)
+        return definition(name_of(formula), _per_row_counts(declared), mean, traits, shape)
 
-    return or_refusing(declared_classes(classes).map(over))
+    declared = read_choice(if_zero_over_zero).bind(lambda _: declared_classes(classes))
+    return or_refusing(declared.map(over))
 
 
-def _over_rows(formula: Formula, totals: RowTotals) -> Outcome[Score]:
-    size = len(totals.classes)
-    rows = totals.weights.items()
-    return mean_over(formula, ((ConfusionMatrix(*row, size - sum(row)), w) for row, w in rows))
+def _over_rows(settings: tuple[Formula, bool], totals: RowTotals) -> Outcome[Score]:
+    (formula, skip), size = settings, len(totals.classes)
+    weighted = ((ConfusionMatrix(*row, size - sum(row)), w) for row, w in totals.weights.items())
+    return mean_over(formula, weighted, skip=skip)
 
 
 @define_metric(
-    _per_row_counts(()), goal="minimise", bounds=UNIT, shape=_mean_of_rows(error_rate, ())
+    _per_row_counts(()), goal="minimise", bounds=UNIT, shape=_mean_of_rows(error_rate, (), UNIT)
 )
 def hamming_loss(totals: RowTotals) -> Outcome[float]:
     """The share of (row, class) decisions that are wrong. It fails if there are no classes.

@@ -1,19 +1,29 @@
-"""Comparing two columns of label sets, class by class or row by row."""
+"""Comparing two columns of label sets, class by class or row by row.
+
+Each column becomes a sparse indicator matrix, so the hits are the product of the two.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from foldwise.columns.encoding import in_order
+from foldwise.columns.encoding import encode, in_order
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import recoded
-from foldwise.metrics.core.sample import Sample, weights_of
+from foldwise.columns.sameness import identities
+from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.labels.class_totals import ClassTotals, class_totals
 from foldwise.metrics.labels.readers import Classes, SetRows
-from foldwise.support.arrays import Indices, Mask, Numbers, totals_by
+from foldwise.support.arrays import Indices, Mask, totals_by
 from foldwise.support.records import FrozenMapping
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    Indicators: TypeAlias = csr_array[np.bool_, tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -29,48 +39,76 @@ class RowTotals:
         return RowTotals(FrozenMapping(weights), self.classes | other.classes)
 
 
-def totals_by_class(declared: tuple[object, ...], sample: SetRows) -> ClassTotals[object]:
+def totals_by_class(declared: Classes, rows: SetRows) -> ClassTotals[object]:
     """Each class as a yes-or-no question about every row."""
-    classes, cases = _cases(declared, sample)
-    size, weights = len(classes), weights_of(sample)
-    totals = [totals_by(codes, size, weights[rows]) for rows, codes in cases]
-    touched = np.sum([totals_by(codes, size) for _, codes in cases], axis=0)
-    return class_totals(classes, totals, sample.total(), touched < len(sample))
+    classes, truth, guess = _indicators(declared, rows)
+    weights = rows.weights
+    if weights is None:
+        hits, flagged, present = (
+            totals_by(each.indices, len(classes)) for each in (truth.multiply(guess), guess, truth)
+        )
+        totals = [hits, flagged - hits, present - hits]
+    else:  # A difference of sums of weights would leave specks of rounding in empty cells.
+        totals = [weights @ each for each in _cases(truth, guess)]
+
+    def cleared(code: int) -> float:
+        return rows.total(~(truth[:, [code]] + guess[:, [code]]).toarray().ravel())
+
+    return class_totals(classes, totals, rows.total(), cleared)
 
 
-def totals_by_row(declared: tuple[object, ...], sample: SetRows) -> RowTotals:
+def totals_by_row(declared: Classes, rows: SetRows) -> RowTotals:
     """Each row as a yes-or-no question about every class."""
-    classes, per_row = cells_by_row(declared, sample)
-    distinct, codes = np.unique(per_row, axis=0, return_inverse=True)
-    weights = totals_by(codes.ravel(), len(distinct), sample.weights).tolist()
-    keyed = zip(map(tuple, distinct.tolist()), weights, strict=True)
-    return RowTotals(FrozenMapping(keyed), frozenset(classes))
+    classes, cells, kind_of_row = kinds_of_row(declared, rows)
+    weights = totals_by(kind_of_row, len(cells), rows.weights).tolist()
+    met = frozenset(identities(classes))
+    return RowTotals(FrozenMapping(zip(cells, weights, strict=True)), met)
 
 
-def cells_by_row(declared: Classes, sample: SetRows) -> tuple[Classes, Numbers]:
-    """The classes, and for each row its hits, false alarms and misses."""
-    classes, cases = _cases(declared, sample)
-    return classes, np.column_stack([totals_by(rows, len(sample)) for rows, _ in cases])
+def kinds_of_row(
+    declared: Classes, rows: SetRows
+) -> tuple[Classes, list[tuple[int, int, int]], Indices]:
+    """The classes, the distinct (hits, false alarms, misses) of the rows, and which each has."""
+    classes, truth, guess = _indicators(declared, rows)
+    hits, flagged, present = (
+        np.diff(each.indptr) for each in (truth.multiply(guess), guess, truth)
+    )
+    base = int(max(flagged.max(initial=0), present.max(initial=0))) + 1
+    kinds, distinct = encode((hits * np.intp(base) + flagged) * base + present)
+    sizes = zip(*(each.tolist() for each in np.unravel_index(distinct, (base,) * 3)), strict=True)
+    return classes, [(hit, said - hit, true - hit) for hit, said, true in sizes], kinds
 
 
 def matches_exactly(actual: LabelSets[object], predicted: LabelSets[object]) -> Mask:
     """Which rows have the same set in both columns."""
-    _, (_, *mistakes) = _cases((), Sample(actual, predicted))
-    return ~totals_by(np.concatenate([rows for rows, _ in mistakes]), len(actual)).astype(bool)
+    _, truth, guess = _indicators((), Sample(actual, predicted))
+    return np.equal(np.diff(((truth > guess) + (guess > truth)).indptr), 0)
 
 
-def _cases(
-    declared: tuple[object, ...], sample: SetRows
-) -> tuple[tuple[object, ...], list[tuple[Indices, Indices]]]:
-    """The classes, and the rows and class codes of the hits, the false alarms and the misses."""
-    columns = (sample.actual, sample.predicted)
-    classes = declared or in_order(
-        label for column in columns for label in (*column.declared, *column.members.observed()[1])
-    )
-    size = max(len(classes), 1)
-    truth, guess = (
-        column.owners() * size + recoded(*column.members.coded(), classes) for column in columns
-    )
-    found, justified = np.isin(truth, guess), np.isin(guess, truth)
-    marks = (truth[found], guess[~justified], truth[~found])
-    return classes, [(mark // size, mark % size) for mark in marks]
+def cases_of(classes: Classes, rows: SetRows) -> tuple[Indicators, Indicators, Indicators]:
+    """For each row and class, whether it is a hit, a false alarm and a miss."""
+    return _cases(*_indicators(classes, rows)[1:])
+
+
+def _cases(truth: Indicators, guess: Indicators) -> tuple[Indicators, Indicators, Indicators]:
+    return truth.multiply(guess), guess > truth, truth > guess
+
+
+def _indicators(declared: Classes, rows: SetRows) -> tuple[Classes, Indicators, Indicators]:
+    from scipy.sparse import csr_array  # It is slow to import, so that waits for first use.
+
+    columns = (rows.actual, rows.predicted)
+    classes = declared or in_order(label for column in columns for label in _classes_of(column))
+
+    def indicators(column: LabelSets[object]) -> Indicators:
+        codes = recoded(*column.members.coded(), classes)
+        marks = np.ones(len(codes), bool)
+        return csr_array((marks, codes, column.starts), shape=(len(rows), len(classes)))
+
+    return classes, indicators(rows.actual), indicators(rows.predicted)
+
+
+def _classes_of(column: LabelSets[object]) -> Classes:
+    if column.declared and column.declared == column.members.names:
+        return column.declared
+    return (*column.declared, *column.members.observed()[1])

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from returns.result import Failure, Result, Success
 
 from foldwise.metrics.core.traits import CORRELATION, NOT_NEGATIVE, UNBOUNDED, UNIT, Traits, declare
-from foldwise.metrics.labels.confusion import ConfusionMatrix
+from foldwise.metrics.labels.confusion import ConfusionMatrix, flaw_in
 from foldwise.problems import Undefined
-from foldwise.results import Outcome
+from foldwise.results import Outcome, guarded
 from foldwise.support.options import real_number
 
 
@@ -166,6 +166,8 @@ def positive_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     >>> fw.positive_likelihood_ratio(fw.ConfusionMatrix(6, 2, 2, 6))
     <Success: 3.0>
     """
+    if problem := flaw_in(matrix):
+        return Failure(problem)
     if not matrix.positives or false_positive_rate(matrix) < sys.float_info.min:
         reason = "it needs a positive row and a false positive"
         return Failure(Undefined("The positive likelihood ratio", reason))
@@ -179,6 +181,8 @@ def negative_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     >>> fw.negative_likelihood_ratio(fw.ConfusionMatrix(6, 2, 4, 8))
     <Success: 0.5>
     """
+    if problem := flaw_in(matrix):
+        return Failure(problem)
     if not matrix.positives or specificity(matrix) < sys.float_info.min:
         reason = "it needs a positive row and a true negative"
         return Failure(Undefined("The negative likelihood ratio", reason))
@@ -229,7 +233,9 @@ class _Tuned:
     traits: Traits
 
     def __call__(self, matrix: ConfusionMatrix) -> Outcome[float]:
-        return self.prices.map(lambda prices: self.formula(matrix, *prices))
+        return self.prices.bind(
+            lambda prices: guarded(self.name, lambda: self.formula(matrix, *prices))
+        )
 
 
 def _f_beta(matrix: ConfusionMatrix, miss: float, alarm: float) -> float:

@@ -13,10 +13,13 @@ from foldwise.columns.column import Column
 from foldwise.columns.label_sets import LabelSets, read_label_sets, read_labels_or_sets
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_classes
+from foldwise.columns.sameness import distinct
 from foldwise.metrics.core.column_pair import ColumnPair
-from foldwise.metrics.core.readers import LabelRows, Reader
+from foldwise.metrics.core.evidence import NamedLabel
+from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
-from foldwise.results import Outcome
+from foldwise.problems import BadArgument
+from foldwise.results import Outcome, ensure
 from foldwise.support.records import Applied
 
 SetRows: TypeAlias = Sample[LabelSets[object], LabelSets[object]]
@@ -30,6 +33,18 @@ SETS: Reader[Set[object], Column[Set[object]], SetRows] = Reader(
 def declared_classes(classes: Column[object] | None) -> Outcome[Classes]:
     """The classes, which are empty if none were declared."""
     return Success(()) if classes is None else read_classes(classes)
+
+
+def chosen_classes(only: Column[object] | None, declared: Classes) -> Outcome[Classes]:
+    """Some of the classes, each once, or none if the caller wants them all."""
+    if only is None:
+        return Success(())
+    return Result.do(
+        distinct(labels)
+        for labels in any_labels("only", only)
+        for _ in ensure(len(labels), BadArgument("only", "must name at least one class"))
+        for _ in (among(declared, "only", labels) if declared else Success(labels))
+    )
 
 
 def only_declared(declared: Classes, rows: LabelRows) -> Outcome[LabelRows]:
@@ -54,10 +69,13 @@ EitherRows: TypeAlias = Sample[
 ]
 
 
-def labels_or_sets(declared: Classes) -> Reader[object, Column[object], EitherRows]:
+def labels_or_sets(
+    declared: Classes, must_occur: Classes
+) -> Reader[object, Column[object], EitherRows]:
     """Reads two columns of labels, or two of sets of labels."""
+    named = tuple(NamedLabel(label, "only") for label in must_occur)
     either: Reader[object, Column[object], EitherRows]
-    either = Reader(ColumnPair(read_labels_or_sets, read_labels_or_sets))
+    either = Reader(ColumnPair(read_labels_or_sets, read_labels_or_sets, named=named))
     return either.then(Applied(_either_declared, declared))
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from returns.result import Failure, Success
 
 from foldwise.metrics.core.traits import UNIT
 from foldwise.metrics.scores.counts import (
@@ -14,7 +13,6 @@ from foldwise.metrics.scores.counts import (
     WIN_RATE,
     ScoreCounts,
     both_classes,
-    running,
     some_positives,
 )
 from foldwise.metrics.scores.curves import RocCurve
@@ -30,14 +28,10 @@ from foldwise.metrics.scores.rises import (
     total,
     win_rate_by_rises,
 )
-from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Numbers
-from foldwise.support.options import closed_share, real_number
+from foldwise.support.options import real_number
 from foldwise.support.records import Applied
-
-# A rate of exactly 0.9 must meet a requirement of 0.9, however either was rounded.
-_ROUNDING = 1e-12
 
 
 @score_function(RANKED, goal="maximise", bounds=UNIT, shape=WIN_RATE)
@@ -78,30 +72,7 @@ def partial_auc(*, max_false_positive_rate: float) -> BuiltInScoreFunction:
     """
     argument, wanted = "max_false_positive_rate", "above 0 and at most 1"
     limit = real_number(argument, max_false_positive_rate, wanted, lambda rate: 0 < rate <= 1)
-    return _tuned("partial_auc", _partial_area, limit)
-
-
-def recall_at_precision(precision: float) -> BuiltInScoreFunction:
-    """The best recall of any threshold whose precision is at least `precision`.
-
-    It fails if no threshold is that precise, or there is no positive row.
-
-    >>> fw.recall_at_precision(0.9)([1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6], positive=1)
-    <Success: 0.5>
-    """
-    return _tuned("recall_at_precision", _at_precision, closed_share("precision", precision))
-
-
-def recall_at_specificity(specificity: float) -> BuiltInScoreFunction:
-    """The best recall of any threshold whose specificity is at least `specificity`.
-
-    It fails unless both classes occur.
-
-    >>> fw.recall_at_specificity(0.5)([1, 0, 1, 0], [0.9, 0.8, 0.7, 0.6], positive=1)
-    <Success: 1.0>
-    """
-    required = closed_share("specificity", specificity)
-    return _tuned("recall_at_specificity", _at_specificity, required)
+    return with_setting("partial_auc", _partial_area, limit)
 
 
 def win_rate(positives: Numbers, negatives: Numbers) -> float:
@@ -123,9 +94,10 @@ def mean_precision(positives: Numbers, negatives: Numbers) -> float:
     return min(float((positives * precisions).sum() / total(positives)), 1.0)
 
 
-def _tuned(
+def with_setting(
     name: str, formula: Callable[[float, ScoreCounts], Outcome[float]], setting: Outcome[float]
 ) -> BuiltInScoreFunction:
+    """A formula on ranked counts that takes one setting, and gives a share to maximise."""
     define = score_function(RANKED, goal="maximise", bounds=UNIT, name=name)
     return or_refusing_scores(setting.map(lambda checked: define(Applied(formula, checked))))
 
@@ -139,23 +111,3 @@ def _partial_area(limit: float, counts: ScoreCounts) -> Outcome[float]:
         return min(float(1 + (height - limit / 2) / (1 - limit / 2)) / 2, 1.0)
 
     return counts.roc_curve().map(standardised)
-
-
-def _at_precision(required: float, counts: ScoreCounts) -> Outcome[float]:
-    def best(_: None) -> Outcome[float]:
-        found, alarms = running(counts._positives), running(counts._negatives)
-        precise = found / (found + alarms) >= required - _ROUNDING
-        if precise.any():
-            return Success(found[precise].max() / found[-1])
-        reason = f"no threshold reaches a precision of {required:g}; ask for less"
-        return Failure(Undefined("Recall at that precision", reason))
-
-    return some_positives("Recall", counts).bind(best)
-
-
-def _at_specificity(required: float, counts: ScoreCounts) -> Outcome[float]:
-    return counts.roc_curve().map(
-        lambda curve: curve.true_positive_rates[
-            1 - curve.false_positive_rates >= required - _ROUNDING
-        ].max()
-    )

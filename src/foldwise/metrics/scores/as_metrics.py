@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import Never, TypeAlias, TypeVar, overload
 
-from returns.result import Failure
+import numpy as np
+from returns.result import Failure, Success
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column, Number
-from foldwise.columns.labels import Labels
+from foldwise.columns.labels import Labels, agreement, recoded
 from foldwise.metrics.core.column_pair import ReadColumn
 from foldwise.metrics.core.definition import Definition, definition
 from foldwise.metrics.core.names import name_of
@@ -19,13 +20,17 @@ from foldwise.metrics.core.protocols import (
     SummaryMetric,
     WeightedScoreFunction,
 )
+from foldwise.metrics.core.readers import Reader
 from foldwise.metrics.core.scoring import cannot_take_weights
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import KeptRows, keep_rows
+from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.scores.positive_class import AwaitingPositive
 from foldwise.metrics.scores.readers import (
+    PROBABILITIES,
+    Marked,
     OneColumn,
+    ScoreRows,
     Scores,
     read_class_scores,
     read_plain_scores,
@@ -121,24 +126,52 @@ def with_positive(function: OfScores, positive: Hashable, read: ReadColumn[Score
     """A built-in function keeps its summary. Any other is handed the rows."""
     if isinstance(function, AwaitingPositive):
         return function.given(positive, read)
+    return _handed_rows(function, positive, scores_of(positive, read))
+
+
+def top_label(
+    function: WeightedScoreFunction[bool],
+) -> SummaryMetric[object, Probabilities[object]]:
+    """A score function of whether each predicted label is right, and of the probability it had.
+
+    With `expected_calibration_error` this is the usual calibration error of many classes. With
+    `roc_auc` it says how well the model's confidence picks out its mistakes.
+
+    >>> predicted = fw.probabilities([[0.5, 0.25, 0.25]] * 4, classes=["a", "b", "c"]).unwrap()
+    >>> fw.top_label(fw.expected_calibration_error())(["a", "a", "a", "b"], predicted)
+    <Success: 0.25>
+    """
+    both: Reader[object, object, ScoreRows] = Reader(PROBABILITIES.source)
+    if isinstance(function, AwaitingPositive):
+        return function.behind(both.then(_confidences))
+    return _handed_rows(function, True, both.then(_confidences).then(_as_labels))
+
+
+def _confidences(rows: ScoreRows) -> Outcome[Marked]:
+    guesses, predicted = rows.predicted._labels, rows.predicted
+    own = predicted.matrix[np.arange(len(rows)), recoded(*guesses.coded(), predicted.classes)]
+    return Success(rows.holding(agreement(rows.actual, guesses), own))
+
+
+def _as_labels(rows: Marked) -> Outcome[OneColumn]:
+    return Success(rows.holding(Labels(rows.actual), rows.predicted))
+
+
+def _handed_rows(
+    function: OfScores, positive: Hashable, read: Reader[object, object, OneColumn]
+) -> Definition:
     kept: Summariser[object, object, OneColumn, KeptRows[Labels[object], Numbers]]
-    kept = Summariser(scores_of(positive, read), keep_rows)
-    on_rows = Applied(_on_rows, (function, positive))
-    return definition(name_of(function), kept, on_rows, traits_of(function))
+    kept = Summariser(read, keep_rows)
+    call = Applied(_called, (function, positive))
+    return definition(name_of(function), kept, Applied(on_rows, call), traits_of(function))
 
 
-def _on_rows(
-    settings: tuple[OfScores, Hashable], kept: KeptRows[Labels[object], Numbers]
-) -> Outcome[float]:
+def _called(settings: tuple[OfScores, Hashable], rows: OneColumn) -> Outcome[float]:
     function, positive = settings
-
-    def call(rows: OneColumn) -> Outcome[float]:
-        if rows.weights is not None and not takes_keyword(function, "weights"):
-            return Failure(cannot_take_weights(name_of(function)))
-        keywords = {} if rows.weights is None else {"weights": rows.weights}
-        return attempt(
-            name_of(function),
-            lambda: function(rows.actual, rows.predicted, positive=positive, **keywords),
-        )
-
-    return kept.joined().bind(call)
+    if rows.weights is not None and not takes_keyword(function, "weights"):
+        return Failure(cannot_take_weights(name_of(function)))
+    keywords = {} if rows.weights is None else {"weights": rows.weights}
+    return attempt(
+        name_of(function),
+        lambda: function(rows.actual, rows.predicted, positive=positive, **keywords),
+    )

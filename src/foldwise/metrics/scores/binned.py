@@ -12,6 +12,7 @@ from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import UNIT
 from foldwise.metrics.scores.areas import win_rate
 from foldwise.metrics.scores.counts import ScoreCounts, both_classes
+from foldwise.metrics.scores.grid import on_grid
 from foldwise.metrics.scores.positive_class import (
     BuiltInScoreFunction,
     or_refusing_scores,
@@ -20,7 +21,7 @@ from foldwise.metrics.scores.positive_class import (
 from foldwise.metrics.scores.readers import MARKED, Marked
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, ensure
-from foldwise.support.arrays import Numbers, read_only, totals_by, widened
+from foldwise.support.arrays import Numbers, read_only, totals_by
 from foldwise.support.options import bounded_count, real_number
 from foldwise.support.records import Applied, ArrayRecord
 
@@ -93,13 +94,14 @@ def binned_roc_auc(
 
 
 def _within(bins: _Bins, rows: Marked) -> Outcome[None]:
-    scores = widened(rows.predicted)
+    scores = on_grid(rows.predicted, bins.low, bins.high, bins.count)
     reason = f"is outside {bins.low:g} to {bins.high:g}; set low= and high= to cover every score"
     return rows.forbid("scores", (scores < bins.low) | (scores > bins.high), reason)
 
 
 def _count(bins: _Bins, rows: Marked) -> BinnedCounts:
-    depth = (bins.high - widened(rows.predicted)) / (bins.high - bins.low) * bins.count
+    scores = on_grid(rows.predicted, bins.low, bins.high, bins.count)
+    depth = (bins.high - scores) / (bins.high - bins.low) * bins.count
     place = np.minimum(depth.astype(np.intp), bins.count - 1)
     totals = read_only(totals_by(2 * place + rows.actual, 2 * bins.count, rows.weights))
     return BinnedCounts(totals[1::2], totals[::2])

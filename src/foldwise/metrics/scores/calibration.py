@@ -12,6 +12,7 @@ from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.sample import weights_of
 from foldwise.metrics.core.summary import Summariser, tally_of
 from foldwise.metrics.core.traits import UNIT
+from foldwise.metrics.scores.grid import on_grid
 from foldwise.metrics.scores.positive_class import (
     BuiltInScoreFunction,
     or_refusing_scores,
@@ -130,7 +131,8 @@ def _bin_count(bins: int) -> Outcome[int]:
 
 
 def _in_uniform_bins(bins: int, rows: Marked) -> _BinTotals:
-    return _totals(np.arange(1, bins) / bins, rows)
+    scores = on_grid(rows.predicted, 0, 1, bins)
+    return _totals(np.arange(1, bins) / bins, rows.holding(rows.actual, scores))
 
 
 def _in_quantile_bins(bins: int, rows: Marked) -> _BinTotals:

@@ -12,15 +12,16 @@ from returns.result import Failure, Success
 from foldwise.columns.class_scores import ClassScores, Probabilities, among
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels, recoded
+from foldwise.columns.logits import LogProbabilities
 from foldwise.metrics.core.definition import Definition, define_metric, definition, or_refusing
 from foldwise.metrics.core.means import mean_of_rows, mean_value, row_mean
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.shapes import RatioOfMeans, one_minus
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import Mean, keep_rows
+from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
 from foldwise.metrics.core.traits import AT_MOST_ONE, NOT_NEGATIVE, UNIT, Traits
-from foldwise.metrics.scores.class_pairs import Kept, ScoresMetric
-from foldwise.metrics.scores.losses import CERTAIN_AND_WRONG, clipped, clipped_bounds, read_clip
+from foldwise.metrics.scores.class_pairs import ScoresMetric
+from foldwise.metrics.scores.log_loss import CERTAIN_AND_WRONG, clipped, clipped_bounds, read_clip
 from foldwise.metrics.scores.readers import CLASS_SCORES, PROBABILITIES, ScoreRows
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
@@ -31,21 +32,25 @@ from foldwise.support.records import Applied
 Truth: TypeAlias = Labels[object]
 Predicted: TypeAlias = ClassScores[object]
 RowLoss: TypeAlias = Callable[[Truth, Predicted], Floats]
+Kept: TypeAlias = KeptRows[Truth, Predicted]
 ProbabilitiesMetric: TypeAlias = SummaryMetric[object, Probabilities[object]]
 
 
-def true_columns(actual: Truth, predicted: Predicted) -> Indices:
+def _true_columns(actual: Truth, predicted: Predicted) -> Indices:
     """The column of each row's true class, or -1 where the model has none."""
     return recoded(*actual.coded(), predicted.classes).astype(np.intp)
 
 
 def _true_scores(actual: Truth, predicted: Predicted) -> Numbers:
-    columns = true_columns(actual, predicted)
+    columns = _true_columns(actual, predicted)
     return np.where(columns < 0, 0, predicted.matrix[np.arange(len(actual)), columns])
 
 
 def _surprises(actual: Truth, predicted: Predicted) -> Floats:
-    return 0.0 - np.log(widened(_true_scores(actual, predicted)))
+    if not isinstance(predicted, LogProbabilities):
+        return 0.0 - np.log(widened(_true_scores(actual, predicted)))
+    columns = _true_columns(actual, predicted)
+    return 0.0 - np.where(columns < 0, -np.inf, predicted.logs[np.arange(len(actual)), columns])
 
 
 def _clipped_surprises(clip: float, actual: Truth, predicted: Predicted) -> Floats:
@@ -53,7 +58,7 @@ def _clipped_surprises(clip: float, actual: Truth, predicted: Predicted) -> Floa
 
 
 def _never_certain_and_wrong(rows: ScoreRows) -> Outcome[None]:
-    certain = _true_scores(rows.actual, rows.predicted) == 0
+    certain = np.isinf(_surprises(rows.actual, rows.predicted))
     return rows.forbid("predicted", certain, CERTAIN_AND_WRONG)
 
 
@@ -99,7 +104,7 @@ multiclass_log_loss = _MulticlassLogLoss(
 
 
 def _squared_misses(actual: Truth, predicted: Predicted) -> Floats:
-    columns = true_columns(actual, predicted)
+    columns = _true_columns(actual, predicted)
     outcomes = columns[:, np.newaxis] == np.arange(len(predicted.classes))
     misses: Floats = np.square(widened(predicted.matrix) - outcomes).sum(axis=1)
     return misses + (columns < 0)
@@ -199,7 +204,7 @@ def _credit(places: int, actual: Truth, predicted: Predicted) -> Floats:
     own, matrix = _true_scores(actual, predicted)[:, np.newaxis], predicted.matrix
     above, level = (matrix > own).sum(axis=1), (matrix == own).sum(axis=1)
     left = min(places, matrix.shape[1]) - above
-    return np.where(true_columns(actual, predicted) < 0, 0, np.clip(left / level, 0, 1))
+    return np.where(_true_columns(actual, predicted) < 0, 0, np.clip(left / level, 0, 1))
 
 
 def _all_scored(rows: ScoreRows) -> Outcome[None]:
@@ -208,7 +213,7 @@ def _all_scored(rows: ScoreRows) -> Outcome[None]:
 
 def _shortfalls(actual: Truth, predicted: Predicted) -> Floats:
     rivals = widened(predicted.matrix).copy()
-    rivals[np.arange(len(actual)), true_columns(actual, predicted)] = -np.inf
+    rivals[np.arange(len(actual)), _true_columns(actual, predicted)] = -np.inf
     shortfalls: Floats = np.maximum(1 + rivals.max(axis=1) - _true_scores(actual, predicted), 0)
     return shortfalls
 

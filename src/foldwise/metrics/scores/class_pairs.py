@@ -8,12 +8,13 @@ from math import fsum
 from typing import TypeAlias, TypeVar, overload
 
 import numpy as np
-from returns.result import Failure
+from returns.result import Failure, Result
 
 from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.labels import Labels
 from foldwise.columns.partition import split_by
-from foldwise.metrics.core.definition import definition, refusal_of
+from foldwise.columns.sameness import distinct
+from foldwise.metrics.core.definition import definition, or_refusing, refusal_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
     Metric,
@@ -21,26 +22,30 @@ from foldwise.metrics.core.protocols import (
     SummaryMetric,
     WeightedScoreFunction,
 )
-from foldwise.metrics.core.readers import Reader
-from foldwise.metrics.core.sample import renumbered
+from foldwise.metrics.core.sample import Rows, Sample, renumbered
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import KeptRows, keep_rows
+from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.scores.as_metrics import OfScores, with_positive
+from foldwise.metrics.scores.each_class import (
+    ByClass,
+    ClassRows,
+    Truth,
+    by_class,
+    classes_in,
+    has_class,
+)
 from foldwise.metrics.scores.positive_class import AwaitingPositive
 from foldwise.metrics.scores.readers import (
-    CLASS_SCORES,
-    PROBABILITIES,
-    ScoreRows,
     are_probabilities,
     read_plain_scores,
 )
-from foldwise.problems import PartFailed, TooLarge, Undefined
-from foldwise.results import Outcome, collect
-from foldwise.support.arrays import Indices, Numbers
+from foldwise.problems import BadArgument, BadColumn, PartFailed, TooLarge, Undefined
+from foldwise.results import Outcome, collect, ensure, traverse
+from foldwise.support.arrays import Indices, Numbers, joined
+from foldwise.support.options import flag
 from foldwise.support.records import Applied
 
-Kept: TypeAlias = KeptRows[Labels[object], ClassScores[object]]
 ScoresMetric: TypeAlias = SummaryMetric[object, ClassScores[object]]
 
 T = TypeVar("T")
@@ -50,24 +55,34 @@ _MOST_PAIRED_CLASSES = 1_000
 
 @overload
 def one_vs_rest(
-    function: WeightedScoreFunction[T], *, by_support: bool = False
+    function: WeightedScoreFunction[T], *, by_support: bool = False, micro: bool = False
 ) -> ScoresMetric: ...
 @overload
 def one_vs_rest(
-    function: ScoreFunction[T], *, by_support: bool = False
+    function: ScoreFunction[T], *, by_support: bool = False, micro: bool = False
 ) -> Metric[object, ClassScores[object]]: ...
-def one_vs_rest(function: OfScores, *, by_support: bool = False) -> ScoresMetric:
+def one_vs_rest(
+    function: OfScores, *, by_support: bool = False, micro: bool = False
+) -> ScoresMetric:
     """The mean of a score function over the classes in the truth, each against all the others.
 
-    Each class counts equally, or with `by_support` in proportion to its rows. It fails where the
-    function does, naming the class.
+    Each class counts equally, or with `by_support` in proportion to its rows. `micro` instead
+    scores all pairs of a row and a class together, once. The truth may be sets of labels. It fails
+    where the function does, naming the class.
 
     >>> predicted = fw.class_scores([[3, 2, 1], [1, 3, 2], [2, 1, 3]], classes=[1, 2, 3]).unwrap()
     >>> fw.one_vs_rest(fw.roc_auc)([1, 2, 3], predicted)
     <Success: 1.0>
     """
-    formula = Applied(_each_against_the_rest, (function, by_support))
-    return _over_classes(function, formula)
+    mean = Applied(_each_against_the_rest, (function, by_support))
+    both = BadArgument("by_support", "cannot go with micro, which has no mean over classes")
+    made: Outcome[ScoresMetric] = Result.do(
+        _over_classes(function, Applied(_all_pairs, function) if micro else mean)
+        for _ in flag("by_support", by_support)
+        for _ in flag("micro", micro)
+        for _ in ensure(not (micro and by_support), both)
+    )
+    return or_refusing(made)
 
 
 @overload
@@ -86,59 +101,70 @@ def one_vs_one(function: OfScores) -> ScoresMetric:
     return _over_classes(function, Applied(_each_against_each, function))
 
 
-def _over_classes(function: OfScores, formula: Callable[[Kept], Outcome[float]]) -> ScoresMetric:
+def _over_classes(
+    function: OfScores, formula: Callable[[ClassRows], Outcome[float]]
+) -> ScoresMetric:
     """Keep the rows, reading them as strictly as the function itself would."""
-    kept: Summariser[object, object, ScoreRows, Kept]
     if isinstance(function, AwaitingPositive) and refusal_of(function.metric):
         return function.metric
     strict = isinstance(function, AwaitingPositive) and are_probabilities in function.checks
-    kept = Summariser(Reader((PROBABILITIES if strict else CLASS_SCORES).source), keep_rows)
-    return definition(name_of(function), kept, formula, traits_of(function))
+    kept: Summariser[object, object, ClassRows, KeptRows[Truth, ByClass]]
+    kept = Summariser(by_class(probabilities=strict), keep_rows)
+    return definition(name_of(function), kept, Applied(on_rows, formula), traits_of(function))
 
 
-def _each_against_the_rest(settings: tuple[OfScores, bool], rows: Kept) -> Outcome[float]:
+def _each_against_the_rest(settings: tuple[OfScores, bool], rows: ClassRows) -> Outcome[float]:
     function, by_support = settings
+    classes = classes_in(rows.actual)
+    support = [rows.total(has_class(rows.actual, each)) for each in classes] if by_support else None
+    return Result.do(
+        float(np.average(values, weights=support))
+        for _ in ensure(classes, Undefined("The average", "no row has any label to average over"))
+        for values in collect(_for_class(function, label, rows) for label in classes)
+    )
 
-    def mean(sample: ScoreRows) -> Outcome[float]:
-        codes, classes = sample.actual.observed()
-        support = np.bincount(codes, sample.weights) if by_support else None
-        values = collect(_for_class(function, label, sample) for label in classes)
-        return values.map(lambda each: float(np.average(each, weights=support)))
 
-    return rows.joined().bind(mean)
+def _all_pairs(function: OfScores, rows: ClassRows) -> Outcome[float]:
+    classes = distinct((*rows.predicted.classes, *classes_in(rows.actual)))
+    marks = np.concatenate([has_class(rows.actual, label) for label in classes])
+    weights = None if rows.weights is None else np.tile(rows.weights, len(classes))
+    positions = np.tile(np.arange(len(rows)), len(classes))
+    return traverse(rows.predicted.scores_for, classes).bind(
+        lambda columns: _scored(function, Sample(marks, joined(list(columns)), weights, positions))
+    )
 
 
-def _each_against_each(function: OfScores, rows: Kept) -> Outcome[float]:
-    def mean(sample: ScoreRows) -> Outcome[float]:
-        codes, classes = sample.actual.observed()
-        if len(classes) < 2:
-            return Failure(Undefined("One-vs-one", "actual has only one class, so it has no pairs"))
-        if len(classes) > _MOST_PAIRED_CLASSES:
-            return Failure(
-                TooLarge("classes", len(classes), _MOST_PAIRED_CLASSES, "use one_vs_rest()")
-            )
-        members = split_by(codes)
-        values = collect(
-            _for_class(
-                function, classes[one], sample, np.concatenate([members[one], members[other]])
-            )
-            for one, other in permutations(range(len(classes)), 2)
-        )
-        return values.map(lambda each: fsum(each) / len(each))
-
-    return rows.joined().bind(mean)
+def _each_against_each(function: OfScores, rows: ClassRows) -> Outcome[float]:
+    if not isinstance(rows.actual, Labels):
+        return Failure(BadColumn("actual", "holds sets of labels; use one_vs_rest()"))
+    codes, classes = rows.actual.observed()
+    if len(classes) < 2:
+        return Failure(Undefined("One-vs-one", "actual has only one class, so it has no pairs"))
+    if len(classes) > _MOST_PAIRED_CLASSES:
+        return Failure(TooLarge("classes", len(classes), _MOST_PAIRED_CLASSES, "use one_vs_rest()"))
+    members = split_by(codes)
+    values = collect(
+        _for_class(function, classes[one], rows, np.concatenate([members[one], members[other]]))
+        for one, other in permutations(range(len(classes)), 2)
+    )
+    return values.map(lambda each: fsum(each) / len(each))
 
 
 def _for_class(
-    function: OfScores, label: Hashable, sample: ScoreRows, rows: Indices | None = None
+    function: OfScores, label: Hashable, rows: ClassRows, among: Indices | None = None
 ) -> Outcome[float]:
-    metric = with_positive(function, label, read_plain_scores)
-
     def score(scores: Numbers) -> Outcome[float]:
-        whole = sample.holding(sample.actual, scores)
-        chosen = whole if rows is None else whole.take(rows)
-        value = metric(chosen.actual, chosen.predicted, weights=chosen.weights)
-        return value.alt(lambda problem: renumbered(chosen, problem))
+        whole = rows.holding(rows.actual, scores)
+        chosen = whole if among is None else whole.take(among)
+        if isinstance(chosen.actual, Labels):
+            return _scored(function, chosen, label)
+        return _scored(function, chosen.holding(has_class(chosen.actual, label), chosen.predicted))
 
-    scores = sample.predicted.scores_for(label)
+    scores = rows.predicted.scores_for(label)
     return scores.bind(score).alt(lambda problem: PartFailed("class", label, problem))
+
+
+def _scored(function: OfScores, rows: Rows, positive: Hashable = True) -> Outcome[float]:
+    metric = with_positive(function, positive, read_plain_scores)
+    value = metric(rows.actual, rows.predicted, weights=rows.weights)
+    return value.alt(lambda problem: renumbered(rows, problem))

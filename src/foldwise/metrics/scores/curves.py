@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
+from foldwise.problems import BadArgument, shown
 from foldwise.support.arrays import Floats, Numbers
 from foldwise.support.records import ArrayRecord, OnDemand
 
@@ -161,10 +162,19 @@ class ThresholdCurve(Curve[ThresholdPoint]):
 def auc(curve: Sequence[RocPoint]) -> float:
     """The area under a ROC curve, by the trapezoid rule.
 
+    It returns a bare number, so for anything but a curve it raises a `BadArgument`.
+
     >>> fw.auc(fw.roc_curve([1, 0, 1, 0], [0.4, 0.4, 0.8, 0.1], positive=1).unwrap())
     0.875
     """
     if isinstance(curve, RocCurve):
         return float(np.trapezoid(curve.true_positive_rates, curve.false_positive_rates))
+    is_curve = isinstance(curve, Collection) and all(
+        hasattr(each, "true_positive_rate") for each in curve
+    )
+    if not is_curve:
+        raise BadArgument(
+            "curve", f"must be what roc_curve(...).unwrap() gives, not {shown(curve)}"
+        )
     heights = [point.true_positive_rate for point in curve]
     return float(np.trapezoid(heights, [point.false_positive_rate for point in curve]))

@@ -17,7 +17,7 @@ from foldwise.metrics.core.definition import (
 )
 from foldwise.metrics.core.finite import Value
 from foldwise.metrics.core.names import name_of, named_after
-from foldwise.metrics.core.readers import Check, T
+from foldwise.metrics.core.readers import Check, Reader, T
 from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import S, Tally
@@ -61,11 +61,14 @@ class AwaitingPositive:
         return self.given(positive, read_plain_scores)(actual, scores, weights=weights)
 
     def given(self, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
+        """The metric for this label."""
+        return self.behind(marked_for(positive, self.reading(read)))
+
+    def behind(self, reader: Reader[object, object, Marked]) -> Definition:
         """The same metric with another reader. One that has a bad setting stays as it is."""
         if refusal_of(self.metric):
             return self.metric
-        reader = marked_for(positive, self.reading(read)).requiring(*self.checks)
-        return reading_with(self.metric, reader)
+        return reading_with(self.metric, reader.requiring(*self.checks))
 
     def reading(self, read: ReadColumn[Scores]) -> ReadColumn[Scores]:
         """How to read scores by class: as probabilities, if the checks ask for those."""

@@ -12,7 +12,7 @@ from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import read_numbers
 from foldwise.metrics.core.column_pair import ColumnPair, ReadColumn
-from foldwise.metrics.core.evidence import Positive
+from foldwise.metrics.core.evidence import NamedLabel
 from foldwise.metrics.core.readers import Reader, any_labels
 from foldwise.metrics.core.sample import Sample
 from foldwise.problems import BadColumn
@@ -64,7 +64,7 @@ def scores_of(positive: Hashable, read: ReadColumn[Scores]) -> Reader[object, ob
     """Reads the true labels, and the scores of the positive class."""
     second = "scores" if read is read_plain_scores else "predicted"
     both: Reader[object, object, Sample[Labels[object], Scores]]
-    both = Reader(ColumnPair(any_labels, read, second, Positive(positive)))
+    both = Reader(ColumnPair(any_labels, read, second, (NamedLabel(positive),)))
     return both.then(Applied(_one_column, positive))
 
 

@@ -157,7 +157,7 @@ def confusion_at_threshold(
     """
     read = marked_for(positive)
     return read_threshold(threshold).bind(
-        lambda cut: tally_of(Summariser(read, Applied(_cut, cut)), actual, scores, weights)
+        lambda cut: tally_of(Summariser(read, Applied(count_at, cut)), actual, scores, weights)
     )
 
 
@@ -168,7 +168,8 @@ def score_counts(
     return tally_of(Summariser(marked_for(positive), count_scores), actual, scores, weights)
 
 
-def _cut(threshold: float | None, rows: Marked) -> ConfusionMatrix:
+def count_at(threshold: float | None, rows: Marked) -> ConfusionMatrix:
+    """The matrix when a score of `threshold` or more is flagged."""
     return COUNT_CASES(rows.holding(rows.actual, at_least(rows.predicted, threshold)))
 
 

@@ -1,0 +1,41 @@
+"""The caller's choice of what a rate of 0/0 counts as."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from foldwise.metrics.labels.confusion import ConfusionMatrix
+from foldwise.metrics.labels.formulas import Formula
+from foldwise.results import OK, Outcome
+from foldwise.support.options import real_number
+from foldwise.support.records import Applied
+
+IfZeroOverZero: TypeAlias = Literal[0, 1, "skip"]
+
+
+def read_choice(choice: object, *, may_skip: bool = True) -> Outcome[None]:
+    """0, 1 or, where there are several values to average, "skip"."""
+    skips = may_skip and isinstance(choice, str) and choice == "skip"
+    wanted = '0, 1 or "skip"' if may_skip else "0 or 1"
+    number = real_number("if_zero_over_zero", choice, wanted, lambda value: value in (0, 1))
+    return OK if skips else number.map(lambda _: None)
+
+
+def counting_as(choice: IfZeroOverZero, formula: Formula) -> Formula:
+    """The formula, with each 0/0 in it counted as 1 if that is the choice. It is then unmarked."""
+    return Applied(_with_ones, formula) if choice == 1 else formula
+
+
+@dataclass(frozen=True)
+class _Forgiving(ConfusionMatrix):
+    """Divides as `inner` does, which may be many matrices at once, but never by 0."""
+
+    inner: ConfusionMatrix
+
+    def ratio(self, part: float, whole: float) -> float:
+        return self.inner.ratio(part * (whole != 0) + (whole == 0), whole + (whole == 0))
+
+
+def _with_ones(formula: Formula, matrix: ConfusionMatrix) -> float | Outcome[float]:
+    return formula(_Forgiving(*matrix.cells, matrix))

@@ -1,0 +1,72 @@
+"""Truth and scores by class, one label a row or several, as a yes-or-no question a class."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+import numpy as np
+from returns.result import Success
+
+from foldwise.columns.class_scores import ClassScores
+from foldwise.columns.encoding import in_order
+from foldwise.columns.label_scores import LabelScores
+from foldwise.columns.label_sets import LabelSets, read_labels_or_sets
+from foldwise.columns.labels import Labels
+from foldwise.columns.read_labels import same_kind
+from foldwise.metrics.core.column_pair import ColumnPair
+from foldwise.metrics.core.evidence import labels_in
+from foldwise.metrics.core.readers import Reader
+from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.scores.readers import read_class_scores, read_probabilities
+from foldwise.problems import BadColumn
+from foldwise.results import OK, Outcome, ensure
+from foldwise.support.arrays import Mask, totals_by
+
+Truth: TypeAlias = Labels[object] | LabelSets[object]
+ByClass: TypeAlias = ClassScores[object] | LabelScores[object]
+ClassRows: TypeAlias = Sample[Truth, ByClass]
+
+
+def by_class(*, probabilities: bool) -> Reader[object, object, ClassRows]:
+    """Reads labels or sets of labels, and a score or else a probability for each class."""
+    pair = ColumnPair(read_labels_or_sets, _read_by_class, alike=False)
+    read: Reader[object, object, ClassRows] = Reader(pair)
+    return read.requiring(_of_one_kind, *([_are_probabilities] if probabilities else []))
+
+
+def classes_in(truth: Truth) -> tuple[object, ...]:
+    """The classes that occur, and those that `label_sets` was told of."""
+    if isinstance(truth, Labels):
+        return truth.observed()[1]
+    return in_order((*truth.declared, *truth.members.observed()[1]))
+
+
+def has_class(truth: Truth, label: object) -> Mask:
+    """Which rows have this label, or have it in their set."""
+    if isinstance(truth, Labels):
+        return truth.matches(label)
+    found = np.flatnonzero(truth.members.matches(label))
+    owners = np.searchsorted(truth.starts, found, side="right") - 1
+    return totals_by(owners, len(truth)).astype(bool)
+
+
+def _read_by_class(argument: str, values: object) -> Outcome[ByClass]:
+    return (
+        Success(values) if isinstance(values, LabelScores) else read_class_scores(argument, values)
+    )
+
+
+def _of_one_kind(rows: ClassRows) -> Outcome[None]:
+    truth, classes = labels_in(rows.actual), rows.predicted.classes
+    return same_kind("predicted", classes[0], "actual", truth[0]) if truth and classes else OK
+
+
+def _are_probabilities(rows: ClassRows) -> Outcome[None]:
+    """A set's probabilities need not add up to 1, so any scores from 0 to 1 are taken for them."""
+    predicted = rows.predicted
+    if isinstance(predicted, LabelScores):
+        reason = "holds raw scores; train with from_probabilistic_estimator()"
+        return ensure(predicted.are_probabilities, BadColumn("predicted", reason))
+    if isinstance(rows.actual, LabelSets):
+        return OK
+    return read_probabilities("predicted", predicted).map(lambda _: None)
