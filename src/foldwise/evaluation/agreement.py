@@ -9,6 +9,7 @@ import numpy as np
 from returns.result import Failure, Result
 
 from foldwise.columns.containers import is_sparse
+from foldwise.columns.sameness import identities
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import fits_truth
@@ -65,7 +66,8 @@ def same_cells(first: Any, second: Any) -> bool:  # Any: the containers are the 
         plain = type(first) is type(second) is np.ndarray and first.dtype.kind in "biufU"
         if plain and (first.dtype, first.shape) == (second.dtype, second.shape):
             return np.array_equal(first, second)
-        return cells_of(first) == cells_of(second)
+        one, other = cells_of(first), cells_of(second)
+        return one == other or identities(one) == identities(other)  # A day has many spellings.
 
     return first is second or guarded("Comparing", compare).value_or(False)
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from returns.pipeline import flow
 from returns.pointfree import bind
-from returns.result import Failure, Success
+from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.evaluation.experiment import Data, among_all, in_fold, prepare
@@ -46,7 +46,10 @@ def iter_cross_validate(
     >>> next(fw.iter_cross_validate(fw.predict_mean, [[0]] * 3, [1, 2, 4], folds, fw.max_error))
     <Success: 2.0>
     """
-    match cases(prepare(x, y, folds, [metric])):
+    prepared = Result.do(
+        (owned, sound) for data, sound in prepare(x, y, folds, [metric]) for owned in data.owned()
+    )
+    match cases(prepared):
         case Failure(problem):
             yield Failure(problem)
         case Success((data, sound)):

@@ -20,7 +20,7 @@ from foldwise.columns.rows import join_rows, take_rows
 from foldwise.estimates import NO_INTERVALS, Interval
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.display import evaluation_columns, evaluation_table
-from foldwise.evaluation.experiment import Data, fits_truth, in_fold
+from foldwise.evaluation.experiment import Data, fits_truth, in_fold, unshared
 from foldwise.evaluation.fold_result import FoldResult, scores_on
 from foldwise.evaluation.predictions import prediction_columns
 from foldwise.metrics.core.finite import Score
@@ -128,7 +128,9 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             return Failure(Undefined("One prediction for each row", reason))
         actual, weights = self._data.truth(rows)
         joined = join_rows([result.predicted for result in self.results])
-        return joined.map(lambda all: HeldOut(rows, actual, take_rows(all, order), weights))
+        return joined.map(
+            lambda all: HeldOut(rows, unshared(actual), unshared(take_rows(all, order)), weights)
+        )
 
     def predictions(self) -> Outcome[dict[str, list[Any]]]:  # Any: as for `to_dict`.
         """Columns for a data frame, with a row for each time that a fold held a row out.

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic
 
-from returns.result import Result, Success
+from returns.result import Result
 from typing_extensions import TypeVar
 
 from foldwise.columns.alignment import same_length
 from foldwise.columns.column import Column
+from foldwise.columns.ownership import owned
 from foldwise.columns.rows import copy_rows, count_rows, has_rows, take_rows
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.scoring import accepts_truth, usable
@@ -55,12 +56,20 @@ class Data(Generic[X_co, T_co]):
         return count_rows("y", self.y).value_or(0)  # A sparse matrix has no len().
 
     def train(self, trainer: Trainer[X_co, T_co, P], rows: Indices) -> Outcome[Predictor[X_co, P]]:
-        def taken() -> tuple[X_co, Column[T_co], RowContext | None]:
-            x, y = take_rows(self.x, rows), take_rows(self.y, rows)
-            return x, y, context_rows(self.context, rows)
+        return self.train_on(trainer, lambda: rows)
 
-        cut = within_fold(trainer, rows, self.n_rows)
-        return guarded(_TAKING, taken).bind(lambda part: fit(cut, *part)).alt(among_all(rows))
+    def train_on(
+        self, trainer: Trainer[X_co, T_co, P], find_rows: Callable[[], Indices]
+    ) -> Outcome[Predictor[X_co, P]]:
+        """The positions are as large as a column, so they are not held through the fit."""
+
+        def taken(rows: Indices) -> Callable[[], Outcome[Predictor[X_co, P]]]:
+            x, y = take_rows(self.x, rows), unshared(take_rows(self.y, rows))
+            context = context_rows(self.context, rows)
+            return partial(fit, within_fold(trainer, rows, self.n_rows), x, y, context)
+
+        fitted = guarded(_TAKING, lambda: taken(find_rows())).bind(lambda start: start())
+        return fitted.alt(lambda problem: _renumbered(find_rows(), problem))
 
     def predict(self, predictor: Predictor[X_co, P], rows: Indices) -> Outcome[P]:
         return (
@@ -73,13 +82,18 @@ class Data(Generic[X_co, T_co]):
     def truth(self, rows: Indices) -> tuple[Column[T_co], Floats | None]:
         return take_rows(self.y, rows), None if self.weights is None else self.weights.take(rows)
 
+    def owned(self) -> Outcome[Data[X_co, T_co]]:
+        """With a truth that the caller can no longer change."""
+        return _copied(self.y, self.n_rows).map(lambda y: replace(self, y=y))
+
     def kept(self) -> Outcome[Data[None, T_co]]:
         """What an evaluation keeps: copies of all but the features, which may be large."""
-        context, rows = self.context or RowContext(), self.n_rows
+        context = self.context or RowContext()
         return Result.do(
-            Data(None, self.y, self.weights, RowContext(groups=groups, times=times))
-            for groups in _copied(context.groups, rows)
-            for times in _copied(context.times, rows)
+            Data(None, y, self.weights, RowContext(groups=groups, times=times))
+            for y in _copied(self.y, self.n_rows)
+            for groups in _copied(context.groups, self.n_rows)
+            for times in _copied(context.times, self.n_rows)
         )
 
 
@@ -93,9 +107,8 @@ def prepare(
 ) -> Outcome[tuple[Data[X, T], Folds]]:
     """Find all that can be found wrong before anything is trained."""
     return Result.do(
-        (Data(x, truth, None if scoring is None else scoring.copy(), context), sound)
+        (Data(x, y, None if scoring is None else scoring.copy(), context), sound)
         for rows in training_rows(x, y, context, weights=weights)
-        for truth in _copied(y, rows)
         for sound in checked_folds(folds, rows)
         for scoring in some_weights(weights)
         for _ in context_weights(context)
@@ -106,6 +119,12 @@ def prepare(
 def fits_truth(metric: Metric[T, P], y: Column[T], *, weighted: bool) -> Outcome[None]:
     """Check a metric, and its positive label, against all of the truth."""
     return usable(metric, weighted=weighted).bind(lambda _: accepts_truth(metric, "y", y))
+
+
+def unshared(taken: P) -> P:
+    """Rows that were taken from a column, with copies of any cells that could be changed."""
+    holds_objects = isinstance(taken, list | tuple) or str(getattr(taken, "dtype", "")) == "object"
+    return copy_rows(taken, count_rows("rows", taken).value_or(0)) if holds_objects else taken
 
 
 def in_fold(number: int, n_folds: int) -> Callable[[Problem], Problem]:
@@ -129,9 +148,9 @@ def _renumbered(rows: Indices, problem: Problem) -> Problem:
 
 
 def _one_each(predicted: P, rows: int) -> Outcome[P]:
-    """A copy, in case the predictor reuses its buffer. A record of the user's own is left be."""
+    """A copy, in case the predictor reuses its buffer. A record of the user's own has no length."""
     if not has_rows(predicted):
-        return Success(predicted)
+        return guarded(_TAKING, lambda: owned(predicted))
     return Result.do(
         copy
         for length in count_rows("predicted", predicted)

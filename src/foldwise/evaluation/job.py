@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Generic, TypeAlias, TypeVar
@@ -37,12 +37,14 @@ class Job(Generic[X, T, P]):
     keep_predictors: bool = False
     checkpoint: Checkpoint | None = None
 
-    def run(self, data: Data[X, T], fold: Fold) -> Outcome[Finished[P]]:
+    def run(self, data: Data[X, T], build: Callable[[], Fold]) -> Outcome[Finished[P]]:
         started = perf_counter()
+        fitted = data.train_on(self.trainer, lambda: build().train)
+        seconds, fold = perf_counter() - started, build()
         return Result.do(
             (self.scored(trial, data, fold, predictor), trial if self.checkpoint else None)
-            for predictor in data.train(self.trainer, fold.train)
-            for trial in self._tried(predictor, perf_counter() - started, data, fold)
+            for predictor in fitted
+            for trial in self._tried(predictor, seconds, data, fold)
         )
 
     def scored(

@@ -5,19 +5,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
-from copy import copy
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from returns.result import Result
 
+from foldwise.columns.boxes import contents, is_box_type
 from foldwise.columns.class_scores import ClassScores, Probabilities
-from foldwise.columns.containers import is_sparse, is_table, table_columns
+from foldwise.columns.containers import is_records, is_sparse, is_table, native, table_columns
 from foldwise.columns.label_scores import LabelScores
 from foldwise.columns.labels import plain
+from foldwise.columns.ownership import owned
 from foldwise.columns.rows import has_rows
+from foldwise.columns.sameness import by_identity, identity_of
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome, ensure, guarded
 from foldwise.support.arrays import Array, Floats, Indices
@@ -49,30 +51,27 @@ def prediction_columns(
 
 def cells_of(column: Any) -> list[Any]:
     """A fresh value for each row. A matrix's row is a list, and a data frame's is a dict."""
-    if is_table(column):
+    column = column if isinstance(column, Sequence) else native(column)
+    if is_table(column) or is_records(column):
         return _records(table_columns(column))
     if is_sparse(column):
         return cells_of(column.toarray())
     if isinstance(column, np.ndarray):
-        return _from_array(np.asanyarray(column) if np.ma.isMA(column) else np.asarray(column))
+        return _from_array(column if np.ma.isMA(column) else np.asarray(column))
     for method in ("to_pylist", "to_list"):  # Arrow's, and that of pandas and polars.
         if hasattr(column, method):
-            return list(map(_cell, getattr(column, method)()))
-    if hasattr(column, "__array__") and not isinstance(column, Sequence):
-        return _from_array(np.asarray(column))
-    return list(map(_cell, column))
+            return _fresh(getattr(column, method)())
+    return _fresh(list(column))
 
 
 def _from_array(array: Array) -> list[Any]:
-    if array.dtype.names:
-        return _records([(name, array[name]) for name in array.dtype.names])
     if array.shape[1:] == (1,):
         return _from_array(array[:, 0])
     if array.dtype.kind in "Mm" and np.datetime_data(array.dtype)[0] == "ns":
         coarse = array.astype(f"{array.dtype.kind}8[us]")  # `tolist` would give bare integers.
         return coarse.tolist() if np.array_equal(coarse, array) else list(array)
     cells: list[Any] = array.tolist()
-    return list(map(_cell, cells)) if array.dtype == object else cells
+    return _fresh(cells) if array.dtype == object else cells
 
 
 def _records(columns: list[tuple[Any, Any]]) -> list[Any]:
@@ -83,12 +82,13 @@ def _records(columns: list[tuple[Any, Any]]) -> list[Any]:
     return [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
 
 
+def _fresh(cells: list[Any]) -> list[Any]:
+    return cells if set(map(type, cells)) <= {str, int, float, bool} else list(map(_cell, cells))
+
+
 def _cell(value: Any) -> Any:
-    if type(value) in (str, int, float):
-        return value
-    if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
-        return cells_of(value)
-    return copy(value) if isinstance(value, Set | Mapping) else plain(value)
+    opened = contents(value) if is_box_type(type(value)) else value
+    return cells_of(opened) if isinstance(opened, list | np.ndarray) else owned(plain(opened))
 
 
 def _score_columns(parts: Sequence[object]) -> dict[str, list[Any]]:
@@ -96,12 +96,14 @@ def _score_columns(parts: Sequence[object]) -> dict[str, list[Any]]:
     scored = [part for part in parts if isinstance(part, ClassScores | LabelScores)]
     if len(scored) < len(parts):
         return {}
-    classes = dict.fromkeys(label for part in scored for label in part.classes)
-    columns: dict[object, list[Any]] = {label: [] for label in classes}
+    classes = by_identity(label for part in scored for label in part.classes)
+    columns: dict[object, list[Any]] = {identity: [] for identity in classes}
     for part in scored:
-        known = dict(zip(part.classes, part.matrix.T.tolist(), strict=True))
+        known = dict(zip(map(identity_of, part.classes), part.matrix.T.tolist(), strict=True))
         chances = isinstance(part, Probabilities) or getattr(part, "are_probabilities", False)
         unseen = [0.0 if chances else None] * len(part)
-        for label, column in columns.items():
-            column += known.get(label, unseen)
-    return {f"score_{label_text(label)}": column for label, column in columns.items()}
+        for identity, column in columns.items():
+            column += known.get(identity, unseen)
+    return {
+        f"score_{label_text(classes[identity])}": column for identity, column in columns.items()
+    }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
 from typing import TypeVar
@@ -13,10 +13,11 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data, in_fold
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.job import Finished, Job
+from foldwise.evaluation.parking import parked
 from foldwise.evaluation.resuming import Shelf
 from foldwise.evaluation.workers import as_they_finish, worker_count
 from foldwise.problems import Problem
-from foldwise.results import OK, Outcome, attempt, problem_in
+from foldwise.results import OK, Outcome, attempt, cases
 from foldwise.splits.folds import Folds
 from foldwise.support.progress import tracked
 
@@ -32,12 +33,12 @@ def run(
     return Result.do(
         Evaluation(folds, results, kept, job.metrics)
         for workers in worker_count(n_jobs)
-        for kept in data.kept()
         for shelf in (job.checkpoint._open(job.trainer, data, folds) if job.checkpoint else OK)
         # A worker that dies, or a value that cannot be sent to one, surfaces as an exception.
         for results in attempt(
             "Running the folds", partial(_results, job, data, folds, shelf, workers, progress)
         )
+        for kept in data.kept()  # Last, so that these copies are no part of any fit's peak.
     )
 
 
@@ -52,28 +53,33 @@ def _results(
     """After a failure no more folds are handed out, and those in flight are finished and kept."""
     done = dict(_reused(job, data, folds, shelf)) if shelf else {}
     problems: dict[int, Problem] = {}
+
+    def settle(numbered: tuple[int, Outcome[Finished[P]]]) -> None:
+        number, finished = numbered
+        match cases(finished.bind(partial(_shelved, shelf, number))):
+            case Success(result):
+                done[number] = parked(result)
+            case Failure(problem):
+                problems[number] = in_fold(number, len(folds))(problem)
+
     missing = [number for number in range(len(folds)) if number not in done]
     wanted = takewhile(lambda _: not problems, missing)
     finishing = as_they_finish(job.run, data, folds, wanted, n_jobs, len(missing))
-    for number, finished in tracked(finishing, total=len(missing), unit="fold", show=progress):
-        result = finished.bind(partial(_shelved, shelf, number))
-        if problem := problem_in(result):
-            problems[number] = problem
-        else:
-            done[number] = result.unwrap()
+    for _ in tracked(map(settle, finishing), total=len(missing), unit="fold", show=progress):
+        pass
     if problems:
-        return Failure(in_fold(min(problems), len(folds))(problems[min(problems)]))
-    return Success(tuple(done[number] for number in range(len(folds))))
+        return Failure(problems[min(problems)])
+    return Success(tuple(done.pop(number)() for number in range(len(folds))))
 
 
 def _reused(
     job: Job[X, T, P], data: Data[X, T], folds: Folds, shelf: Shelf
-) -> Iterator[tuple[int, FoldResult[P]]]:
+) -> Iterator[tuple[int, Callable[[], FoldResult[P]]]]:
     """Scores are worked out afresh, so the metrics may have changed."""
     for number in range(len(folds)):
         trial = shelf.fetch(number)
         if trial and (trial.seen is not None or not job.training_scores):
-            yield number, job.scored(trial, data, folds[number], None)
+            yield number, parked(job.scored(trial, data, folds[number], None))
 
 
 def _shelved(shelf: Shelf | None, number: int, finished: Finished[P]) -> Outcome[FoldResult[P]]:

@@ -28,7 +28,7 @@ X = TypeVar("X")
 T = TypeVar("T")
 R = TypeVar("R")
 
-Work: TypeAlias = Callable[[Data[X, T], Fold], R]
+Work: TypeAlias = Callable[[Data[X, T], Callable[[], Fold]], R]
 
 _MOST_JOBS = 10_000
 
@@ -56,7 +56,7 @@ def as_they_finish(
 ) -> Iterator[tuple[int, R]]:
     """Each fold's number and result. `numbers`, `most` of them, are drawn as workers come free."""
     if n_jobs == 1 or not most:
-        return ((number, work(data, folds[number])) for number in numbers)
+        return map(partial(_numbered, work, data, folds), numbers)
     from joblib import effective_n_jobs
     from joblib.parallel import get_active_backend
 
@@ -70,7 +70,7 @@ def as_they_finish(
 
 
 def _numbered(work: Work[X, T, R], data: Data[X, T], folds: Folds, number: int) -> tuple[int, R]:
-    return number, work(data, folds[number])
+    return number, work(data, lambda: folds[number])
 
 
 def _from_columns(
@@ -82,7 +82,7 @@ def _from_columns(
     number: int,
     fold: Fold,
 ) -> tuple[int, R]:
-    return number, work(Data(x, y, weights, context), fold)
+    return number, work(Data(x, y, weights, context), lambda: fold)
 
 
 def _joblib() -> Any:  # Any: a module, with joblib's `Parallel` and `delayed`.

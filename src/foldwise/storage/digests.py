@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import hashlib
 import pickle
+from collections.abc import Sequence
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from foldwise.columns.containers import is_from, is_sparse
+from foldwise.columns.containers import is_from, is_pandas, is_sequence, is_sparse, native
 from foldwise.storage.frames import library_of, named_columns, values_of
 from foldwise.support.arrays import Array, blocks
 
@@ -65,10 +66,12 @@ def _of_data(value: Any) -> tuple[object, ...] | None:
     if is_from(value, "pandas", "Index"):
         return "index", values_of(value)
     if library := library_of(value):
-        columns = [(name, _type_of(each), values_of(each)) for name, each in named_columns(value)]
+        columns = [
+            (name, _type_of(each), values_of(each)) for name, each in named_columns(native(value))
+        ]
         return library, columns, value.index if library == "pandas" else None
-    if hasattr(type(value), "__array__") and not isinstance(value, np.ndarray | np.generic):
-        return "array", np.asarray(value)
+    if is_sequence(value) and not isinstance(value, Sequence | np.ndarray) and not is_pandas(value):
+        return type(value).__name__, native(value)  # A tensor would pickle its address.
     return None
 
 

@@ -1,4 +1,4 @@
-"""The columns and tables of pandas, polars and Arrow, taken apart and put together again.
+"""The containers of pandas, polars, Arrow and PyTorch, taken apart and put together again.
 
 Loading imports nothing. A program that has not imported the library cannot use its containers,
 and gets NumPy arrays. `Any` is the honest type here: these libraries are optional.
@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.columns.containers import is_from, is_table, table_columns
+from foldwise.columns.containers import is_from, is_records, is_table, table_columns
 from foldwise.results import guarded
 from foldwise.support.arrays import Array
+from foldwise.support.precision import was_bfloat16
 
 _CLASSES = {
     "pandas": ("Series", "DataFrame"),
@@ -29,9 +30,9 @@ def library_of(value: object) -> str | None:
 
 def named_columns(value: Any) -> list[tuple[object, Any]]:
     """The name and the column, for each column of a table or a record array, or for a lone one."""
-    if isinstance(value, np.ndarray):
-        return [(name, value[name]) for name in value.dtype.names or ()]
-    return table_columns(value) if is_table(value) else [(getattr(value, "name", None), value)]
+    if is_table(value) or is_records(value):
+        return table_columns(value)
+    return [(getattr(value, "name", None), value)]
 
 
 def values_of(column: Any) -> Array | list[object]:
@@ -81,6 +82,14 @@ def _in_numpy(table: bool, columns: list[Any]) -> Array:
     if names == list(range(len(names))):
         return np.column_stack(arrays)
     return np.asarray(np.rec.fromarrays(arrays, names=list(map(str, names))))  # type: ignore[call-overload]
+
+
+def as_tensor(array: Array) -> object:
+    """A PyTorch tensor in main memory, if PyTorch is in use."""
+    torch = sys.modules.get("torch")
+    if torch is None:
+        return array
+    return torch.asarray(array.copy(), dtype=torch.bfloat16 if was_bfloat16(array) else None)
 
 
 def as_array(values: Array | list[object]) -> Array:

@@ -10,9 +10,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from foldwise.storage.frames import as_array, rebuilt
+import numpy as np
+
+from foldwise.storage.frames import as_array, as_tensor, rebuilt
 from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
 from foldwise.support.arrays import Array
+from foldwise.support.precision import BFLOAT16
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,10 @@ class Reader:
                 return self._rows(*content)[0]
             case "objects":
                 return as_array(self.value(content[0])).reshape(content[1])
+            case "bfloat16":
+                return np.asarray(self.value(content)).view(BFLOAT16)
+            case "torch":
+                return as_tensor(np.asanyarray(self.value(content)))
             case "dict":
                 return dict(zip(*self.value(content), strict=True))
             case "sparse":

@@ -14,13 +14,16 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.columns.containers import a_kind, is_from, is_missing, is_sparse, is_table
-from foldwise.problems import BadColumn, shown
+from foldwise.columns.cells import is_missing
+from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table, native
+from foldwise.problems import BadColumn, a_kind, shown
 from foldwise.results import guarded
 from foldwise.storage.frames import library_of, named_columns, values_of
 from foldwise.storage.pools import Pools
 from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
 from foldwise.support.arrays import Array
+from foldwise.support.precision import was_bfloat16
+from foldwise.support.tensors import as_numpy
 
 _AS_THEY_ARE = frozenset({type(None), bool, int, str})
 _ATOM_TAGS = {spelling.kind: tag for tag, spelling in ATOMS.items()}
@@ -61,23 +64,27 @@ class Writer:
 
     def _container(self, value: Any) -> object:
         if isinstance(value, np.ndarray):
-            return self._array(value)
+            return self._array(native(value))
         if isinstance(value, Mapping):
             return {"dict": [self._list(list(value)), self._list(list(value.values()))]}
         if isinstance(value, Set):
             return self.value(frozenset(value))
         if library_of(value):
-            return self._columns(value)
+            return self._columns(native(value))
         if is_sparse(value):
             rows = value.tocsr()
             parts = map(self.value, (rows.data, rows.indices, rows.indptr))
             is_matrix = is_from(value, "scipy.sparse", "spmatrix")
             return {"sparse": [*parts, list(map(int, rows.shape)), is_matrix]}
+        if is_from(value, "torch", "Tensor"):
+            return {"torch": self._array(as_numpy(value))}
         return self._foreign(value)
 
     def _array(self, array: Array) -> object:
         if array.dtype.names:
             return self._columns(array)
+        if was_bfloat16(array):
+            return {"bfloat16": self._array(array.view(array.dtype.str))}
         if not array.ndim:
             return self.value(array[()])
         if array.dtype.kind in _NATIVE and not np.ma.is_masked(array):
@@ -109,8 +116,8 @@ class Writer:
             value, "pandas.api.extensions", "ExtensionArray"
         ):
             return self.value(values_of(value))
-        if hasattr(value, "__array__") and not isinstance(value, np.generic):
-            return self._array(np.asarray(value))
+        if is_sequence(value) and not isinstance(value, list | tuple):  # Those are subclasses.
+            return self.value(native(value))
         raise BadColumn(self.role, _refusal(value))
 
 
