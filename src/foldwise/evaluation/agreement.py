@@ -12,7 +12,6 @@ from foldwise.columns.containers import is_sparse
 from foldwise.columns.sameness import identities
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.evaluation.experiment import fits_truth
 from foldwise.evaluation.predictions import cells_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.scoring import same_metric
@@ -48,12 +47,12 @@ def given(
     evaluation: Evaluation[T, P], name: str, metric: Metric[T, P]
 ) -> Outcome[Evaluation[T, P]]:
     """The evaluation with this metric under a name that it has, if that gives the same scores."""
-    candidate = replace(evaluation, _metrics=FrozenMapping({**evaluation._metrics, name: metric}))
+    bare = replace(evaluation, _metrics=FrozenMapping())
     return Result.do(
-        candidate
+        replace(evaluation, _metrics=FrozenMapping({**evaluation._metrics, name: metric}))
         for _ in evaluation._known(name)
-        for _ in fits_truth(metric, evaluation._truth, weighted=evaluation._weights is not None)
-        for _ in _reproduces(candidate, name)
+        for again in bare.with_metric(name, metric)
+        for _ in _reproduces(evaluation, again, name)
     )
 
 
@@ -72,11 +71,11 @@ def same_cells(first: Any, second: Any) -> bool:  # Any: the containers are the 
     return first is second or guarded("Comparing", compare).value_or(False)
 
 
-def _reproduces(evaluation: Evaluation[T, P], name: str) -> Outcome[None]:
+def _reproduces(evaluation: Evaluation[T, P], again: Evaluation[T, P], name: str) -> Outcome[None]:
     stored = [result.scores[name] for result in evaluation.results]
     slack = _ROUNDING * max(abs(each.value_or(0.0)) for each in stored)
-    for number, (result, old) in enumerate(zip(evaluation.results, stored, strict=True)):
-        new = evaluation._score(name, result.test, result.predicted).map(lambda score: score.value)
+    for number, old in enumerate(stored):
+        new = again.results[number].scores[name]
         gap = abs(new.value_or(0.0) - old.value_or(0.0))
         if is_success(new) != is_success(old) or gap > slack:
             reason = (

@@ -10,9 +10,8 @@ from returns.pointfree import bind
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
-from foldwise.evaluation.experiment import Data, among_all, in_fold, prepare
+from foldwise.evaluation.experiment import Data, in_fold, prepare
 from foldwise.metrics.core.protocols import Metric
-from foldwise.metrics.core.scoring import score_one
 from foldwise.results import Outcome, cases, collect
 from foldwise.splits.folds import Fold
 from foldwise.training.types import Predictor, Trainer
@@ -63,14 +62,15 @@ def score_fold(
     """Train, predict, score: each step runs only if the one before it succeeded."""
 
     def train(trainer: Trainer[X, T, P]) -> Outcome[Predictor[X, P]]:
-        return data.train(trainer, fold.train)
+        return data.train(trainer, lambda: fold.train)
 
     def predict(predictor: Predictor[X, P]) -> Outcome[P]:
         return data.predict(predictor, fold.test)
 
     def score(predicted: P) -> Outcome[float]:
-        actual, weights = data.truth(fold.test)
-        scored = score_one(metric, actual, predicted, weights, within=data.y)
-        return scored.map(lambda each: each.value).alt(among_all(fold.test))
+        truth = data.actual(metric, fold.test, lambda: fold.train)
+        return truth.bind(lambda actual: data.score(metric, fold.test, actual, predicted)).map(
+            lambda scored: scored.value
+        )
 
     return flow(trainer, train, bind(predict), bind(score))

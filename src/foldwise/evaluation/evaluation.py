@@ -6,6 +6,7 @@ import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import starmap
 from typing import Any, Generic
 
 import numpy as np
@@ -21,9 +22,9 @@ from foldwise.estimates import NO_INTERVALS, Interval
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.display import evaluation_columns, evaluation_table
 from foldwise.evaluation.experiment import Data, fits_truth, in_fold, unshared
-from foldwise.evaluation.fold_result import FoldResult, scores_on
+from foldwise.evaluation.fold_result import FoldResult, to_keep
 from foldwise.evaluation.predictions import prediction_columns
-from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.history import view_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Undefined, shown
@@ -37,7 +38,6 @@ from foldwise.training.types import RowContext
 
 G = TypeVar("G")
 T = TypeVar("T")
-P = TypeVar("P")
 T_co = TypeVar("T_co", covariant=True)
 P_co = TypeVar("P_co", covariant=True, default=Column[T_co])
 
@@ -119,18 +119,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     def out_of_fold(self) -> Outcome[HeldOut[T_co, P_co]]:
         """Each held-out row's prediction, in row order. It fails if a row was held out twice."""
-        _, tested = self._tested()
-        order = np.argsort(tested)
-        rows = read_only(tested[order])
-        twice = first_true(rows[1:] == rows[:-1])
-        if twice is not None:
-            reason = f"row {rows[twice]} is held out more than once; use the mean over the folds"
-            return Failure(Undefined("One prediction for each row", reason))
-        actual, weights = self._data.truth(rows)
-        joined = join_rows([result.predicted for result in self.results])
-        return joined.map(
-            lambda all: HeldOut(rows, unshared(actual), unshared(take_rows(all, order)), weights)
-        )
+        return self._held_out(take_rows(self._truth, self._tested()[1]))
 
     def predictions(self) -> Outcome[dict[str, list[Any]]]:  # Any: as for `to_dict`.
         """Columns for a data frame, with a row for each time that a fold held a row out.
@@ -149,42 +138,48 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     def pooled(self, name: str) -> Outcome[float]:
         """The metric once, on all held-out rows. For AUC, this mixes different models' scores."""
-        return (
-            self._metric(name)
-            .bind(lambda _: self.out_of_fold())
-            .bind(lambda held: self._score(name, held.rows, held.predicted))
-            .map(_value)
+        return Result.do(
+            score.value
+            for metric in self._metric(name)
+            for held in self._actual(name).bind(self._held_out)
+            for score in self._data.score(metric, held.rows, held.actual, held.predicted)
         )
 
     def by_subgroup(self, name: str, subgroups: Column[G]) -> Outcome[Mapping[G, Outcome[float]]]:
         """The pooled score within each subgroup. `subgroups` has a label for every row of `y`."""
+
+        def score(
+            metric: Metric[T_co, P_co], held: HeldOut[T_co, P_co], part: Indices
+        ) -> Outcome[float]:
+            actual, predicted = take_rows(held.actual, part), take_rows(held.predicted, part)
+            scored = self._data.score(metric, held.rows[part], actual, predicted)
+            return scored.map(lambda each: each.value)
+
         return Result.do(
             FrozenMapping(
-                (
-                    label,
-                    self._score(name, held.rows[part], take_rows(held.predicted, part)).map(_value),
-                )
+                (label, score(metric, held, part))
                 for label, part in members_of(labels.take(held.rows))
             )
-            for _ in self._metric(name)
+            for metric in self._metric(name)
             for labels in read_labels("subgroups", subgroups)
             for _ in same_length(y=self._n_rows(), subgroups=len(labels))
             for _ in same_order(y=self._data.y, subgroups=subgroups)
-            for held in self.out_of_fold()
+            for held in self._actual(name).bind(self._held_out)
         )
 
     def with_metric(self, name: str, metric: Metric[T_co, P_co]) -> Outcome[Evaluation[T_co, P_co]]:
         """This evaluation with one more metric, scored on the kept predictions without training."""
 
-        def rescored(result: FoldResult[P_co]) -> FoldResult[P_co]:
-            added = scores_on({name: metric}, self._data, result.test, result.predicted)
-            return replace(result, _scores=FrozenMapping({**result._scores, **added}))
+        def rescored(number: int, result: FoldResult[P_co]) -> FoldResult[P_co]:
+            trained = partial(self._trained, number)
+            added = self._data.scores({name: metric}, result.test, result.predicted, trained)
+            return replace(result, _scores=to_keep({**result._scores, **added}))
 
         unusable = BadArgument("name", f"must be text that names no metric yet, not {shown(name)}")
         return Result.do(
             replace(
                 self,
-                results=tuple(map(rescored, self.results)),
+                results=tuple(starmap(rescored, enumerate(self.results))),
                 _metrics=FrozenMapping({**self._metrics, name: metric}),
             )
             for _ in ensure(isinstance(name, str) and name not in self.names, unusable)
@@ -236,8 +231,32 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         held = self._known(name).map(lambda _: self._metrics[name])
         return held.bind(lambda it: Failure(it.problem) if isinstance(it, Absent) else Success(it))
 
-    def _score(self: Evaluation[T, P], name: str, rows: Indices, predicted: P) -> Outcome[Score]:
-        return scores_on({name: self._metrics[name]}, self._data, rows, predicted)[name]
+    def _trained(self, number: int) -> Indices:
+        return self.folds[number].train
+
+    def _actual(self, name: str) -> Outcome[Column[T_co]]:
+        """The truth that a metric is handed, for each of the rows of `_tested`."""
+        if view_of(self._metrics[name]) is None:
+            return Success(take_rows(self._truth, self._tested()[1]))
+        return collect(
+            self._data.actual(self._metrics[name], result.test, partial(self._trained, number))
+            for number, result in enumerate(self.results)
+        ).bind(join_rows)
+
+    def _held_out(self, actual: Column[T]) -> Outcome[HeldOut[T, P_co]]:
+        """The predictions, and a truth for each of the rows of `_tested`, in row order."""
+        _, tested = self._tested()
+        order = np.argsort(tested)
+        rows = read_only(tested[order])
+        twice = first_true(rows[1:] == rows[:-1])
+        if twice is not None:
+            reason = f"row {rows[twice]} is held out more than once; use the mean over the folds"
+            return Failure(Undefined("One prediction for each row", reason))
+        truth, weights = unshared(take_rows(actual, order)), self._data.weights_at(rows)
+        joined = join_rows([result.predicted for result in self.results])
+        return joined.map(
+            lambda all: HeldOut(rows, truth, unshared(take_rows(all, order)), weights)
+        )
 
     def _gathered(
         self, scores: list[Outcome[float]], skip_failed: bool = False
@@ -245,7 +264,3 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         named = [score.alt(in_fold(number, len(scores))) for number, score in enumerate(scores)]
         standing = [score for score in named if not problem_in(score)] if skip_failed else []
         return collect(standing or named)
-
-
-def _value(score: Score) -> float:
-    return score.value

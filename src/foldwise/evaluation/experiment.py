@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic
+from typing import Generic, TypeAlias, cast
 
-from returns.result import Result
+from returns.result import Result, Success
 from typing_extensions import TypeVar
 
 from foldwise.columns.alignment import same_length
 from foldwise.columns.column import Column
 from foldwise.columns.ownership import owned
 from foldwise.columns.rows import copy_rows, count_rows, has_rows, take_rows
+from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.history import Known, view_of
 from foldwise.metrics.core.protocols import Metric
-from foldwise.metrics.core.scoring import accepts_truth, usable
+from foldwise.metrics.core.scoring import accepts_truth, score_all, score_one, usable
 from foldwise.problems import BadValue, FoldFailed, PartFailed, Problem
-from foldwise.results import Outcome, collect, guarded
+from foldwise.results import Outcome, attempt, collect, guarded
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Folds
 from foldwise.support.arrays import Floats, Indices
@@ -38,6 +40,9 @@ P = TypeVar("P")
 X_co = TypeVar("X_co", covariant=True, default=object)
 T_co = TypeVar("T_co", covariant=True, default=object)
 
+Rows: TypeAlias = Callable[[], Indices]
+"""Positions that are found only while they are needed, since they are as large as a column."""
+
 _ROW_ARGUMENTS = ("x", "y", "actual", "predicted", "scores", "matrix", "labels", "groups", "times")
 _TAKING = "Taking rows"
 
@@ -55,21 +60,14 @@ class Data(Generic[X_co, T_co]):
     def n_rows(self) -> int:
         return count_rows("y", self.y).value_or(0)  # A sparse matrix has no len().
 
-    def train(self, trainer: Trainer[X_co, T_co, P], rows: Indices) -> Outcome[Predictor[X_co, P]]:
-        return self.train_on(trainer, lambda: rows)
-
-    def train_on(
-        self, trainer: Trainer[X_co, T_co, P], find_rows: Callable[[], Indices]
-    ) -> Outcome[Predictor[X_co, P]]:
-        """The positions are as large as a column, so they are not held through the fit."""
-
+    def train(self, trainer: Trainer[X_co, T_co, P], find: Rows) -> Outcome[Predictor[X_co, P]]:
         def taken(rows: Indices) -> Callable[[], Outcome[Predictor[X_co, P]]]:
             x, y = take_rows(self.x, rows), unshared(take_rows(self.y, rows))
             context = context_rows(self.context, rows)
             return partial(fit, within_fold(trainer, rows, self.n_rows), x, y, context)
 
-        fitted = guarded(_TAKING, lambda: taken(find_rows())).bind(lambda start: start())
-        return fitted.alt(lambda problem: _renumbered(find_rows(), problem))
+        fitted = guarded(_TAKING, lambda: taken(find())).bind(lambda start: start())
+        return fitted.alt(lambda problem: _renumbered(find(), problem))
 
     def predict(self, predictor: Predictor[X_co, P], rows: Indices) -> Outcome[P]:
         return (
@@ -80,7 +78,40 @@ class Data(Generic[X_co, T_co]):
         )
 
     def truth(self, rows: Indices) -> tuple[Column[T_co], Floats | None]:
-        return take_rows(self.y, rows), None if self.weights is None else self.weights.take(rows)
+        return take_rows(self.y, rows), self.weights_at(rows)
+
+    def weights_at(self, rows: Indices) -> Floats | None:
+        return None if self.weights is None else self.weights.take(rows)
+
+    def actual(self, metric: object, rows: Indices, trained: Rows) -> Outcome[Column[T_co]]:
+        """The truth that a metric is handed. One such as MASE adds what the fold trained on."""
+        view = view_of(metric)
+        if view is None:
+            return Success(take_rows(self.y, rows))
+        viewed = attempt(_TAKING, lambda: view(self._known(trained()), self._known(rows)))
+        return cast("Outcome[Column[T_co]]", viewed)  # Only that metric's own reader sees it.
+
+    def score(
+        self, metric: Metric[T_co, P], rows: Indices, actual: Column[T_co], predicted: P
+    ) -> Outcome[Score]:
+        scored = score_one(metric, actual, predicted, self.weights_at(rows), within=self.y)
+        return scored.alt(among_all(rows))
+
+    def scores(
+        self, metrics: Mapping[str, Metric[T_co, P]], rows: Indices, predicted: P, trained: Rows
+    ) -> dict[str, Outcome[Score]]:
+        """Each metric's own result. Those that take the plain truth share their summaries."""
+        plain = {name: metric for name, metric in metrics.items() if view_of(metric) is None}
+        truth, weights = self.truth(rows)
+        shared = score_all(plain, truth, predicted, weights, within=self.y)
+
+        def score(name: str, metric: Metric[T_co, P]) -> Outcome[Score]:
+            if name in shared:
+                return shared[name].alt(among_all(rows))
+            viewed = self.actual(metric, rows, trained)
+            return viewed.bind(lambda actual: self.score(metric, rows, actual, predicted))
+
+        return {name: score(name, metric) for name, metric in metrics.items()}
 
     def owned(self) -> Outcome[Data[X_co, T_co]]:
         """With a truth that the caller can no longer change."""
@@ -95,6 +126,10 @@ class Data(Generic[X_co, T_co]):
             for groups in _copied(context.groups, self.n_rows)
             for times in _copied(context.times, self.n_rows)
         )
+
+    def _known(self, rows: Indices) -> Known:
+        context = context_rows(self.context, rows) or RowContext()
+        return Known(take_rows(self.y, rows), context.groups, context.times)
 
 
 def prepare(

@@ -7,10 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from foldwise.evaluation.experiment import Data, among_all
 from foldwise.metrics.core.finite import Score
-from foldwise.metrics.core.protocols import Metric
-from foldwise.metrics.core.scoring import score_all
 from foldwise.problems import Problem
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
@@ -18,8 +15,6 @@ from foldwise.support.records import ArrayRecord, FrozenMapping
 from foldwise.training.predictors import Choice
 from foldwise.training.types import Predictor
 
-T = TypeVar("T")
-P = TypeVar("P")
 P_co = TypeVar("P_co", covariant=True)
 
 Scores = Mapping[str, Outcome[Score]]
@@ -53,17 +48,9 @@ class FoldResult(ArrayRecord, Generic[P_co]):
         return _values(self._training_scores)
 
 
-def scores_on(
-    metrics: Mapping[str, Metric[T, P]], data: Data[object, T], rows: Indices, predicted: P
-) -> Scores:
-    """Each metric's own result on some of the rows."""
-    if not metrics:
-        return FrozenMapping()
-    actual, weights = data.truth(rows)
-    scores = score_all(metrics, actual, predicted, weights, within=data.y)
-    return FrozenMapping(
-        {name: score.alt(among_all(rows)).alt(_without_frames) for name, score in scores.items()}
-    )
+def to_keep(scores: Scores) -> Scores:
+    """The same scores, frozen and holding on to nothing large."""
+    return FrozenMapping({name: score.alt(_without_frames) for name, score in scores.items()})
 
 
 def _without_frames(problem: Problem) -> Problem:

@@ -10,11 +10,12 @@ from typing import Generic, TypeAlias, TypeVar
 from returns.result import Result
 
 from foldwise.evaluation.experiment import Data
-from foldwise.evaluation.fold_result import FoldResult, scores_on
+from foldwise.evaluation.fold_result import FoldResult, Scores, to_keep
 from foldwise.evaluation.resuming import Checkpoint, Trial
 from foldwise.metrics.core.protocols import Metric
 from foldwise.results import OK, Outcome
 from foldwise.splits.folds import Fold
+from foldwise.support.arrays import Indices
 from foldwise.support.records import FrozenMapping
 from foldwise.training.predictors import choices_of
 from foldwise.training.types import Predictor, Trainer
@@ -39,7 +40,7 @@ class Job(Generic[X, T, P]):
 
     def run(self, data: Data[X, T], build: Callable[[], Fold]) -> Outcome[Finished[P]]:
         started = perf_counter()
-        fitted = data.train_on(self.trainer, lambda: build().train)
+        fitted = data.train(self.trainer, lambda: build().train)
         seconds, fold = perf_counter() - started, build()
         return Result.do(
             (self.scored(trial, data, fold, predictor), trial if self.checkpoint else None)
@@ -51,6 +52,10 @@ class Job(Generic[X, T, P]):
         self, trial: Trial[P], data: Data[X, T], fold: Fold, predictor: Predictor[X, P] | None
     ) -> FoldResult[P]:
         """The trial with its scores. One that has no predictor came from a checkpoint."""
+
+        def scores(rows: Indices, predicted: P) -> Scores:
+            return to_keep(data.scores(self.metrics, rows, predicted, lambda: fold.train))
+
         seen = trial.seen if self.training_scores else None
         return FoldResult(
             fold.test,
@@ -59,8 +64,8 @@ class Job(Generic[X, T, P]):
             trial.fit_seconds,
             trial.predict_seconds,
             predictor if self.keep_predictors else None,
-            scores_on(self.metrics, data, fold.test, trial.predicted),
-            FrozenMapping() if seen is None else scores_on(self.metrics, data, fold.train, seen),
+            scores(fold.test, trial.predicted),
+            FrozenMapping() if seen is None else scores(fold.train, seen),
             _training_rows=len(fold.train),
             _reused=predictor is None,
         )

@@ -14,6 +14,7 @@ from typing_extensions import TypeVar
 
 from foldwise.columns.column import Column
 from foldwise.columns.numbers import read_numbers
+from foldwise.evaluation.display import choice_notes
 from foldwise.evaluation.evaluation import Evaluation, P_co, T_co
 from foldwise.evaluation.experiment import Data, prepare
 from foldwise.evaluation.job import Job
@@ -43,10 +44,7 @@ class LearningCurve(Tabular, Generic[T_co, P_co]):
     evaluations: tuple[Evaluation[T_co, P_co], ...]
 
     def _tables(self) -> tuple[Table, ...]:
-        names, points = (
-            self.evaluations[0].names,
-            list(zip(self.sizes, self.evaluations, strict=True)),
-        )
+        names, points = self.evaluations[0].names, zip(self.sizes, self.evaluations, strict=True)
         header = ("rows", *(f"{name} ({side})" for name in names for side in ("test", "training")))
         means = [
             (size, [mean for name in names for mean in _means(each, name)]) for size, each in points
@@ -57,6 +55,7 @@ class LearningCurve(Tabular, Generic[T_co, P_co]):
         notes = [
             f"At {amount(size)} rows: {p}" for size, row in means for p in map(problem_in, row) if p
         ]
+        notes += choice_notes(result for each in self.evaluations for result in each.results)
         return (Table("Learning curve", header, tuple(rows), tuple(notes)),)
 
 

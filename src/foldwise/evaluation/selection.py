@@ -217,7 +217,7 @@ class _TuneThreshold(BuiltIn, Generic[X, T, Scores]):
 
     def _held_out(self, data: Data[X, T], fold: Fold) -> Outcome[Numbers]:
         return (
-            data.train(self.trainer, fold.train)
+            data.train(self.trainer, lambda: fold.train)
             .bind(lambda predictor: data.predict(predictor, fold.test))
             .bind(lambda predicted: relabelled(predicted, self.positive, None))
             .bind(lambda scores: scores.scores_for(self.positive))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 from contextlib import AbstractContextManager
 from functools import partial
@@ -14,15 +14,12 @@ from typing import Any, TypeAlias, TypeVar
 
 from returns.result import Failure, Success
 
-from foldwise.columns.column import Column
 from foldwise.columns.containers import is_from
 from foldwise.evaluation.experiment import Data
 from foldwise.problems import BadArgument, TooLarge
 from foldwise.results import Outcome
 from foldwise.splits.folds import Fold, Folds
-from foldwise.support.arrays import Floats
 from foldwise.support.options import whole_number
-from foldwise.training.types import RowContext
 
 X = TypeVar("X")
 T = TypeVar("T")
@@ -63,26 +60,16 @@ def as_they_finish(
     backend, workers = get_active_backend()[0], min(max(effective_n_jobs(n_jobs), 1), most)
     if is_from(getattr(backend, "client", None), "distributed", "Client"):
         return _on_dask(backend, partial(_numbered, work, data, folds), numbers, workers)
-    # The columns go as arguments of their own, which lets joblib send each only once.
-    tasks = ((data.x, data.y, data.weights, data.context, n, folds[n]) for n in numbers)
     on_backend = _streamed if backend.supports_return_generator else _in_rounds
-    return on_backend(partial(_from_columns, work), tasks, workers)
+    # Each fold is built here, since what builds them may be as large as all of them.
+    tasks = ((data, {number: folds[number]}, number) for number in numbers)
+    return on_backend(partial(_numbered, work), tasks, workers)
 
 
-def _numbered(work: Work[X, T, R], data: Data[X, T], folds: Folds, number: int) -> tuple[int, R]:
-    return number, work(data, lambda: folds[number])
-
-
-def _from_columns(
-    work: Work[X, T, R],
-    x: X,
-    y: Column[T],
-    weights: Floats | None,
-    context: RowContext | None,
-    number: int,
-    fold: Fold,
+def _numbered(
+    work: Work[X, T, R], data: Data[X, T], folds: Folds | Mapping[int, Fold], number: int
 ) -> tuple[int, R]:
-    return number, work(Data(x, y, weights, context), lambda: fold)
+    return number, work(data, lambda: folds[number])
 
 
 def _joblib() -> Any:  # Any: a module, with joblib's `Parallel` and `delayed`.

@@ -108,7 +108,6 @@ def _written(evaluation: Evaluation[object, object], pools: Pools) -> Document:
         "groups": evaluation._groups,
         "times": None if times is None else read_times("times", times).value_or(times),
         "unused": unused_spans(evaluation.folds, evaluation.results, rows),
-        "remembered": getattr(evaluation.folds, "remembered", {}),
     }
     return {
         **{role: Writer(pools, role).value(column) for role, column in columns.items()},

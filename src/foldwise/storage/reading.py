@@ -6,9 +6,10 @@ type here: this is outside data.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from operator import itemgetter
+from typing import Any, Final
 
 import numpy as np
 
@@ -16,6 +17,13 @@ from foldwise.storage.frames import as_array, as_tensor, rebuilt
 from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
 from foldwise.support.arrays import Array
 from foldwise.support.precision import BFLOAT16
+
+_FROM_ROWS: Final[dict[str, Callable[[Array], object]]] = {
+    "array": np.asarray,
+    "numbers": np.ndarray.tolist,
+    "scalars": list,
+    "scalar": itemgetter(0),
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Reader:
             return COLLECTIONS[tag](self.value(content))
         if tag in RECORDS:
             return self._record(RECORDS[tag], content)
+        if tag in _FROM_ROWS:
+            return _FROM_ROWS[tag](self._rows(*content))
         return self._container(tag, content)
 
     def _record(self, kind: type, content: Any) -> object:
@@ -47,14 +57,6 @@ class Reader:
 
     def _container(self, tag: str, content: Any) -> object:
         match tag:
-            case "array":
-                return self._rows(*content)
-            case "numbers":
-                return self._rows(*content).tolist()
-            case "scalars":
-                return list(self._rows(*content))
-            case "scalar":
-                return self._rows(*content)[0]
             case "objects":
                 return as_array(self.value(content[0])).reshape(content[1])
             case "bfloat16":

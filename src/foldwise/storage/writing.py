@@ -116,7 +116,7 @@ class Writer:
             value, "pandas.api.extensions", "ExtensionArray"
         ):
             return self.value(values_of(value))
-        if is_sequence(value) and not isinstance(value, list | tuple):  # Those are subclasses.
+        if is_sequence(value) and not isinstance(value, list | tuple | Enum):  # Subclasses.
             return self.value(native(value))
         raise BadColumn(self.role, _refusal(value))
 
