@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from returns.result import Failure
 
+from foldwise.estimates import Interval
 from foldwise.metrics.core.traits import Traits
 from foldwise.problems import BadArgument, Problem, shown
 from foldwise.results import Outcome
@@ -13,11 +14,15 @@ from foldwise.results import Outcome
 
 @dataclass(frozen=True)
 class Absent:
-    """It has the metric's traits, and the pooled score if the printed table quotes that."""
+    """It has the metric's traits, and what was worked out with the metric while that was there.
+
+    `pooled` is the score that the note on a 0/0 rate quotes, and `interval` that of the mean.
+    """
 
     name: str
     traits: Traits
     pooled: float | None
+    interval: Interval | None
 
     @property
     def problem(self) -> Problem:

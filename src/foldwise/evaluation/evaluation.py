@@ -231,6 +231,14 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         held = self._known(name).map(lambda _: self._metrics[name])
         return held.bind(lambda it: Failure(it.problem) if isinstance(it, Absent) else Success(it))
 
+    def _saved_interval(self, name: str, level: float) -> Interval | None:
+        """If it was loaded without this metric, any interval of that level which came with it."""
+        metric = self._metrics[name]
+        if not isinstance(metric, Absent):
+            return None
+        saved = (metric.interval, self.interval(name).value_or(None))
+        return next((each for each in saved if each and each.level == level), None)
+
     def _trained(self, number: int) -> Indices:
         return self.folds[number].train
 

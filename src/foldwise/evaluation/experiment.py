@@ -22,6 +22,7 @@ from foldwise.problems import BadValue, FoldFailed, PartFailed, Problem
 from foldwise.results import Outcome, attempt, collect, guarded
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Folds
+from foldwise.splits.rolling import TimedFolds
 from foldwise.support.arrays import Floats, Indices
 from foldwise.training.fitting import (
     context_rows,
@@ -142,7 +143,7 @@ def prepare(
 ) -> Outcome[tuple[Data[X, T], Folds]]:
     """Find all that can be found wrong before anything is trained."""
     return Result.do(
-        (Data(x, y, None if scoring is None else scoring.copy(), context), sound)
+        (Data(x, y, None if scoring is None else scoring.copy(), _told(context, sound)), sound)
         for rows in training_rows(x, y, context, weights=weights)
         for sound in checked_folds(folds, rows)
         for scoring in some_weights(weights)
@@ -171,6 +172,17 @@ def among_all(rows: Indices) -> Callable[[Problem], Problem]:
     """A problem counts rows within the fold; give it the row that the caller can look up."""
     # A closure that called itself would be a cycle, and keep these rows until a collection.
     return partial(_renumbered, rows)
+
+
+def _told(context: RowContext | None, folds: Folds) -> RowContext | None:
+    """With the times and the series that the folds remember, where the caller gave none."""
+    if not isinstance(folds, TimedFolds):
+        return context
+    given = context or RowContext()
+    times = folds.times if given.times is None else given.times
+    return replace(
+        given, times=times, groups=folds.groups if given.groups is None else given.groups
+    )
 
 
 def _renumbered(rows: Indices, problem: Problem) -> Problem:

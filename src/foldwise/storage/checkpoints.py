@@ -92,14 +92,14 @@ class _Files:
 
         def parse(document: Document, arrays: Mapping[str, Array]) -> Trial[Any] | None:
             sound = document["fold"] == number and agree(document["origin"], self.origin)
-            return Trial(*Reader(arrays).value(document["trial"])) if sound else None
+            return Trial(**Reader(arrays).value(document["trial"])) if sound else None
 
         paths = (self.place / f"{stem}-{number}.fold" for stem in (self.stem, *self.others))
         return _first(read_archive(path, _KIND, parse) for path in paths if path.exists())
 
     def keep(self, number: int, trial: Trial[object]) -> Outcome[None]:
         def make(pools: Pools) -> Document:
-            written = Writer(pools, "predicted").value(list(vars(trial).values()))
+            written = Writer(pools, "predicted").value(vars(trial))
             return {"origin": self.origin, "fold": number, "trial": written}
 
         return write_archive(self.place / f"{self.stem}-{number}.fold", _KIND, make)

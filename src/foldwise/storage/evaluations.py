@@ -12,13 +12,16 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.rows import count_rows
 from foldwise.columns.times import read_times
+from foldwise.estimates import Interval
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.agreement import given
 from foldwise.evaluation.display import pooled_figure
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult
+from foldwise.inference.across_folds import mean_interval
 from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.shapes import Opaque
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, Problem, listed, shown
 from foldwise.results import Outcome, ensure, problem_in
@@ -33,6 +36,7 @@ from foldwise.support.records import FrozenMapping
 from foldwise.training.types import RowContext
 
 _KIND = "evaluation"
+_MOST_FOR_INTERVAL = 100_000
 
 
 # Any: only the file knows its types. With `object`, mypy would demand metrics of objects from an
@@ -122,8 +126,20 @@ def _written_metric(evaluation: Evaluation[object, object], name: str, pools: Po
         "name": name,
         "traits": write(traits_of(evaluation._metrics[name])),
         "pooled": pooled_figure(evaluation, name),
+        "default_interval": write(_default_interval(evaluation, name)),
         "interval": None if interval is None else write(_inside(interval)),
     }
+
+
+def _default_interval(evaluation: Evaluation[object, object], name: str) -> Interval | None:
+    """So that `mean_interval` gives the same after loading. It is left out if it would be slow."""
+    metric = evaluation._metrics[name]
+    if isinstance(metric, Absent):
+        return metric.interval
+    is_opaque = isinstance(getattr(metric, "shape", Opaque()), Opaque)
+    if is_opaque or sum(len(result.test) for result in evaluation.results) > _MOST_FOR_INTERVAL:
+        return None
+    return mean_interval(evaluation, name).value_or(None)
 
 
 def _written_fold(result: FoldResult[object], pools: Pools) -> Document:
@@ -162,14 +178,16 @@ def _read(document: Document, arrays: Mapping[str, Array]) -> Evaluation[Any, An
         Folds(rows, len(results), build),
         results,
         Data(None, truth, read(document["weights"]), context),
-        FrozenMapping(
-            (each["name"], Absent(each["name"], read(each["traits"]), each["pooled"]))
-            for each in metrics
-        ),
+        FrozenMapping((each["name"], _read_metric(each, Reader(arrays))) for each in metrics),
         FrozenMapping(
             (each["name"], _outcome(read(each["interval"]))) for each in metrics if each["interval"]
         ),
     )
+
+
+def _read_metric(metric: Document, reader: Reader) -> Absent:
+    traits, interval = reader.value(metric["traits"]), reader.value(metric["default_interval"])
+    return Absent(metric["name"], traits, metric["pooled"], interval)
 
 
 def _read_fold(fold: Document, reader: Reader) -> FoldResult[Any]:

@@ -15,9 +15,11 @@ from typing import Any, Final, get_args
 from uuid import UUID
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
+from foldwise.columns.item_values import ItemValues
 from foldwise.columns.label_scores import LabelScores
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import Labels
+from foldwise.columns.logits import LogProbabilities
 from foldwise.estimates import Interval
 from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.traits import Traits
@@ -51,14 +53,9 @@ ATOMS: Final = {
 COLLECTIONS: Final[dict[str, type]] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 
 RECORDS: Final[dict[str, type]] = {
-    "Labels": Labels,
-    "ClassScores": ClassScores,
-    "Probabilities": Probabilities,
-    "LabelSets": LabelSets,
-    "LabelScores": LabelScores,
-    "Score": Score,
-    "Traits": Traits,
-    "Choice": Choice,
-    "Interval": Interval,
-    **{case.__name__: case for case in get_args(Problem)},
+    kind.__name__: kind
+    for kind in (
+        *(Labels, ClassScores, Probabilities, LogProbabilities, LabelSets, LabelScores, ItemValues),
+        *(Score, Traits, Choice, Interval, *get_args(Problem)),
+    )
 }

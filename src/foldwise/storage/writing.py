@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from typing import Any
 
@@ -116,7 +116,10 @@ class Writer:
             value, "pandas.api.extensions", "ExtensionArray"
         ):
             return self.value(values_of(value))
-        if is_sequence(value) and not isinstance(value, list | tuple | Enum):  # Subclasses.
+        # As a list, a subclass or a record would lose its other fields, such as its scores.
+        if is_sequence(value) and not (
+            isinstance(value, list | tuple | Enum) or is_dataclass(value)
+        ):
             return self.value(native(value))
         raise BadColumn(self.role, _refusal(value))
 
