@@ -37,6 +37,12 @@ METRICS = {
     "log loss": of_scores(fw.log_loss),
     "Brier": of_scores(fw.brier_score),
     "calibration error": of_scores(fw.expected_calibration_error(bins=10)),
+    "calibration slope": of_scores(fw.calibration_slope),
+    "calibration intercept": of_scores(fw.calibration_intercept),
+    "net benefit": of_scores(fw.net_benefit(threshold=0.2)),
+    "top-label calibration error": (fw.top_label(fw.expected_calibration_error()), "matrix"),
+    "one-vs-rest average precision": (fw.one_vs_rest(fw.average_precision), "matrix"),
+    "precision at recall": of_scores(fw.precision_at_recall(0.8)),
     "partial AUC": of_scores(fw.partial_auc(max_false_positive_rate=0.2)),
     "recall at specificity": of_scores(fw.recall_at_specificity(0.9)),
     "MAE": (fw.mean_absolute_error, "numbers"),
@@ -62,6 +68,13 @@ OF_CLASSES = [
     "balanced accuracy",
     "multiclass Matthews",
     "quadratic kappa",
+]
+OF_RISKS = ["calibration error", "calibration slope", "calibration intercept", "net benefit"]
+OF_MATRICES = [
+    "multiclass log loss",
+    "one-vs-rest AUC",
+    "one-vs-rest average precision",
+    "top-label calibration error",
 ]
 USUAL = {
     binary: ["accuracy", "F1", *OF_SCORES],
@@ -164,15 +177,14 @@ def independent_rows():
 
 def other_metrics():
     for (balance, settings), rows in product(BALANCES.items(), SIZES):
-        yield design(interval, balance, binary, rows, ["calibration error"], **settings)
+        yield design(interval, balance, binary, rows, OF_RISKS, **settings)
     for (name, settings), rows in product(list(CLASSES.items())[:3], (50, 500)):
-        metrics = ["multiclass log loss", "one-vs-rest AUC"]
-        yield design(interval, name, multiclass, rows, metrics, **settings)
+        yield design(interval, name, multiclass, rows, OF_MATRICES, **settings)
 
 
 def resampled():
     for balance, rows in (("balanced", 50), ("10% positives", 200), ("near-perfect", 200)):
-        metrics = ["partial AUC", "recall at specificity"]
+        metrics = ["partial AUC", "recall at specificity", "precision at recall"]
         yield design(briefly_resampled, balance, binary, rows, metrics, **BALANCES[balance])
     for noise, rows in (("normal", 200), ("t(5)", 50)):
         yield design(briefly_resampled, noise, numbers, rows, ["a plain function"], noise=noise)

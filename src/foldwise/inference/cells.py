@@ -54,7 +54,7 @@ def cells_of(subject: Subject, groups: Indices | None) -> Outcome[Cells]:
     if groups is None and sample.weights is None:
         if isinstance(shape, OfCells):
             return Success(_by_case(subject.definition, shape.cells(sample), shape.many))
-        if isinstance(shape, OfRanks):
+        if isinstance(shape, OfRanks) and isinstance(subject.tally, ScoreCounts):
             return Success(_by_score(subject.definition, *shape.marks(sample)))
         if isinstance(sample.actual, Labels) and isinstance(sample.predicted, Labels):
             pairs = joint_codes(sample.actual.coded()[0], sample.predicted.coded()[0])

@@ -14,14 +14,17 @@ from foldwise.inference.method import Method
 from foldwise.inference.of_cells import of_cells
 from foldwise.inference.of_classes import of_classes
 from foldwise.inference.of_gaps import of_gaps
+from foldwise.inference.of_influence import of_influence
 from foldwise.inference.of_means import are_binary, of_mean, of_median, of_ratio, of_share, through
 from foldwise.inference.of_parts import of_parts
 from foldwise.inference.of_ranks import of_mean_precision, of_win_rate
+from foldwise.inference.sampling import count_of
 from foldwise.inference.steps import steps_of
 from foldwise.inference.subject import Subject, subject_of
 from foldwise.metrics.core.sample import Rows, weights_of
 from foldwise.metrics.core.shapes import (
     Extreme,
+    Fitted,
     MeanOfParts,
     OfCells,
     OfClasses,
@@ -65,7 +68,7 @@ def _closed_form(subject: Subject, seed: int) -> Method | None:  # noqa: C901  #
         case RatioOfMeans() as shape:
             return _ratio(subject, shape)
         case RowMedian(values):
-            return of_median(estimate, values(rows), rows.weights, subject.bounds)
+            return of_median(estimate, widened(values(rows)), rows.weights, subject.bounds)
         case OfCells() as shape:
             return _cells(subject, shape, seed)
         case OfClasses(sums):
@@ -74,6 +77,8 @@ def _closed_form(subject: Subject, seed: int) -> Method | None:  # noqa: C901  #
             return _ranks(subject, shape)
         case OfGaps(misses):
             return of_gaps(estimate, *misses(rows), rows.weights)
+        case Fitted(influence):
+            return of_influence(estimate, influence(rows), count_of(rows.weights, len(rows)))
         case MeanOfParts(parts):
             return of_parts(subject, ((part, _part(part, seed)) for part in parts(rows)))
         case Extreme() | Opaque():

@@ -41,7 +41,7 @@ def of_classes(subject: Subject, sums: ClassSums) -> Method | None:
     least, greatest = subject.bounds
     if not np.isfinite(greatest - least):
         return replace(of_influence(estimate, influence, count), notes=class_notes(subject))
-    if sums.weighing == "evenly":  # A small class then counts for as much as a large one.
+    if sums.weighing == "macro":  # A small class then counts for as much as a large one.
         sizes = _sizes(totals, count)
         count = min(count, len(sizes) ** 2 / float((1 / sizes).sum()))
     method = on_effective_count(
@@ -57,7 +57,7 @@ def class_notes(subject: Subject) -> tuple[str, ...]:
     the noise, so that their ratio grows as the root of the sum of those reciprocals.
     """
     shape, totals = subject.shape, subject.tally
-    averaged = isinstance(shape, OfClasses) and shape.sums and shape.sums.weighing != "pooled"
+    averaged = isinstance(shape, OfClasses) and shape.sums and shape.sums.weighing != "micro"
     if not (averaged and isinstance(totals, ClassTotals)):
         return ()
     sizes = _sizes(totals, len(subject.sample))

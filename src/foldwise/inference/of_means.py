@@ -12,7 +12,7 @@ from foldwise.inference.distributions import normal_reach
 from foldwise.inference.ends import Ends, clopper_pearson, fay_feuer
 from foldwise.inference.method import Method
 from foldwise.inference.of_influence import of_influence
-from foldwise.inference.sampling import count_among, effective_count, norm, shares_of, unbiased
+from foldwise.inference.sampling import count_among, count_of, norm, shares_of, unbiased
 from foldwise.metrics.core.shapes import Unseen, as_seen
 from foldwise.metrics.core.traits import UNIT, Bounds
 from foldwise.metrics.regression.quantiles import quantile_of
@@ -62,7 +62,7 @@ def of_mean(
     if bounds == UNIT and are_binary(values):
         return mean, of_share(values == 1, weights)
     np.multiply(np.subtract(values, mean, out=influence), _levered(shares), out=influence)
-    count = len(values) if weights is None else effective_count(weights)
+    count = count_of(weights, len(values))
     least, greatest = bounds
     if math.isinf(least) and math.isinf(greatest):
         return mean, of_influence(mean, influence, count)
@@ -87,7 +87,7 @@ def of_ratio(
     shares = shares_of(weights, len(above))
     scale = float(np.sum(below * shares))
     parts = above * (shares / scale)
-    ratio, count = float(parts.sum()), len(above) if weights is None else effective_count(weights)
+    ratio, count = float(parts.sum()), count_of(weights, len(above))
     influence = parts - below * (shares * ratio / scale)
     if parts.min() < 0:
         return ratio, of_influence(ratio, influence, count)
@@ -97,7 +97,7 @@ def of_ratio(
 
 def of_median(median: float, values: Floats, weights: Numbers | None, bounds: Bounds) -> Method:
     """The two values between which the true median lies, by the sign test."""
-    count = len(values) if weights is None else effective_count(weights)
+    count = count_of(weights, len(values))
 
     def ends(level: float, stretch: float) -> Ends:
         rows = count / stretch

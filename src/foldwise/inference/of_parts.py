@@ -10,6 +10,7 @@ from foldwise.inference.ends import Ends
 from foldwise.inference.method import Method
 from foldwise.inference.sampling import norm, shares_of
 from foldwise.inference.subject import Subject
+from foldwise.metrics.core.sample import weights_of
 from foldwise.metrics.core.shapes import Part
 
 
@@ -29,9 +30,13 @@ def of_parts(
             return None
         value, method = solved
         own = part.share * method.influence()
-        influence[slice(None) if part.positions is None else part.positions] += own
+        if part.positions is None:
+            influence += own
+        else:
+            np.add.at(influence, part.positions, own)
         if part.support is not None:
-            influence += part.support * ((value - estimate) * shares_of(rows.weights, len(rows)))
+            within = shares_of(part.support * weights_of(rows), len(rows))
+            influence += part.share * (value - estimate) * within
         separate, overshoot = separate + norm(own), overshoot + part.share * method.overshoot
         kept.append((part.share, method.ends))
         name, stepped = method.name, method.stepped

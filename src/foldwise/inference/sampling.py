@@ -40,6 +40,11 @@ def effective_count(weights: Numbers) -> float:
     return 1 / float(np.square(weights / total).sum()) if total else 0.0
 
 
+def count_of(weights: Numbers | None, length: int) -> float:
+    """The effective count of all the rows."""
+    return length if weights is None else effective_count(weights)
+
+
 def count_among(weights: Numbers | None, among: Mask) -> float:
     """The effective count of the marked rows."""
     return effective_count(among if weights is None else weights[among])

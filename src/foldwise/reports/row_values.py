@@ -14,6 +14,7 @@ from foldwise.inference.of_means import are_binary
 from foldwise.inference.subject import Subject, subject_of
 from foldwise.metrics.core.shapes import (
     Extreme,
+    Fitted,
     MeanOfParts,
     OfCells,
     OfClasses,
@@ -62,7 +63,7 @@ def row_values(subject: Subject) -> RowValues | None:
             return _of_cells(subject, cells(rows))
         case MeanOfParts(metrics):
             return _of_parts(subject, metrics(rows))
-        case RowMedian() | OfClasses() | OfRanks() | OfGaps() | Extreme() | Opaque():
+        case RowMedian() | OfClasses() | OfRanks() | OfGaps() | Fitted() | Extreme() | Opaque():
             return None
         case unknown:
             assert_never(unknown)

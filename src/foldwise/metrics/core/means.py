@@ -10,7 +10,7 @@ from foldwise.metrics.core.in_blocks import InBlocks
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import P, Reader, T
 from foldwise.metrics.core.sample import A, B, Sample
-from foldwise.metrics.core.shapes import RowMean
+from foldwise.metrics.core.shapes import RowMean, Unseen, as_seen
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import Bounds
@@ -23,11 +23,16 @@ RowValues: TypeAlias = Callable[[A, B], Numbers]
 
 
 def mean_of_rows(
-    read: Reader[T, P, Sample[A, B]], values: RowValues[A, B], bounds: Bounds
+    read: Reader[T, P, Sample[A, B]],
+    values: RowValues[A, B],
+    bounds: Bounds,
+    unseen: Unseen = as_seen,
 ) -> Summariser[T, P, Sample[A, B], Mean]:
     """The summariser of the mean of `values`, each of which lies within `bounds`."""
     count: Callable[[Sample[A, B]], Mean] = Applied(weighted_mean, values)
-    return Summariser(read, InBlocks(count), RowMean(Applied(values_of, values), bounds))
+    return Summariser(
+        read, InBlocks(count), RowMean(Applied(values_of, values), bounds, unseen=unseen)
+    )
 
 
 def weighted_mean(values: RowValues[A, B], rows: Sample[A, B]) -> Mean:
@@ -47,9 +52,10 @@ def row_mean(
     *,
     goal: Goal | None,
     bounds: Bounds,
+    unseen: Unseen = as_seen,
 ) -> SummaryMetric[T, P]:
     """The metric that is the mean of `values`, and nothing more."""
-    summariser = mean_of_rows(read, values, bounds)
+    summariser = mean_of_rows(read, values, bounds, unseen)
     return define_metric(summariser, goal=goal, bounds=bounds, name=name)(mean_value)
 
 

@@ -60,7 +60,7 @@ class RowMean(Generic[R]):
 class RowMedian(Generic[R]):
     """The median of one value a row."""
 
-    values: Callable[[R], Floats]
+    values: Callable[[R], Numbers]
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class ClassSums:
 
     terms: Callable[[tuple[object, ...], Floats], Outcome[Floats]]
     combine: Callable[[Floats], Outcome[Floats]]
-    weighing: Literal["evenly", "by support", "pooled"]
+    weighing: Literal["macro", "micro", "by support"]
 
 
 @dataclass(frozen=True)
@@ -123,6 +123,13 @@ class OfGaps(Generic[R]):
     """
 
     misses: Callable[[R], tuple[Indices, Floats]]
+
+
+@dataclass(frozen=True)
+class Fitted(Generic[R]):
+    """A coefficient fitted to the rows. `influence` is how far each row pulls it."""
+
+    influence: Callable[[R], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,6 +175,7 @@ Shape: TypeAlias = (
     | OfClasses
     | OfRanks[R]
     | OfGaps[R]
+    | Fitted[R]
     | MeanOfParts[R]
     | Extreme
     | Opaque

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import fsum
-from typing import Literal
 
 from returns.result import Failure, Result, Success
 
@@ -18,6 +17,7 @@ from foldwise.metrics.core.protocols import LabelMetric
 from foldwise.metrics.core.shapes import OfClasses
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import traits_of
+from foldwise.metrics.labels.class_sums import How, average_shape
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.formulas import Formula, apply_formula
@@ -95,7 +95,7 @@ def weighted_average(
 class Average:
     """A formula on the totals of the classes: of all of them, unless `only` names some."""
 
-    how: Literal["macro", "micro", "by support"]
+    how: How
     formula: Formula
     only: Classes = ()
     skip: bool = False
@@ -136,7 +136,7 @@ def mean_over(
 
 
 def _average(
-    how: Literal["macro", "micro", "by support"],
+    how: How,
     formula: Formula,
     classes: Column[object] | None,
     only: Column[object] | None,
@@ -146,7 +146,8 @@ def _average(
         read = labels_or_sets(declared, must_occur=() if declared else chosen)
         counts = Summariser(read, Applied(_count, declared), OfClasses())
         average = Average(how, counting_as(choice, formula), chosen, skip=choice == "skip")
-        return definition(name_of(formula), counts, average, traits_of(formula))
+        shape = average_shape(how, average.formula, chosen, skip=average.skip)
+        return definition(name_of(formula), counts, average, traits_of(formula), shape)
 
     made: Outcome[LabelMetric] = Result.do(
         over(declared, chosen)

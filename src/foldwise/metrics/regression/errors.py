@@ -13,16 +13,17 @@ from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import difference
 from foldwise.metrics.core.definition import define_metric
 from foldwise.metrics.core.in_blocks import InBlocks
-from foldwise.metrics.core.means import mean_of_rows
+from foldwise.metrics.core.means import mean_of_rows, values_of
 from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.readers import NUMBERS, NumberRows
-from foldwise.metrics.core.shapes import Extreme
+from foldwise.metrics.core.shapes import Extreme, RowMedian
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
 from foldwise.metrics.core.traits import NOT_NEGATIVE, UNBOUNDED
 from foldwise.metrics.regression.quantiles import quantile_of
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Numbers
+from foldwise.support.records import Applied
 
 Loss: TypeAlias = Callable[[Numbers, Numbers], Floats]
 
@@ -118,7 +119,9 @@ def max_error(largest: Largest) -> float:
     return largest.value
 
 
-@define_metric(KEPT, goal="minimise", bounds=NOT_NEGATIVE)
+@define_metric(
+    KEPT, goal="minimise", bounds=NOT_NEGATIVE, shape=RowMedian(Applied(values_of, absolute_errors))
+)
 def median_absolute_error(rows: KeptRows[Numbers, Numbers]) -> Outcome[float]:
     """The median of |predicted - actual|, which a few wild errors cannot move.
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from returns.result import Result
 
+from foldwise.metrics.core.shapes import OfRanks, Shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import UNIT
 from foldwise.metrics.scores.areas import win_rate
@@ -21,7 +22,7 @@ from foldwise.metrics.scores.positive_class import (
 from foldwise.metrics.scores.readers import MARKED, Marked
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, ensure
-from foldwise.support.arrays import Numbers, read_only, totals_by
+from foldwise.support.arrays import Indices, Mask, Numbers, read_only, totals_by
 from foldwise.support.options import bounded_count, real_number
 from foldwise.support.records import Applied, ArrayRecord
 
@@ -86,7 +87,8 @@ def binned_roc_auc(
     )
 
     def over(grid: _Bins) -> BuiltInScoreFunction:
-        counts = Summariser(MARKED.requiring(Applied(_within, grid)), Applied(_count, grid))
+        shape: Shape[Marked] = OfRanks(Applied(_marks, grid), "win rate")
+        counts = Summariser(MARKED.requiring(Applied(_within, grid)), Applied(_count, grid), shape)
         define = score_function(counts, goal="maximise", bounds=UNIT, name="binned_roc_auc")
         return define(BinnedCounts._auc)
 
@@ -99,9 +101,18 @@ def _within(bins: _Bins, rows: Marked) -> Outcome[None]:
     return rows.forbid("scores", (scores < bins.low) | (scores > bins.high), reason)
 
 
-def _count(bins: _Bins, rows: Marked) -> BinnedCounts:
+def _places(bins: _Bins, rows: Marked) -> Indices:
+    """Each row's bin, counting from the highest."""
     scores = on_grid(rows.predicted, bins.low, bins.high, bins.count)
     depth = (bins.high - scores) / (bins.high - bins.low) * bins.count
-    place = np.minimum(depth.astype(np.intp), bins.count - 1)
+    return np.minimum(depth.astype(np.intp), bins.count - 1)
+
+
+def _marks(bins: _Bins, rows: Marked) -> tuple[Mask, Numbers]:
+    return rows.actual, -_places(bins, rows)
+
+
+def _count(bins: _Bins, rows: Marked) -> BinnedCounts:
+    place = _places(bins, rows)
     totals = read_only(totals_by(2 * place + rows.actual, 2 * bins.count, rows.weights))
     return BinnedCounts(totals[1::2], totals[::2])

@@ -10,6 +10,7 @@ from returns.result import Result
 
 from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.sample import weights_of
+from foldwise.metrics.core.shapes import OfGaps
 from foldwise.metrics.core.summary import Summariser, tally_of
 from foldwise.metrics.core.traits import UNIT
 from foldwise.metrics.scores.grid import on_grid
@@ -25,7 +26,7 @@ from foldwise.metrics.scores.readers import (
     marked_for,
 )
 from foldwise.results import Outcome
-from foldwise.support.arrays import Floats, Numbers, read_only, totals_by, widened
+from foldwise.support.arrays import Floats, Indices, Numbers, read_only, totals_by, widened
 from foldwise.support.options import bounded_count, one_of
 from foldwise.support.records import Applied, ArrayRecord, OnDemand
 
@@ -119,7 +120,9 @@ def expected_calibration_error(*, bins: int = 10) -> BuiltInScoreFunction:
     """
 
     def over(size: int) -> BuiltInScoreFunction:
-        totals = Summariser(MARKED_PROBABILITIES, Applied(_in_uniform_bins, size))
+        totals = Summariser(
+            MARKED_PROBABILITIES, Applied(_in_uniform_bins, size), OfGaps(Applied(_misses, size))
+        )
         name = "expected_calibration_error"
         return score_function(totals, goal="minimise", bounds=UNIT, name=name)(_BinTotals.error)
 
@@ -133,6 +136,11 @@ def _bin_count(bins: int) -> Outcome[int]:
 def _in_uniform_bins(bins: int, rows: Marked) -> _BinTotals:
     scores = on_grid(rows.predicted, 0, 1, bins)
     return _totals(np.arange(1, bins) / bins, rows.holding(rows.actual, scores))
+
+
+def _misses(bins: int, rows: Marked) -> tuple[Indices, Floats]:
+    scores = on_grid(rows.predicted, 0, 1, bins)
+    return np.searchsorted(np.arange(1, bins) / bins, scores), scores - rows.actual
 
 
 def _in_quantile_bins(bins: int, rows: Marked) -> _BinTotals:

@@ -16,7 +16,7 @@ from foldwise.columns.logits import LogProbabilities
 from foldwise.metrics.core.definition import Definition, define_metric, definition, or_refusing
 from foldwise.metrics.core.means import mean_of_rows, mean_value, row_mean
 from foldwise.metrics.core.protocols import SummaryMetric
-from foldwise.metrics.core.shapes import RatioOfMeans, one_minus
+from foldwise.metrics.core.shapes import RatioOfMeans, one_minus, one_mistake, one_surprise
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
 from foldwise.metrics.core.traits import AT_MOST_ONE, NOT_NEGATIVE, UNIT, Traits
@@ -78,7 +78,9 @@ class _MulticlassLogLoss(Definition):
 
         def within(margin: float) -> ProbabilitiesMetric:
             loss, bounds = Applied(_clipped_surprises, margin), clipped_bounds(margin)
-            return row_mean(self.name, PROBABILITIES, loss, goal="minimise", bounds=bounds)
+            return row_mean(
+                self.name, PROBABILITIES, loss, goal="minimise", bounds=bounds, unseen=one_surprise
+            )
 
         return or_refusing(read_clip(clip).map(within))
 
@@ -95,7 +97,7 @@ class _MulticlassLogLoss(Definition):
 
 
 _UNCERTAIN = PROBABILITIES.requiring(_never_certain_and_wrong)
-_SURPRISES = mean_of_rows(_UNCERTAIN, _surprises, NOT_NEGATIVE)
+_SURPRISES = mean_of_rows(_UNCERTAIN, _surprises, NOT_NEGATIVE, one_surprise)
 multiclass_log_loss = _MulticlassLogLoss(
     **vars(
         definition("multiclass_log_loss", _SURPRISES, mean_value, Traits("minimise", NOT_NEGATIVE))
@@ -110,7 +112,11 @@ def _squared_misses(actual: Truth, predicted: Predicted) -> Floats:
     return misses + (columns < 0)
 
 
-@define_metric(mean_of_rows(PROBABILITIES, _squared_misses, (0, 2)), goal="minimise", bounds=(0, 2))
+@define_metric(
+    mean_of_rows(PROBABILITIES, _squared_misses, (0, 2), one_mistake),
+    goal="minimise",
+    bounds=(0, 2),
+)
 def multiclass_brier_score(squared_miss: Mean) -> float:
     """The mean over rows of the sum over classes of (probability - outcome)².
 
@@ -150,7 +156,7 @@ _KEPT: Summariser[object, Probabilities[object], ScoreRows, Kept] = Summariser(
     replace(_KEPT, read=_UNCERTAIN),
     goal="maximise",
     bounds=AT_MOST_ONE,
-    shape=RatioOfMeans(_log_losses, one_minus),
+    shape=RatioOfMeans(_log_losses, one_minus, one_surprise),
 )
 def d2_log_loss_score(rows: Kept) -> Outcome[float]:
     """1 - log loss / the log loss of always giving the classes' frequencies. One class fails.
@@ -163,7 +169,10 @@ def d2_log_loss_score(rows: Kept) -> Outcome[float]:
 
 
 @define_metric(
-    _KEPT, goal="maximise", bounds=AT_MOST_ONE, shape=RatioOfMeans(_brier_losses, one_minus)
+    _KEPT,
+    goal="maximise",
+    bounds=AT_MOST_ONE,
+    shape=RatioOfMeans(_brier_losses, one_minus, one_mistake),
 )
 def d2_brier_score(rows: Kept) -> Outcome[float]:
     """1 - Brier score / that of always giving the classes' frequencies. One class fails.
@@ -219,7 +228,7 @@ def _shortfalls(actual: Truth, predicted: Predicted) -> Floats:
 
 
 @define_metric(
-    mean_of_rows(CLASS_SCORES.requiring(_all_scored), _shortfalls, NOT_NEGATIVE),
+    mean_of_rows(CLASS_SCORES.requiring(_all_scored), _shortfalls, NOT_NEGATIVE, one_mistake),
     goal="minimise",
     bounds=NOT_NEGATIVE,
 )

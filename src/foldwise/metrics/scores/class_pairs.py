@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import permutations
 from math import fsum
 from typing import TypeAlias, TypeVar, overload
@@ -13,7 +13,6 @@ from returns.result import Failure, Result
 from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.labels import Labels
 from foldwise.columns.partition import split_by
-from foldwise.columns.sameness import distinct
 from foldwise.metrics.core.definition import definition, or_refusing, refusal_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
@@ -22,15 +21,18 @@ from foldwise.metrics.core.protocols import (
     SummaryMetric,
     WeightedScoreFunction,
 )
-from foldwise.metrics.core.sample import Rows, Sample, renumbered
+from foldwise.metrics.core.sample import Rows, renumbered
+from foldwise.metrics.core.shapes import MeanOfParts, Part
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.scores.as_metrics import OfScores, with_positive
+from foldwise.metrics.scores.class_parts import against_each, against_the_rest, pooled
 from foldwise.metrics.scores.each_class import (
     ByClass,
     ClassRows,
     Truth,
+    all_pairs,
     by_class,
     classes_in,
     has_class,
@@ -41,8 +43,8 @@ from foldwise.metrics.scores.readers import (
     read_plain_scores,
 )
 from foldwise.problems import BadArgument, BadColumn, PartFailed, TooLarge, Undefined
-from foldwise.results import Outcome, collect, ensure, traverse
-from foldwise.support.arrays import Indices, Numbers, joined
+from foldwise.results import Outcome, collect, ensure
+from foldwise.support.arrays import Indices, Numbers
 from foldwise.support.options import flag
 from foldwise.support.records import Applied
 
@@ -74,10 +76,17 @@ def one_vs_rest(
     >>> fw.one_vs_rest(fw.roc_auc)([1, 2, 3], predicted)
     <Success: 1.0>
     """
-    mean = Applied(_each_against_the_rest, (function, by_support))
+
+    def over_classes() -> ScoresMetric:
+        if micro:
+            return _over_classes(function, Applied(_all_pairs, function), Applied(pooled, function))
+        settings = function, by_support
+        mean, parts = Applied(_each_against_the_rest, settings), Applied(against_the_rest, settings)
+        return _over_classes(function, mean, parts)
+
     both = BadArgument("by_support", "cannot go with micro, which has no mean over classes")
     made: Outcome[ScoresMetric] = Result.do(
-        _over_classes(function, Applied(_all_pairs, function) if micro else mean)
+        over_classes()
         for _ in flag("by_support", by_support)
         for _ in flag("micro", micro)
         for _ in ensure(not (micro and by_support), both)
@@ -98,11 +107,15 @@ def one_vs_one(function: OfScores) -> ScoresMetric:
     >>> fw.one_vs_one(fw.roc_auc)([1, 2, 3], predicted)
     <Success: 1.0>
     """
-    return _over_classes(function, Applied(_each_against_each, function))
+    return _over_classes(
+        function, Applied(_each_against_each, function), Applied(against_each, function)
+    )
 
 
 def _over_classes(
-    function: OfScores, formula: Callable[[ClassRows], Outcome[float]]
+    function: OfScores,
+    formula: Callable[[ClassRows], Outcome[float]],
+    parts: Callable[[ClassRows], Iterable[Part]],
 ) -> ScoresMetric:
     """Keep the rows, reading them as strictly as the function itself would."""
     if isinstance(function, AwaitingPositive) and refusal_of(function.metric):
@@ -110,7 +123,9 @@ def _over_classes(
     strict = isinstance(function, AwaitingPositive) and are_probabilities in function.checks
     kept: Summariser[object, object, ClassRows, KeptRows[Truth, ByClass]]
     kept = Summariser(by_class(probabilities=strict), keep_rows)
-    return definition(name_of(function), kept, Applied(on_rows, formula), traits_of(function))
+    return definition(
+        name_of(function), kept, Applied(on_rows, formula), traits_of(function), MeanOfParts(parts)
+    )
 
 
 def _each_against_the_rest(settings: tuple[OfScores, bool], rows: ClassRows) -> Outcome[float]:
@@ -125,13 +140,7 @@ def _each_against_the_rest(settings: tuple[OfScores, bool], rows: ClassRows) -> 
 
 
 def _all_pairs(function: OfScores, rows: ClassRows) -> Outcome[float]:
-    classes = distinct((*rows.predicted.classes, *classes_in(rows.actual)))
-    marks = np.concatenate([has_class(rows.actual, label) for label in classes])
-    weights = None if rows.weights is None else np.tile(rows.weights, len(classes))
-    positions = np.tile(np.arange(len(rows)), len(classes))
-    return traverse(rows.predicted.scores_for, classes).bind(
-        lambda columns: _scored(function, Sample(marks, joined(list(columns)), weights, positions))
-    )
+    return all_pairs(rows).bind(lambda marked: _scored(function, marked))
 
 
 def _each_against_each(function: OfScores, rows: ClassRows) -> Outcome[float]:

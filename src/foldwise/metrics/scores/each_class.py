@@ -13,14 +13,15 @@ from foldwise.columns.label_scores import LabelScores
 from foldwise.columns.label_sets import LabelSets, read_labels_or_sets
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import same_kind
+from foldwise.columns.sameness import distinct
 from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.evidence import labels_in
 from foldwise.metrics.core.readers import Reader
 from foldwise.metrics.core.sample import Sample
-from foldwise.metrics.scores.readers import read_class_scores, read_probabilities
+from foldwise.metrics.scores.readers import Marked, read_class_scores, read_probabilities
 from foldwise.problems import BadColumn
-from foldwise.results import OK, Outcome, ensure
-from foldwise.support.arrays import Mask, totals_by
+from foldwise.results import OK, Outcome, ensure, traverse
+from foldwise.support.arrays import Mask, joined, totals_by
 
 Truth: TypeAlias = Labels[object] | LabelSets[object]
 ByClass: TypeAlias = ClassScores[object] | LabelScores[object]
@@ -48,6 +49,17 @@ def has_class(truth: Truth, label: object) -> Mask:
     found = np.flatnonzero(truth.members.matches(label))
     owners = np.searchsorted(truth.starts, found, side="right") - 1
     return totals_by(owners, len(truth)).astype(bool)
+
+
+def all_pairs(rows: ClassRows) -> Outcome[Marked]:
+    """Every pair of a row and a class, as a row of its own."""
+    classes = distinct((*rows.predicted.classes, *classes_in(rows.actual)))
+    marks = np.concatenate([has_class(rows.actual, label) for label in classes])
+    weights = None if rows.weights is None else np.tile(rows.weights, len(classes))
+    positions = np.tile(np.arange(len(rows)), len(classes))
+    return traverse(rows.predicted.scores_for, classes).map(
+        lambda columns: Sample(marks, joined(list(columns)), weights, positions)
+    )
 
 
 def _read_by_class(argument: str, values: object) -> Outcome[ByClass]:

@@ -17,6 +17,7 @@ from foldwise.metrics.core.definition import Definition, definition
 from foldwise.metrics.core.evidence import NamedLabel
 from foldwise.metrics.core.means import mean_of_rows, mean_value, second_column
 from foldwise.metrics.core.readers import Reader, any_labels
+from foldwise.metrics.core.shapes import one_surprise
 from foldwise.metrics.core.traits import NOT_NEGATIVE, Bounds, Traits
 from foldwise.metrics.scores.positive_class import (
     AwaitingPositive,
@@ -84,7 +85,7 @@ class _OfLogs(AwaitingPositive):
         by_class: Reader[object, object, ScoreRows]
         by_class = Reader(ColumnPair(any_labels, read_probabilities, named=(NamedLabel(positive),)))
         valued = by_class.then(Applied(_exact_surprises, (positive, self.clip)))
-        surprises = mean_of_rows(valued, second_column, self.traits.bounds)
+        surprises = mean_of_rows(valued, second_column, self.traits.bounds, one_surprise)
         return definition(self.name, surprises, mean_value, self.traits)
 
 
@@ -137,13 +138,15 @@ class _LogLoss(_OfLogs):
 
 def _clipped_log_loss(clip: float) -> BuiltInScoreFunction:
     bounds = clipped_bounds(clip)
-    surprises = mean_of_rows(MARKED_PROBABILITIES, Applied(_clipped_surprises, clip), bounds)
+    surprises = mean_of_rows(
+        MARKED_PROBABILITIES, Applied(_clipped_surprises, clip), bounds, one_surprise
+    )
     metric = definition("log_loss", surprises, mean_value, Traits("minimise", bounds))
     return _OfLogs(metric, surprises.read.checks, clip)
 
 
 _SURPRISES = mean_of_rows(
-    MARKED_PROBABILITIES.requiring(_never_certain_and_wrong), _surprises, NOT_NEGATIVE
+    MARKED_PROBABILITIES.requiring(_never_certain_and_wrong), _surprises, NOT_NEGATIVE, one_surprise
 )
 log_loss = _LogLoss(
     definition("log_loss", _SURPRISES, mean_value, Traits("minimise", NOT_NEGATIVE)),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from foldwise.metrics.core.means import mean_of_rows
+from foldwise.metrics.core.shapes import one_mistake
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT
 from foldwise.metrics.scores.positive_class import score_function
@@ -17,7 +18,9 @@ def _squared_misses(is_positive: Mask, probabilities: Numbers) -> Floats:
 
 
 @score_function(
-    mean_of_rows(MARKED_PROBABILITIES, _squared_misses, UNIT), goal="minimise", bounds=UNIT
+    mean_of_rows(MARKED_PROBABILITIES, _squared_misses, UNIT, one_mistake),
+    goal="minimise",
+    bounds=UNIT,
 )
 def brier_score(squared_miss: Mean) -> float:
     """The mean of (probability - outcome)², the outcome being 0 or 1. It fails outside 0 to 1.
@@ -33,7 +36,9 @@ def _shortfalls(is_positive: Mask, decisions: Numbers) -> Floats:
 
 
 @score_function(
-    mean_of_rows(MARKED, _shortfalls, NOT_NEGATIVE), goal="minimise", bounds=NOT_NEGATIVE
+    mean_of_rows(MARKED, _shortfalls, NOT_NEGATIVE, one_mistake),
+    goal="minimise",
+    bounds=NOT_NEGATIVE,
 )
 def hinge_loss(shortfall: Mean) -> float:
     """The mean of max(0, 1 - sign * decision value), where the sign is +1 for a positive row.

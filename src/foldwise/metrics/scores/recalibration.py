@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.metrics.core.sample import weights_of
+from foldwise.metrics.core.shapes import Fitted
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import UNBOUNDED
 from foldwise.metrics.scores.counts import ScoreCounts, both_classes, count_scores
@@ -12,7 +17,11 @@ from foldwise.metrics.scores.positive_class import score_function
 from foldwise.metrics.scores.readers import MARKED_PROBABILITIES, Marked
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, ensure
-from foldwise.support.arrays import Floats, widened
+from foldwise.support.arrays import Floats, Numbers, widened
+from foldwise.support.records import Applied
+
+Terms: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]
+"""From the model's log odds to the columns of a regression, and its offset."""
 
 _MOST_STEPS = 200
 _SETTLED = 1e-10
@@ -26,7 +35,26 @@ def _never_certain(rows: Marked) -> Outcome[None]:
 _COUNTS = Summariser(MARKED_PROBABILITIES.requiring(_never_certain), count_scores)
 
 
-@score_function(_COUNTS, goal=None, bounds=UNBOUNDED)
+def _line(odds: Floats) -> tuple[Floats, Floats]:
+    return np.column_stack([np.ones(len(odds)), odds]), odds * 0
+
+
+def _shift(odds: Floats) -> tuple[Floats, Floats]:
+    return np.ones((len(odds), 1)), odds
+
+
+def _influence(terms: Terms, rows: Marked) -> Floats:
+    """How far each row pulls the last coefficient: the Newton step that it alone would cause."""
+    design, offset = terms(_log_odds(rows.predicted))
+    weights = weights_of(rows)
+    fitted = _fit("", terms, count_scores(rows)).value_or([np.nan] * design.shape[1])
+    chances = np.exp(-np.logaddexp(0, -offset - design @ fitted))
+    curvature = (design.T * (weights * chances * (1 - chances))) @ design
+    pulls: Floats = design @ np.linalg.pinv(curvature, 0)[-1] * weights * (rows.actual - chances)
+    return pulls
+
+
+@score_function(_COUNTS, goal=None, bounds=UNBOUNDED, shape=Fitted(Applied(_influence, _line)))
 def calibration_slope(counts: ScoreCounts) -> Outcome[float]:
     """The slope b in: log odds of the outcome = a + b * the model's log odds.
 
@@ -37,19 +65,19 @@ def calibration_slope(counts: ScoreCounts) -> Outcome[float]:
     >>> round(fw.calibration_slope(truth, risks, positive=1).unwrap(), 4)
     0.5
     """
-    name, odds = "The calibration slope", _log_odds(counts)
-    of_positives, of_negatives = odds[counts._positives > 0], odds[counts._negatives > 0]
+    name, risks = "The calibration slope", counts.thresholds
+    of_positives, of_negatives = risks[counts._positives > 0], risks[counts._negatives > 0]
     separate = Undefined(name, "the probabilities separate the classes, or are all the same")
     return Result.do(
         fitted[1]
         for _ in both_classes(name, counts)
         for _ in ensure(of_positives.min() < of_negatives.max(), separate)
         for _ in ensure(of_negatives.min() < of_positives.max(), separate)
-        for fitted in _fit(name, counts, np.column_stack([np.ones(len(odds)), odds]), odds * 0)
+        for fitted in _fit(name, _line, counts)
     )
 
 
-@score_function(_COUNTS, goal=None, bounds=UNBOUNDED)
+@score_function(_COUNTS, goal=None, bounds=UNBOUNDED, shape=Fitted(Applied(_influence, _shift)))
 def calibration_intercept(counts: ScoreCounts) -> Outcome[float]:
     """The intercept a in: log odds of the outcome = a + the model's log odds.
 
@@ -59,21 +87,20 @@ def calibration_intercept(counts: ScoreCounts) -> Outcome[float]:
     >>> round(fw.calibration_intercept([1, 0, 0, 0], [0.5] * 4, positive=1).unwrap(), 4)
     -1.0986
     """
-    name, odds = "The calibration intercept", _log_odds(counts)
+    name = "The calibration intercept"
     return Result.do(
-        fitted[0]
-        for _ in both_classes(name, counts)
-        for fitted in _fit(name, counts, np.ones((len(odds), 1)), odds)
+        fitted[0] for _ in both_classes(name, counts) for fitted in _fit(name, _shift, counts)
     )
 
 
-def _log_odds(counts: ScoreCounts) -> Floats:
-    chances = widened(counts.thresholds)
+def _log_odds(risks: Numbers) -> Floats:
+    chances = widened(risks)
     return np.log(chances) - np.log1p(-chances)
 
 
-def _fit(name: str, counts: ScoreCounts, design: Floats, offset: Floats) -> Outcome[list[float]]:
+def _fit(name: str, terms: Terms, counts: ScoreCounts) -> Outcome[list[float]]:
     """Newton's method for the coefficients, halving any step that makes the loss worse."""
+    design, offset = terms(_log_odds(counts.thresholds))
     positives, negatives = widened(counts._positives), widened(counts._negatives)
 
     def loss(coefficients: Floats) -> float:
