@@ -27,6 +27,7 @@ from foldwise.evaluation.inner_folds import TrainingRows
 from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
 from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.selection import best_of, tune_threshold
+from foldwise.html.report import html_report
 from foldwise.inference.across_folds import mean_interval
 from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
 from foldwise.inference.comparison import Comparison, Verdict
@@ -356,6 +357,7 @@ __all__ = [
     "hinge_loss",
     "hit_rate_at",
     "holdout",
+    "html_report",
     "huber_loss",
     "iter_cross_validate",
     "jaccard_index",

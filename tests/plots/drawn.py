@@ -10,6 +10,7 @@ ACTUAL, SCORES = [1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6]
 ROC = fw.roc_curve(ACTUAL, SCORES, positive=1).unwrap()
 PRECISION_RECALL = fw.precision_recall_curve(ACTUAL, SCORES, positive=1).unwrap()
 CALIBRATION = fw.calibration_curve(ACTUAL, SCORES, positive=1, bins=4).unwrap()
+DECISION = fw.decision_curve(ACTUAL, SCORES, positive=1, thresholds=[0.5, 0.75]).unwrap()
 THRESHOLD = fw.threshold_curve(fw.recall, ACTUAL, SCORES, positive=1).unwrap()
 
 Y = [0, 0, 2, 2, 7, 7]
@@ -35,17 +36,25 @@ def board(constants, name="error"):
     return fw.leaderboard(runs, name, goal="minimise").unwrap()
 
 
+def by_site(site, name="accuracy", metric=fw.accuracy):
+    """Of 100 rows, the last 24 are wrong."""
+    report = fw.metric_report({name: metric}, [1] * 100, [1] * 76 + [0] * 24).unwrap()
+    return fw.subgroup_report(report, name, {name: site}).unwrap()
+
+
 def arguments(label):
     """For each function, arguments that hold this label wherever a user's text can go."""
     return {
         "calibration": ({label: CALIBRATION},),
         "confusion": (fw.confusion_table([label, "b"], [label, label]).unwrap(),),
+        "decision": ({label: DECISION},),
         "fold_scores": ({label: evaluation(0, label)}, label),
         "leaderboard": (board({label: 0, "b": 3}, label),),
         "learning_curve": (learning(label), label),
         "precision_recall": ({label: PRECISION_RECALL},),
         "residuals": ([1.0, 2.0], [1.0, label] if "$" in label else [1.0, 3.0]),
         "roc": ({label: [ROC, ROC]},),
+        "subgroups": (by_site([label, "b"] * 50, label),),
         "threshold": ({label: THRESHOLD},),
     }
 

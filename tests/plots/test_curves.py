@@ -94,3 +94,16 @@ def test_refusals(given, sentence):
 def test_thresholds_too_large_for_an_axis():
     curve = fw.threshold_curve(fw.recall, [1, 0], [1.7e308, -1.7e308], positive=1).unwrap()
     assert "cannot be drawn" in written(plots.threshold(curve))
+
+
+def test_a_decision_curve_stands_beside_treating_all_and_none():
+    # At 0.5 all four rows are treated: (2 - 2) / 4. At 0.85 only a true positive is: 1 / 4.
+    curve = fw.decision_curve(
+        [1, 0, 0, 1], [0.9, 0.8, 0.7, 0.6], positive=1, thresholds=[0.85, 0.5]
+    )
+    ax = plots.decision({"a": curve.unwrap(), "b": curve.unwrap()})
+    model, _, everyone, no_one = map(points, ax.lines)
+    assert model == [(0.5, 0), (0.85, 0.25)]
+    assert everyone == [(0.5, 0), (0.85, pytest.approx(0.5 - 0.5 * 0.85 / 0.15))]
+    assert no_one == [(0.5, 0), (0.85, 0)]
+    assert -0.1 < ax.get_ylim()[0] < 0

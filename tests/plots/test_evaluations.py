@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from returns.result import Failure, Success
 
 import foldwise as fw
 from foldwise import plots
 from tests.plots.drawn import (
     board,
+    by_site,
     evaluation,
     fussy,
     inside_figure,
@@ -75,15 +77,25 @@ def test_a_learning_curve_that_failed_throughout_has_no_scale():
 
 
 def test_leaderboard_has_the_best_on_top():
-    ax = plots.leaderboard(board({"far": 100, "near": 2, "zero": 0}))
+    ax = plots.leaderboard(ranked := board({"far": 100, "near": 2, "zero": 0}))
     assert [label.get_text() for label in ax.get_yticklabels()] == ["near", "zero", "far"]
     assert ax.yaxis_inverted()
-    assert written(ax) == "2.3333, best 3.0000, not shown worse 97.0000, worse"
+    assert written(ax).startswith("2.3333, best 3.0000, not shown worse 97.0000, worse")
     assert ax.get_xlabel() == "error (mean and 95% interval)"
-    # Scores 100, 98 and 93: variance 13, t(2) = 4.3027, and Nadeau and Bengio's 1/3 + 2/4.
-    reach = 4.3027 * (13 * (1 / 3 + 2 / 4)) ** 0.5
-    ends = ax.collections[2].get_segments()[0]
-    np.testing.assert_allclose(ends, [[97 - reach, 2], [97 + reach, 2]], rtol=1e-4)
+    interval = ranked.standings[2].interval.unwrap()
+    assert ax.collections[2].get_segments()[0].tolist() == [[interval.low, 2], [interval.high, 2]]
+
+
+def test_a_leaderboard_shows_the_notes_of_its_intervals_and_a_contrary_goal():
+    runs = {"a": evaluation(0), "b": evaluation(100)}
+    assert "A lower error is better" in written(
+        plots.leaderboard(fw.leaderboard(runs, "error", goal="maximise").unwrap())
+    )
+    sound, shaky = (
+        Success(fw.Interval(1, 0, 2, 0.95, "any", notes=notes)) for notes in ((), ("Few rows.",))
+    )
+    standings = (fw.Standing("a", 1, sound, None), fw.Standing("b", 1, shaky, None))
+    assert "b: Few rows." in written(plots.leaderboard(fw.Leaderboard("error", standings)))
 
 
 def test_a_standing_with_no_interval_is_drawn_and_explained():
@@ -99,3 +111,34 @@ def test_a_long_leaderboard_says_that_it_was_cut():
     ax = plots.leaderboard(fw.Leaderboard("error", standings))
     assert len(ax.lines) == 40
     assert "These are the first 40 of 41 models." in written(ax)
+
+
+def test_subgroups_stand_about_the_overall_value_with_the_worse_marked():
+    report = by_site(["north"] * 60 + ["south"] * 40)
+    ax = plots.subgroups(report)
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["north", "south"]
+    overall, north, south = ax.lines
+    assert set(overall.get_xdata()) == {0.76}
+    assert (points(north), north.get_marker()) == ([(1, 0)], "o")
+    assert (points(south), south.get_marker()) == ([(0.4, 1)], "s")
+    interval = report.subgroups[1].interval.unwrap()
+    assert ax.collections[1].get_segments()[0].tolist() == [[interval.low, 1], [interval.high, 1]]
+
+
+def test_a_subgroup_shows_its_failure_its_mark_and_its_notes():
+    shaky = Success(fw.Interval(0, 0, 1, 0.95, "any", notes=("Few rows.",)))
+    failed = Failure(fw.Custom("One class."))
+    subgroups = (
+        fw.Subgroup("a", "a", 3, Success(0.0), True, shaky),
+        fw.Subgroup("b", "b", 1, failed, False, failed),
+    )
+    said = written(plots.subgroups(fw.SubgroupReport("F1", ("site",), failed, subgroups, None, ())))
+    assert said.startswith("0.0000*, 3 rows failed, 1 row * includes a rate that is 0/0")
+    assert said.endswith("a: Few rows. b: One class.")
+
+
+def test_of_many_subgroups_the_flagged_are_drawn():
+    ax = plots.subgroups(by_site([*range(76), *[99] * 24]))
+    names = [label.get_text() for label in ax.get_yticklabels()]
+    assert (len(names), names[0]) == (40, "99")
+    assert "These are 40 of 77 subgroups" in written(ax)

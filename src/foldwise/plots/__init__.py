@@ -11,7 +11,8 @@ except ImportError as error:
     advice = 'foldwise.plots needs matplotlib; in the checkout, run: pip install ".[plots]"'
     raise ImportError(advice, name="matplotlib") from error
 
-from foldwise.plots.curves import calibration, precision_recall, roc, threshold
+from foldwise.plots.by_subgroup import subgroups
+from foldwise.plots.curves import calibration, decision, precision_recall, roc, threshold
 from foldwise.plots.folds import fold_scores, learning_curve
 from foldwise.plots.heat_map import confusion
 from foldwise.plots.scatter import residuals
@@ -20,11 +21,13 @@ from foldwise.plots.standings import leaderboard
 __all__ = [
     "calibration",
     "confusion",
+    "decision",
     "fold_scores",
     "leaderboard",
     "learning_curve",
     "precision_recall",
     "residuals",
     "roc",
+    "subgroups",
     "threshold",
 ]

@@ -36,12 +36,21 @@ def axes_for(ax: Axes | None) -> Axes:
     return figure.add_subplot(axes_class=_ShownAxes)
 
 
-def enlarge(ax: Axes, width: float = WIDTH, height: float = HEIGHT) -> None:
-    """Make our own figure at least this many inches. The caller's figure keeps its size."""
+def resize(ax: Axes, width: float, height: float) -> None:
+    """Set the size of our own figure, in inches. The caller's figure keeps its size."""
     if isinstance(figure := ax.figure, _ShownFigure):
-        figure.set_size_inches(
-            max(width, figure.get_figwidth()), max(height, figure.get_figheight())
-        )
+        figure.set_size_inches(width, height)
+
+
+def inches(ax: Axes) -> tuple[float, float]:
+    """The width and height of the figure."""
+    width, height = ax.figure.canvas.figure.get_size_inches()
+    return float(width), float(height)
+
+
+def enlarge(ax: Axes, width: float = WIDTH, height: float = HEIGHT) -> None:
+    """Make our own figure at least this many inches."""
+    resize(ax, max(width, inches(ax)[0]), max(height, inches(ax)[1]))
 
 
 def room(ax: Axes) -> tuple[float, float]:

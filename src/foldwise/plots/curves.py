@@ -1,4 +1,4 @@
-"""Pictures of curves: ROC, precision-recall, calibration, and a formula against the threshold."""
+"""Pictures of curves: ROC, precision-recall, calibration, and values against the threshold."""
 
 from __future__ import annotations
 
@@ -10,12 +10,14 @@ from matplotlib.axes import Axes
 
 from foldwise.metrics.scores.calibration import CalibrationCurve
 from foldwise.metrics.scores.curves import PrecisionRecallCurve, RocCurve, ThresholdCurve, auc
+from foldwise.metrics.scores.net_benefit import DecisionCurve
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.legends import add_legend
 from foldwise.plots.notes import annotated
 from foldwise.plots.styles import quiet_frame
 from foldwise.plots.text import caption, name_axes
 from foldwise.plots.traces import Tracing, reference, trace
+from foldwise.support.arrays import Floats
 
 C = TypeVar("C")
 
@@ -97,10 +99,42 @@ def threshold(curve: Curves[ThresholdCurve], *, ax: Axes | None = None) -> Axes:
     return annotated(ax, traced.problems)
 
 
+def decision(curve: Curves[DecisionCurve], *, ax: Axes | None = None) -> Axes:
+    """Net benefit against the threshold, given as for `roc`, with treating all and treating none.
+
+    A model is worth using where it lies above both. The axis stops a little below 0, as the
+    benefit of treating all falls without bound. Curves from different rows each have that line.
+
+    >>> curve = fw.decision_curve([1, 0], [0.9, 0.1], positive=1, thresholds=[0.2, 0.5]).unwrap()
+    >>> [text.get_text() for text in plots.decision({"test": curve}).get_legend().get_texts()]
+    ['test', 'treat all', 'treat none']
+    """
+    ax = axes_for(ax)
+    traced = trace(ax, curve, _DECISION)
+    if traced.curves:
+        points = (_ascending(each, each.treat_all) for each in traced.curves)
+        lines = dict.fromkeys((tuple(across), tuple(up)) for across, up in points)
+        treat_all, *_ = [reference(ax, *line, "treat all") for line in lines]
+        ends = [end for each in traced.curves for end in each.thresholds]
+        treat_none = reference(ax, (min(ends), max(ends)), (0, 0), "treat none")
+        treat_none.handle.set(linestyle="solid")
+        top = ax.dataLim.y1 or 1.0
+        ax.set_ylim(-0.2 * top, 1.08 * top)
+        name_axes(ax, "Decision curve", "threshold probability", "net benefit")
+        quiet_frame(ax)
+        add_legend(ax, [*traced.entries, treat_all, treat_none])
+    return annotated(ax, traced.problems)
+
+
 def _unit_square(ax: Axes, title: str, across: str, up: str) -> None:
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
     name_axes(ax, title, across, up)
     quiet_frame(ax)
+
+
+def _ascending(curve: DecisionCurve, benefits: Floats) -> tuple[Floats, Floats]:
+    order = np.argsort(curve.thresholds)
+    return curve.thresholds[order], benefits[order]
 
 
 def _area_under_steps(curve: PrecisionRecallCurve) -> float:
@@ -121,6 +155,7 @@ _PRECISION_RECALL = Tracing(
 _CALIBRATION = Tracing(
     CalibrationCurve, lambda curve: (curve.probabilities, curve.frequencies), marked=True
 )
+_DECISION = Tracing(DecisionCurve, lambda curve: _ascending(curve, curve.net_benefits))
 # The thresholds descend, and a value holds from its own threshold down to the next.
 _THRESHOLD = Tracing(
     ThresholdCurve, lambda curve: (curve.thresholds.astype(float), curve.values[1:]), "steps-post"

@@ -15,7 +15,6 @@ from returns.result import Result
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import in_fold
 from foldwise.evaluation.learning_curve import LearningCurve
-from foldwise.inference.across_folds import AnyEvaluation
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import by_name, drawable, opened, problems_of
 from foldwise.plots.legends import Entry, add_legend, blank, described, entries_on
@@ -31,7 +30,7 @@ _MOST_JOINED, _MOST_NAMED = 50, 10
 
 
 def fold_scores(
-    evaluation: AnyEvaluation | Mapping[str, AnyEvaluation],
+    evaluation: Evaluation[object, object] | Mapping[str, Evaluation[object, object]],
     name: str,
     *,
     ax: Axes | None = None,
@@ -103,7 +102,7 @@ def learning_curve(
     return annotated(ax, notes)
 
 
-def _holding(run: AnyEvaluation, name: str) -> Outcome[AnyEvaluation]:
+def _holding(run: Evaluation[object, object], name: str) -> Outcome[Evaluation[object, object]]:
     """The evaluation, if it has this metric and the scores can be drawn."""
     return Result.do(
         run
@@ -112,14 +111,14 @@ def _holding(run: AnyEvaluation, name: str) -> Outcome[AnyEvaluation]:
     )
 
 
-def _by_fold(run: AnyEvaluation, name: str) -> list[Outcome[float]]:
+def _by_fold(run: Evaluation[object, object], name: str) -> list[Outcome[float]]:
     folds = len(run.results)
     return [
         each.scores[name].alt(in_fold(number, folds)) for number, each in enumerate(run.results)
     ]
 
 
-def _summary(run: AnyEvaluation, name: str) -> list[str]:
+def _summary(run: Evaluation[object, object], name: str) -> list[str]:
     folds = len(run.results)
     failed = sum(bool(problem_in(score)) for score in _by_fold(run, name))
     mean = run.mean(name).map(lambda value: f"mean {figure(value)}")

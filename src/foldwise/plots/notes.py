@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from foldwise.plots.canvas import HEIGHT, POINTS_PER_INCH, enlarge, makes_room, room
+from foldwise.plots.canvas import POINTS_PER_INCH, inches, makes_room, resize, room
 from foldwise.plots.text import AS_TYPED, LARGEST, LINE_HEIGHT, SMALL, paragraph
 from foldwise.problems import Problem
 
@@ -42,7 +42,8 @@ def _instead(ax: Axes, sentences: list[str]) -> None:
 
 def _footnote(ax: Axes, sentences: list[str]) -> None:
     text = _lines(ax, sentences, SMALL)
-    enlarge(ax, height=HEIGHT + len(text.splitlines()) * SMALL * LINE_HEIGHT / POINTS_PER_INCH)
+    across, up = inches(ax)
+    resize(ax, across, up + len(text.splitlines()) * SMALL * LINE_HEIGHT / POINTS_PER_INCH)
     # With no layout there is no room underneath, and a note over the picture beats a lost one.
     anchor, height = (ax.xaxis.label, 0) if makes_room(ax) else (ax, 1)
     ax.annotate(

@@ -35,6 +35,15 @@ SOUGHT = {
     FindingKind.MISSING_CLASS: "classes missing from training",
 }
 
+HEADINGS = {
+    FindingKind.DUPLICATE_ROWS: "Copied rows",
+    FindingKind.SHARED_GROUP: "A shared group",
+    FindingKind.FUTURE_IN_TRAINING: "Trained on the future",
+    FindingKind.TARGET_LEAK: "A leak of the target",
+    FindingKind.IDENTIFIER: "An identifier",
+    FindingKind.MISSING_CLASS: "A missing class",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Finding(ArrayRecord):

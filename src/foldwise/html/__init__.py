@@ -1,0 +1,1 @@
+"""One page for a reviewer: the models are judged, and a template shows the judgement."""

@@ -1,0 +1,81 @@
+"""What a page is made of. These hold plain text, which only the template escapes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from foldwise.support.tables import Table
+
+A = TypeVar("A")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`detail`, such as an interval, stands under the text."""
+
+    text: str
+    detail: str = ""
+    alarming: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose first column names its rows."""
+
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`source` is a data URL, and `description` is for a reader who cannot see it."""
+
+    source: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A sentence under a short heading. `anchor` is that of a section which says more."""
+
+    heading: str
+    sentence: str
+    anchor: str = ""
+    alarming: bool = True
+
+
+@dataclass(frozen=True)
+class Section:
+    """`guide` says how to read it. If it has no `parts`, only what it `left_out` is printed."""
+
+    title: str
+    guide: str = ""
+    parts: Sequence[Grid | Picture | Remark] = ()
+    left_out: Sequence[str] = ()
+
+    @property
+    def anchor(self) -> str:
+        return self.title.lower().replace(" ", "-")
+
+
+def grid_of(table: Table) -> Grid:
+    """The table that a value prints."""
+    rows = [list(map(Cell, row)) for row in table.rows]
+    return Grid(list(map(Cell, table.header)), rows, table.title, table.notes)
+
+
+def first_of(items: Sequence[A], most: int, plural: str) -> tuple[Sequence[A], list[str]]:
+    """As many as there is room for, and a sentence if that is not all."""
+    cut = [f"This shows the first {most} of {len(items):,} {plural}."] if len(items) > most else []
+    return items[:most], cut
+
+
+def joined(names: Sequence[str], most: int = 4) -> str:
+    """Names in a sentence: "a, b and c"."""
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,68 @@
+"""`html_report`, which can be imported without the extra that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import Any, TypeAlias
+
+from returns.result import Result
+
+from foldwise.columns.column import Column
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.html.review import Review, review_of
+from foldwise.inference.checks import an_instance
+from foldwise.problems import Custom
+from foldwise.reports.audit.findings import Audit
+from foldwise.reports.report import Report
+from foldwise.results import OK, Outcome, ensure
+from foldwise.support.options import Goal
+
+# Any: each entry may have its own kind of prediction, which `object` would force on its metrics.
+Scored: TypeAlias = Evaluation[Any, Any] | Report
+
+_NO_EXTRA = Custom(
+    'html_report needs matplotlib and Jinja2; in the checkout, run: pip install ".[html]"'
+)
+
+
+def html_report(
+    evaluations: Scored | Mapping[str, Scored | Outcome[Scored]],
+    *,
+    subgroups: object = None,
+    audit: Audit | None = None,
+    title: str = "Model report",
+    metric: str | None = None,
+    goal: Goal | None = None,
+    positive: object = None,
+    groups: Column[object] | None = None,
+) -> Outcome[str]:
+    """One HTML page that says which model is best, whether that is shown, and what to distrust.
+
+    `evaluations` maps names to evaluations on the same folds, or to reports of the same test set;
+    one of either may also stand alone. They are ranked by `metric`, by default the first that they
+    share and that declares a `goal`. `subgroups` is a `SubgroupReport`, a list of them, or a `by`
+    for `subgroup_report`. The curves are for the class `positive`, by default that of the metrics.
+    Intervals that are attached already are kept; the rest, and all tests, allow for `groups`.
+
+    The page needs no network and no script, and is under 2 MB. A model or a metric that failed is
+    reported on the page. It fails on bad arguments, if the models were scored on different rows,
+    and without the extra `html`.
+
+    >>> report = fw.metric_report({"MAE": fw.mean_absolute_error}, [1, 2, 3], [2, 2, 7]).unwrap()
+    >>> "The model has MAE 1.6667." in fw.html_report(report, title="Prices").unwrap()
+    True
+    """
+    return Result.do(
+        _page(review, title)
+        for _ in ensure(find_spec("matplotlib") and find_spec("jinja2"), _NO_EXTRA)
+        for _ in an_instance("title", title, str)
+        for _ in (OK if audit is None else an_instance("audit", audit, Audit))
+        for review in review_of(evaluations, subgroups, audit, metric, goal, positive, groups)
+    )
+
+
+def _page(review: Review, title: str) -> str:
+    from foldwise.html.page import page
+
+    return page(review, title)

@@ -1,0 +1,160 @@
+"""Reading the arguments of `html_report`, and judging the models."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+from returns.result import Failure, Result, Success
+
+from foldwise.columns.column import Column
+from foldwise.evaluation.absent import Absent
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.html.models import Estimate, Model, Source
+from foldwise.html.readings import Reading, reading_of, usable
+from foldwise.html.standings import board_of, same_rows
+from foldwise.inference.checks import an_instance
+from foldwise.inference.standings import Leaderboard
+from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
+from foldwise.reports.audit.findings import Audit
+from foldwise.reports.report import Report
+from foldwise.reports.subgroups.report import subgroup_report
+from foldwise.reports.subgroups.table import SubgroupReport
+from foldwise.results import OK, Outcome, collect, ensure, is_success, problem_in
+from foldwise.support.options import Goal, goal_sign, one_of
+
+_MOST_MODELS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """The `models`, best first if there is a `board`, and the entries that `failed` as a whole.
+
+    `subgroups` is a failure if they were asked of a loaded evaluation that lacks its metric.
+    """
+
+    models: tuple[Model, ...]
+    failed: Mapping[str, Problem]
+    metric: str
+    goal: Goal | None
+    board: Leaderboard | None
+    positive: object
+    audit: Audit | None
+    subgroups: Outcome[tuple[SubgroupReport, ...]]
+
+    @property
+    def first(self) -> Model:
+        """The model that the page looks into: the best, if they could be ranked."""
+        return self.models[0]
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.first.estimate(self.metric)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return reading_of(self.first, self.positive)
+
+
+def review_of(
+    evaluations: object,
+    subgroups: object,
+    audit: Audit | None,
+    metric: str | None,
+    goal: Goal | None,
+    positive: object,
+    groups: Column[object] | None,
+) -> Outcome[Review]:
+    """The review, if the arguments are sound and the models were scored on the same rows."""
+    return Result.do(
+        Review(ranked, _failed(entries), name, aim, board, positive, audit, reports)
+        for _ in (OK if goal is None else goal_sign(goal))
+        for entries in _entries(evaluations)
+        for models in _models(entries, groups)
+        for name in _main_metric(models, metric)
+        for _ in same_rows(models, name)
+        for _ in usable(models[0], positive)
+        for aim in Success(goal or models[0].traits(name).goal)
+        for board in board_of(models, name, aim)
+        for ranked in Success(_in_order(models, name, board))
+        for reports in _subgroups(subgroups, ranked[0], name, goal)
+    )
+
+
+def _entries(given: object) -> Outcome[dict[str | None, Outcome[Source]]]:
+    if not isinstance(given, Mapping):
+        return _source("evaluations", given).map(lambda source: {None: Success(source)})
+    many = TooLarge("models", len(given), _MOST_MODELS, "show a shortlist")
+    unnamed = BadArgument("evaluations", "must map one or more names, as text, to what was scored")
+    return Result.do(
+        dict(zip(given, entries, strict=True))
+        for _ in ensure(given and all(isinstance(name, str) for name in given), unnamed)
+        for _ in ensure(len(given) <= _MOST_MODELS, many)
+        for entries in collect(_entry(name, each) for name, each in given.items())
+    )
+
+
+def _entry(name: str, given: object) -> Outcome[Outcome[Source]]:
+    """An evaluation that failed is news for the page. A value of another type is a mistake."""
+    if isinstance(given, Failure) and isinstance(given.failure(), Problem):
+        return Success(given)
+    opened = given.unwrap() if isinstance(given, Success) else given
+    return _source(f"evaluations[{name!r}]", opened).map(Success)
+
+
+def _source(argument: str, given: object) -> Outcome[Source]:
+    return an_instance(argument, given, Evaluation, Report).map(lambda _: cast("Source", given))
+
+
+def _failed(entries: Mapping[str | None, Outcome[Source]]) -> dict[str, Problem]:
+    return {str(name): problem for name, each in entries.items() if (problem := problem_in(each))}
+
+
+def _models(
+    entries: Mapping[str | None, Outcome[Source]], groups: Column[object] | None
+) -> Outcome[list[Model]]:
+    sources = {name: each.unwrap() for name, each in entries.items() if is_success(each)}
+    if not sources:
+        return Failure(PartFailed("entry", *next(iter(_failed(entries).items()))))
+    attached = (each.interval(name) for each in sources.values() for name in each.names)
+    level = next((each.unwrap().level for each in attached if is_success(each)), 0.95)
+    return Success([Model(name, source, level, groups) for name, source in sources.items()])
+
+
+def _main_metric(models: Sequence[Model], asked: str | None) -> Outcome[str]:
+    first = models[0]
+    shared = tuple(name for name in first.metrics if all(name in each.metrics for each in models))
+    if not shared:
+        return Failure(BadArgument("evaluations", "share no metric; score all with the same one"))
+    if asked is not None:
+        return one_of("metric", asked, shared).map(lambda _: asked)
+    return Success(next((name for name in shared if first.traits(name).goal), shared[0]))
+
+
+def _in_order(models: Sequence[Model], metric: str, board: Leaderboard | None) -> tuple[Model, ...]:
+    """By standing, and last those whose score failed."""
+    places = {each.name: place for place, each in enumerate(board.standings if board else ())}
+    return tuple(
+        sorted(models, key=lambda it: (not is_success(it.value(metric)), places.get(it.label, 0)))
+    )
+
+
+def _subgroups(
+    given: object, model: Model, metric: str, goal: Goal | None
+) -> Outcome[Outcome[tuple[SubgroupReport, ...]]]:
+    several = list(given.values()) if isinstance(given, Mapping) else given
+    reports = several if isinstance(several, list | tuple) else [] if given is None else [given]
+    if all(isinstance(each, SubgroupReport | Result) for each in reports):
+        checked = (an_instance("subgroups", each, SubgroupReport) for each in reports)
+        made = tuple(each for each in reports if isinstance(each, SubgroupReport))
+        return collect(checked).map(lambda _: Success(made))
+    if isinstance(absent := model.metrics[metric], Absent):
+        return Success(Failure(absent.problem))
+    asked = subgroup_report(
+        model.source, metric, given, goal=goal, level=model.level, groups=model.groups
+    )
+    return asked.map(lambda report: Success((report,))).alt(
+        lambda problem: PartFailed("the argument", "subgroups", problem)
+    )

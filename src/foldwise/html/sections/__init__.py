@@ -1,0 +1,1 @@
+"""Each function here turns a `Review` into one section of the page."""

@@ -1,0 +1,92 @@
+"""How the page was made: the rows, the folds, the methods and the versions."""
+
+from __future__ import annotations
+
+import platform
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+
+import numpy as np
+
+from foldwise.evaluation.evaluation import Evaluation
+from foldwise.html.parts import Remark, Section, joined
+from foldwise.html.review import Review
+from foldwise.html.sections.scores import interval_heading
+from foldwise.problems import counted
+
+
+def making(review: Review, left_out: Sequence[str]) -> Section:
+    """`left_out` says why other sections are absent."""
+    packages = [f"{name} {version(name)}" for name in ("foldwise", "numpy", "scipy", "matplotlib")]
+    versions = joined([*packages, f"Python {platform.python_version()}"])
+    facts = {
+        **dict(_data(review)),
+        **dict(_methods(review)),
+        "Versions": f"This page was made with {versions}.",
+        "Left out": " ".join(left_out),
+    }
+    remarks = [Remark(heading, said, alarming=False) for heading, said in facts.items() if said]
+    return Section("How it was made", parts=remarks)
+
+
+def scope(review: Review) -> str:
+    """What was done, in a line."""
+    source, models = review.first.source, counted(len(review.models) + len(review.failed), "model")
+    if isinstance(source, Evaluation):
+        folds = counted(len(source.results), "fold")
+        return f"{models}, cross-validated in {folds} of {source._n_rows():,} rows"
+    return f"{models}, scored on one test set of {source.rows:,} rows"
+
+
+def _data(review: Review) -> Iterator[tuple[str, str]]:
+    model, source = review.first, review.first.source
+    if isinstance(source, Evaluation):
+        rows, weights = source._n_rows(), source._weights
+        grouped = model.groups is not None or source._groups is not None
+    else:
+        rows, weights = source.rows, model.line(review.metric).evidence.weights
+        grouped = model.groups is not None
+    weighted = "" if weights is None else ", with weights"
+    units = (
+        "Rows of one group are taken as related"
+        if grouped
+        else "The tests take them as independent"
+    )
+    yield "Rows", f"{rows:,}{weighted}. {units}."
+    if isinstance(source, Evaluation):
+        yield "Folds", _folds(source)
+
+
+def _folds(run: Evaluation[object, object]) -> str:
+    times = np.bincount(run._tested()[1], minlength=run._n_rows())
+    trained = _range([each._training_rows for each in run.results])
+    tested = _range([len(each.test) for each in run.results])
+    sentences = [f"{len(run.results):,}, each with {trained} training rows and {tested} test rows."]
+    if never := int((times == 0).sum()):
+        sentences.append(f"Of the rows, {never:,} were never tested.")
+    if times.max() > 1:
+        sentences.append(
+            f"A row was tested up to {times.max():,} times; the curves, the confusion table and "
+            "the residuals take one of its predictions at random."
+        )
+    return " ".join(sentences)
+
+
+def _methods(review: Review) -> Iterator[tuple[str, str]]:
+    metrics_by: dict[str, list[str]] = {}
+    for name, estimate in review.first._estimates.items():
+        if made := estimate.interval.value_or(None):
+            metrics_by.setdefault(made.method, []).append(name)
+    methods = "; ".join(f"{method} for {joined(names, 8)}" for method, names in metrics_by.items())
+    yield "Intervals", methods and f"Each is a {interval_heading(review)}: {methods}."
+    standings = review.board.standings if review.board else ()
+    tests = [test.value_or(None) for each in standings if (test := each.against_best)]
+    named = list(dict.fromkeys(test.method for test in tests if test))
+    corrected = (
+        "The correction is over all pairs of models, and applies to p but not to the intervals."
+    )
+    yield "Tests", f"Against the best: {joined(named)}. {corrected}" if named else ""
+
+
+def _range(sizes: Sequence[int]) -> str:
+    return " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))

@@ -1,0 +1,67 @@
+"""One metric in each subgroup, with intervals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from returns.result import Result, Success
+
+from foldwise.plots.canvas import axes_for
+from foldwise.plots.forest import MOST_ROWS, Row, draw_rows
+from foldwise.plots.inputs import drawable, opened
+from foldwise.plots.notes import annotated
+from foldwise.plots.text import caption
+from foldwise.plots.traces import reference
+from foldwise.problems import EmptyInput, counted
+from foldwise.reports.subgroups.table import Subgroup, SubgroupReport, most_urgent, notes_of
+from foldwise.results import ensure, problem_in
+from foldwise.support.tables import figure
+
+
+def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
+    """Each subgroup's value and interval, about a dashed line at the value of all rows.
+
+    One that is flagged is a square, marked "worse". The notes of the report and its intervals
+    stand underneath. Past 40 subgroups, the 40 most suspect are drawn and a note says so.
+
+    >>> predicted, site = [1] * 76 + [0] * 24, ["north"] * 60 + ["south"] * 40
+    >>> report = fw.metric_report({"accuracy": fw.accuracy}, [1] * 100, predicted).unwrap()
+    >>> ax = plots.subgroups(fw.subgroup_report(report, "accuracy", site).unwrap())
+    >>> [text.get_text() for text in ax.texts[:2]]
+    ['1.0000, 60 rows', '0.4000, 40 rows, worse']
+    """
+    ax = axes_for(ax)
+    read = Result.do(
+        shown
+        for known in opened("report", report, SubgroupReport)
+        for _ in ensure(known.subgroups, EmptyInput("report"))
+        for shown in Success(most_urgent(known, MOST_ROWS))
+        for _ in drawable("report", *(_row(each).numbers for each in shown))
+    )
+    if problem := problem_in(read):
+        return annotated(ax, [problem])
+    shown, total = read.unwrap(), len(report.subgroups)
+    draw_subgroups(ax, report, shown)
+    cut = [f"These are {MOST_ROWS} of {total:,} subgroups, any flagged first."] * (
+        total > MOST_ROWS
+    )
+    # What the report says of p-values is for its table, and would crowd out the intervals' notes.
+    notes = sorted(notes_of(report, shown), key=report.notes.__contains__)
+    return annotated(ax, [*cut, *notes])
+
+
+def draw_subgroups(ax: Axes, report: SubgroupReport, shown: Sequence[Subgroup]) -> None:
+    """The picture, without its notes."""
+    if (overall := report.overall.value_or(None)) is not None:
+        reference(ax, (overall, overall), (-1, len(shown)), "overall")
+    title = f"By {caption(', '.join(report.by))}"
+    draw_rows(ax, list(map(_row, shown)), title, report.metric, "value")
+
+
+def _row(subgroup: Subgroup) -> Row:
+    value, mark = subgroup.value, "*" * subgroup.zero_over_zero
+    said = value.map(lambda number: figure(number) + mark).value_or("failed")
+    remark = ", ".join([said, counted(subgroup.rows, "row"), *["worse"] * subgroup.flagged])
+    interval = subgroup.interval.value_or(None)
+    return Row(subgroup.name, value.value_or(None), interval, remark, subgroup.flagged)
