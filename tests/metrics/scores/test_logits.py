@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from returns.result import Success
 
 import foldwise as fw
 from tests.metrics.helpers import close, refusal
@@ -32,10 +33,10 @@ def test_a_confident_success_keeps_its_digits(metric):
 
 def test_logits_stay_exact_through_folds_and_pooling():
     def train(x, y):
-        return lambda rows: fw.from_logits(np.full(len(rows), 1000.0), classes=[0, 1])
+        return Success(lambda rows: fw.from_logits(np.full(len(rows), 1000.0), classes=[0, 1]))
 
-    folds, y = fw.k_fold(4, n_splits=2, seed=None).unwrap(), [0, 1, 0, 1]
-    evaluation = fw.evaluate(fw.trainer(train), {"loss": BINARY}, y, y, folds).unwrap()
+    folds, y = fw.k_fold_sequential(4, 2).unwrap(), [0, 1, 0, 1]
+    evaluation = fw.evaluate(train, y, y, folds, {"loss": BINARY}).unwrap()
     assert evaluation.pooled("loss").unwrap() == 500
 
 

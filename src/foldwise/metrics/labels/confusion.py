@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from foldwise.support.tables import Table, Tabular
 
 T = TypeVar("T")
 
+_CELLS: Final = ("true_positive", "false_positive", "false_negative", "true_negative")
 _MOST_WEIGHT: Final = 1e200  # A formula may multiply a count by 1e100.
 
 Flags: TypeAlias = Sample[Mask, Mask]
@@ -75,9 +77,11 @@ class ConfusionMatrix(Tabular):
     true_negative: float
 
     def __post_init__(self) -> None:
-        for name, cell in list(vars(self).items()):
-            if isinstance(cell, np.generic):  # NumPy's small integers wrap round when added.
+        for name, cell in zip(_CELLS, self.cells, strict=True):
+            if getattr(cell, "ndim", None) == 0:  # Small integers wrap round when added.
                 object.__setattr__(self, name, cell.item())
+            elif not hasattr(cell, "__float__"):  # For `flaw_in` to find.
+                object.__setattr__(self, name, math.nan)
 
     def __add__(self, other: ConfusionMatrix) -> ConfusionMatrix:
         if not isinstance(other, ConfusionMatrix):

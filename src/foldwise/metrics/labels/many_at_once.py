@@ -70,6 +70,8 @@ class _Each(NDArrayOperatorsMixin):
     def __bool__(self) -> NoReturn:
         raise TypeError("not one number")
 
+    __float__ = __bool__
+
 
 def _bare(number: Any) -> Any:  # Any: as in `_Each`.
     return number.values if isinstance(number, _Each) else float(number)
