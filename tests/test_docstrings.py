@@ -1,6 +1,7 @@
 """The example in every public docstring runs, and prints what it says."""
 
 import doctest
+from typing import get_origin
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from returns.result import Failure, Success
 
 import foldwise as fw
 
-NAMES = [name for name in fw.__all__ if name not in ("Problem", "Outcome", "Formula", "Number")]
+# An alias or a constant has no docstring of its own at run time.
+NAMES = [name for name in fw.__all__ if not get_origin(getattr(fw, name)) and name != "Number"]
 
 
 @pytest.mark.parametrize("name", NAMES)

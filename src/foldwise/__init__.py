@@ -42,7 +42,13 @@ from foldwise.inference.proportions import proportion_interval, rate_interval
 from foldwise.inference.standings import Leaderboard, Standing
 from foldwise.metrics.core.batches import summarise_batches
 from foldwise.metrics.core.definition import define_metric
-from foldwise.metrics.core.protocols import Metric, ScoreFunction, SummaryMetric, WeightedMetric
+from foldwise.metrics.core.protocols import (
+    Metric,
+    Metrics,
+    ScoreFunction,
+    SummaryMetric,
+    WeightedMetric,
+)
 from foldwise.metrics.core.readers import FLOATS, LABELS
 from foldwise.metrics.core.row_metric import row_metric
 from foldwise.metrics.core.sample import Sample
@@ -260,6 +266,7 @@ __all__ = [
     "LengthMismatch",
     "LiftCurve",
     "Metric",
+    "Metrics",
     "Number",
     "OperatingPoint",
     "Outcome",

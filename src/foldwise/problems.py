@@ -257,6 +257,7 @@ Problem: TypeAlias = (
     | PartFailed
     | Custom
 )
+"""Why something failed. The union is closed, so a `match` on it can be exhaustive."""
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 60

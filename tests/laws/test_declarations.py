@@ -7,8 +7,10 @@ import pytest
 from foldwise.metrics.core.traits import traits_of
 from tests.metrics.catalogue import ROWS, generate
 
-# Their functions are plain ones of the catalogue's own, or no direction is better for them.
 UNDIRECTED = {"mean_signed_error", "calibration_slope", "calibration_intercept"}
+# Only a few rows decide these, so mending most of the rows may leave them as they are.
+BLUNT = {"max_error", "recall_at_precision"}
+# These wrap plain functions of the catalogue's own, which declare nothing.
 PLAIN = {"classification_metric", "plain_score_metric", "score_metric own"}
 BUILT_IN = [row for row in ROWS if str(row) not in PLAIN]
 
@@ -41,4 +43,4 @@ def test_a_good_prediction_beats_a_random_one_in_the_declared_direction(row):
         # A few rows stay wrong, so that a likelihood ratio has a value.
         good = replace(data, guess=perfect(data).guess[:70] + data.guess[70:])
         better, worse = (row.metric(*each.columns()).unwrap() for each in (good, data))
-        assert sign * better > sign * worse
+        assert sign * better > sign * worse or (row.export in BLUNT and better == worse)

@@ -62,7 +62,7 @@ fw.define_metric(gaps, goal="less")  # wrong
 of_numbers(["a"], ["b"])  # wrong
 
 
-def dicts_of_built_in_metrics_need_no_annotation(
+def only_a_dict_that_mixes_labels_and_scores_needs_an_annotation(
     x: list[list[float]], y: list[float], texts: list[str], folds: Sequence[fw.Fold]
 ) -> None:
     errors = {"MAE": fw.mean_absolute_error, "R²": fw.r2_score, "q": fw.pinball_loss(quantile=0.9)}
@@ -72,7 +72,7 @@ def dicts_of_built_in_metrics_need_no_annotation(
         "recall": fw.classification_metric(fw.recall, positive="a"),
         "macro": fw.macro_average(fw.f1_score),
     }
-    mixed = {
+    mixed: fw.Metrics[str, fw.Probabilities[str]] = {
         "accuracy": fw.accuracy,
         "AUC": fw.score_metric(fw.roc_auc, positive="a"),
         "loss": fw.multiclass_log_loss,

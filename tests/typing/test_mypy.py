@@ -1,5 +1,7 @@
-"""mypy, run as a user would run it: strict, with no plugin, outside the checkout."""
+"""mypy and pyright, run as a user would run them: with no plugin, outside the checkout."""
 
+import json
+import os
 import re
 import shutil
 import subprocess
@@ -13,6 +15,7 @@ from tests.typing import bank_script
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
+CASES = sorted(HERE.glob("*_cases.py"))
 CONFUSION = ROOT / "src" / "foldwise" / "metrics" / "labels" / "confusion.py"
 ARMS = re.findall(r"^ +case Case\.\w+:\n.+\n", CONFUSION.read_text("utf-8"), flags=re.M)
 
@@ -34,14 +37,29 @@ def errors_in(tmp_path_factory):
     return check
 
 
-def marked_wrong(path):
-    lines = enumerate(path.read_text("utf-8").splitlines(), start=1)
-    return {(path.name, number) for number, line in lines if line.endswith("# wrong")}
+def marked_wrong(*paths):
+    return {
+        (path.name, number)
+        for path in paths
+        for number, line in enumerate(path.read_text("utf-8").splitlines(), start=1)
+        if line.endswith("# wrong")
+    }
 
 
-def test_our_wiring_cases_come_out_as_marked(errors_in):
-    cases = HERE / "wiring_cases.py"
-    assert set(errors_in(cases)) == marked_wrong(cases)
+def test_our_cases_come_out_as_marked_under_mypy(errors_in):
+    assert set(errors_in(*CASES)) == marked_wrong(*CASES)
+
+
+def test_our_cases_come_out_as_marked_under_pyright(tmp_path):
+    copies = [shutil.copy(path, tmp_path) for path in CASES]
+    command = [sys.executable, "-m", "pyright", "--outputjson", "--pythonpath", sys.executable]
+    quiet = os.environ | {"PYRIGHT_PYTHON_IGNORE_WARNINGS": "1"}  # Or it looks for a new version.
+    run = subprocess.run([*command, *copies], cwd=tmp_path, env=quiet, capture_output=True)
+    assert {
+        (Path(each["file"]).name, each["range"]["start"]["line"] + 1)
+        for each in json.loads(run.stdout)["generalDiagnostics"]
+        if each["severity"] == "error"
+    } == marked_wrong(*CASES)
 
 
 def test_the_designs_wiring_cases_come_out_as_marked(errors_in, data_dir):

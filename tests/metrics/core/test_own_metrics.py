@@ -45,7 +45,7 @@ def test_a_wrapper_keeps_its_marks(last):
 
 def test_a_wrapper_of_a_rate_is_a_rate_and_a_function_of_one_is_not():
     theirs = fw.rate_interval(Wrapper(PRECISION), ACTUAL, PREDICTED)
-    assert theirs == fw.rate_interval(PRECISION, ACTUAL, PREDICTED).map(lambda interval: interval)
+    assert theirs == fw.rate_interval(PRECISION, ACTUAL, PREDICTED)
     assert theirs.unwrap().estimate == 0.75
     refusal(fw.rate_interval(Wrapper(PRECISION, math.sqrt), ACTUAL, PREDICTED), fw.BadArgument)
 

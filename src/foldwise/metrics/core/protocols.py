@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TypeAlias, runtime_checkable
 
 from typing_extensions import Protocol, TypeVar
@@ -64,6 +65,10 @@ class SummaryMetric(WeightedMetric[T_contra, P_contra], Protocol[T_contra, P_con
 
     def finish(self, summary: S, /) -> Outcome[float]: ...
 
+
+Metrics: TypeAlias = Mapping[str, SummaryMetric[T_contra, P_contra]]
+"""Built-in metrics by name. mypy needs this on a dict that mixes metrics of labels and of scores,
+as in `metrics: fw.Metrics[str, fw.Probabilities[str]] = {...}`."""
 
 LabelMetric: TypeAlias = SummaryMetric[object, Column[object]]
 NumberMetric: TypeAlias = SummaryMetric[Number, Column[Number]]

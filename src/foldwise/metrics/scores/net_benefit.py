@@ -71,7 +71,7 @@ def decision_curve(
     scores: Column[Number],
     *,
     positive: T,
-    thresholds: Column[float] = _PERCENTAGES,
+    thresholds: Column[float] | None = None,
     weights: Column[float] | None = None,
 ) -> Outcome[DecisionCurve]:
     """`net_benefit` at each of `thresholds`, by default every whole percentage from 1 to 99.
@@ -93,7 +93,7 @@ def decision_curve(
     read, advice = marked_for(positive).requiring(are_probabilities), "ask for fewer"
     return Result.do(
         curve(cuts, rows)
-        for given in read_numbers("thresholds", thresholds)
+        for given in read_numbers("thresholds", _PERCENTAGES if thresholds is None else thresholds)
         for _ in ensure(len(given), EmptyInput("thresholds"))
         for _ in ensure(
             len(given) <= _MOST_THRESHOLDS,
