@@ -5,10 +5,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from lightgbm import LGBMClassifier, LGBMRegressor
+from returns.result import Success
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier, StackingClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    AdaBoostRegressor,
+    BaggingClassifier,
+    StackingClassifier,
+)
 from sklearn.feature_selection import RFE
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, RidgeClassifier
@@ -18,7 +25,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, OneClassSVM
 from sklearn.tree import DecisionTreeClassifier
 
 import foldwise as fw
@@ -141,6 +148,7 @@ def test_weights_reach_the_last_step_or_are_refused():
         (fw.from_estimator(LinearRegression), "must be an instance"),
         (fw.from_estimator(None), "must be an instance"),
         (fw.from_probabilistic_estimator(RidgeClassifier()), "has no predict_proba"),
+        (fw.from_decision_estimator(OneClassSVM()), "has no classes_"),
         (fw.from_estimator(SVC(C=-1)), "SVC raised InvalidParameterError"),
     ],
 )
@@ -153,16 +161,29 @@ def test_an_unusable_estimator_is_explained(trainer, words):
     [
         BaggingClassifier(KNeighborsClassifier(1), 3, random_state=0),
         GridSearchCV(AdaBoostClassifier(n_estimators=1), {}, cv=2),  # It has no routing to ask.
+        AdaBoostRegressor(make_pipeline(DummyRegressor()), n_estimators=2, random_state=0),
     ],
 )
 def test_weights_that_a_wrapper_can_use_are_not_refused(estimator):
     y, weights = [0, 1] * 3, np.array([1.0, 9] * 3)
-    try:
-        by_hand = clone(estimator).fit(X, y, sample_weight=weights).predict(X).tolist()
-    except ValueError:  # Older scikit-learn cannot draw a bag by weight.
-        assert "weight" in str(predicted(fw.from_estimator(estimator), y, weights=weights))
-    else:
-        assert predicted(fw.from_estimator(estimator), y, weights=weights).unwrap() == by_hand
+    by_hand = clone(estimator).fit(X, y, sample_weight=weights).predict(X).tolist()
+    assert list(predicted(fw.from_estimator(estimator), y, weights=weights).unwrap()) == by_hand
+
+
+def test_a_model_that_declines_the_weights_is_not_given_them():
+    with config_context(enable_metadata_routing=True):
+        trainer = fw.from_estimator(DummyRegressor().set_fit_request(sample_weight=False))
+        assert "declines them" in str(predicted(trainer, range(6), weights=[1] * 6).failure())
+
+
+def test_changing_an_estimator_or_a_search_afterwards_changes_no_trainer():
+    estimator, keywords = DummyRegressor(strategy="constant", constant=1), {}
+    candidates = {"one": fw.from_estimator(estimator, fit_params=keywords)}
+    search = fw.best_of(candidates, fw.max_error, split=lambda rows: Success(halves(6)))
+    estimator.set_params(constant=2)
+    keywords["unknown"] = True
+    candidates["three"] = fw.predict_constant(3)
+    assert list(predicted(search, [3] * 6).unwrap()) == [1] * 6
 
 
 @pytest.mark.filterwarnings("ignore:Since FrozenEstimator")

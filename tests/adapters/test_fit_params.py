@@ -50,10 +50,11 @@ def test_validation_rows_are_neither_trained_on_nor_tested():
     assert list(map(list, fitted.keywords_["aside"])) == [[6, 7], ["a", "b"], [16, 17], ["y", "z"]]
 
 
-def test_lightgbm_stops_early_as_it_does_by_hand():
+@pytest.mark.parametrize(("yes", "no"), [("yes", "no"), (1, 0), (2, 1), (1, -1), ("2", "1")])
+def test_lightgbm_stops_early_as_it_does_by_hand_whatever_the_labels(yes, no):
     random = np.random.RandomState(0)
     x = random.normal(size=(400, 2))
-    y = np.where(x[:, 0] + random.normal(size=400) > 0, "yes", "no")
+    y = np.where(x[:, 0] + random.normal(size=400) > 0, yes, no)
 
     def stopping(x, y):
         return {"eval_X": x, "eval_y": y, "callbacks": [lightgbm.early_stopping(3, verbose=False)]}
@@ -67,7 +68,7 @@ def test_lightgbm_stops_early_as_it_does_by_hand():
         validation=in_halves,
     )
     ours = trainer(x, y).unwrap()
-    theirs = model().fit(x[:200], y[:200] == "yes", **stopping(x[200:], y[200:] == "yes"))
+    theirs = model().fit(x[:200], y[:200] == yes, **stopping(x[200:], y[200:] == yes))
     assert ours.estimator.best_iteration_ == theirs.best_iteration_ < 100
     assert ours(x).unwrap().matrix == pytest.approx(theirs.predict_proba(x))
 

@@ -14,7 +14,7 @@ X = np.arange(6.0).reshape(-1, 1)
 
 
 class Demanding(DecisionTreeClassifier):
-    def fit(self, x, y, eval_set=None):
+    def fit(self, x, y, eval_set=None, check_input=True):
         if np.unique(y).tolist() != list(range(len(set(y)))):
             raise ValueError("Invalid classes inferred from unique values of `y`.")
         self.eval_set_ = eval_set
@@ -51,6 +51,18 @@ def test_validation_rows_are_numbered_alike():
 def test_numbers_are_not_renumbered_under_a_wrapper_whose_settings_may_name_them():
     search = GridSearchCV(Demanding(), {}, scoring="recall", cv=2)
     assert "np.unique(y, return_inverse=True)" in str(fw.from_estimator(search)(X, [1, 2] * 3))
+
+
+def test_labels_are_not_renumbered_beside_fixed_validation_rows_that_keep_theirs():
+    trainer = fw.from_estimator(Demanding(), fit_params={"eval_set": [(X, [1, 2] * 3)]})
+    assert "np.unique(y, return_inverse=True)" in str(trainer(X, [1, 2] * 3).failure())
+
+
+@pytest.mark.parametrize("grid", [dict, lambda **named: [named]])
+def test_class_weights_in_a_grid_are_translated(grid):
+    weighted = grid(class_weight=[{"z": 99, "a": 1}], min_samples_leaf=[6])
+    search = GridSearchCV(Demanding(), weighted, cv=[(np.arange(6), np.arange(6))])
+    assert list(fw.from_estimator(search)(X, list("zaaaaa")).unwrap()(X).unwrap()) == ["z"] * 6
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -8,7 +8,7 @@ from sklearn import config_context
 from sklearn import model_selection as selection
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyRegressor
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 from sklearn.metrics import get_scorer
 from sklearn.multiclass import OneVsRestClassifier
 
@@ -95,6 +95,15 @@ def test_a_scorer_tunes_a_threshold_as_the_built_in_one_does(routed):
         )
     assert ours.best_threshold_ == pytest.approx(theirs.best_threshold_)
     assert ours.best_score_ == pytest.approx(theirs.best_score_)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")  # Defaults that this test does not touch.
+def test_a_scorer_serves_a_model_that_searches_for_itself():
+    ours, theirs = (
+        LogisticRegressionCV(Cs=3, cv=2, scoring=each).fit(X, Y).scores_[1]
+        for each in (fw.to_scorer(F1), "f1")
+    )
+    assert ours == pytest.approx(theirs)
 
 
 def test_a_scorer_of_scores_cannot_tune_a_threshold():

@@ -5,7 +5,7 @@ from returns.result import Success
 from sklearn import metrics
 from sklearn.base import clone
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -63,6 +63,16 @@ def test_sets_of_labels_go_in_and_come_out(adapt, method, estimator, y):
         assert evaluation.out_of_fold().unwrap().predicted.scores_for(
             "law"
         ).unwrap() == pytest.approx(law)
+
+
+def test_an_inner_scorer_is_told_the_labels_of_the_columns():
+    def law(actual, predicted):
+        return fw.accuracy(*(["law" in row for row in sets] for sets in (actual, predicted)))
+
+    search = GridSearchCV(TREE, {}, scoring=fw.to_scorer(law, goal="maximise"), cv=CV)
+    fitted = fw.estimator_of(fw.from_estimator(search)(X, SETS).unwrap()).unwrap()
+    right = cross_val_predict(TREE, X, MARKS, cv=CV)[:, 1] == MARKS[:, 1]
+    assert fitted.best_score_ == pytest.approx(right.mean())
 
 
 def test_a_label_that_every_row_or_no_row_has_is_certain():

@@ -10,7 +10,7 @@ from sklearn import ensemble, model_selection
 from sklearn.base import is_classifier
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import TransformedTargetRegressor
-from sklearn.feature_selection import RFE
+from sklearn.feature_selection import RFE, SequentialFeatureSelector
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.metrics import get_scorer
@@ -50,8 +50,14 @@ def tree(**settings):
     return asking(DecisionTreeClassifier(max_depth=2, random_state=0, **settings))
 
 
-def piped(last):
-    return Pipeline([("scale", asking(StandardScaler(), False)), ("last", last)])
+def piped(last, first=None):
+    return Pipeline([("first", first or asking(StandardScaler(), False)), ("last", last)])
+
+
+def selecting_by_group():
+    ridge = asking(Ridge())
+    ridge = ridge.set_score_request(sample_weight=True) if routing() else ridge
+    return SequentialFeatureSelector(ridge, n_features_to_select=1, cv=BY_GROUP)
 
 
 def search(estimator, grid, scoring="accuracy", cv=2):
@@ -123,6 +129,13 @@ CASES = {
         lambda: search(asking(KernelRidge(kernel="precomputed")), {"alpha": [1, 99]}, "r2"),
         NUMBERS,
         KERNEL,
+    ),
+    "selection by group": Case(
+        lambda: piped(asking(Ridge()), selecting_by_group()),
+        NUMBERS,
+        weights="last__sample_weight",
+        groups="groups",
+        needs_routing=True,
     ),
     "ridge": Case(lambda: asking(Ridge()), NUMBERS),
     "transformed target": Case(

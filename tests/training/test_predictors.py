@@ -46,3 +46,8 @@ def test_a_users_own_tuner_records_its_choice():
         (fw.Choice(2, 0.5),),
         (fw.Choice(0, 0.5),),
     ]
+
+
+def test_a_choice_must_be_a_choice():
+    chosen = fw.with_choice(fw.predict_mean(X, Y).unwrap(), "mean")
+    assert chosen(X).failure().argument == "choice"

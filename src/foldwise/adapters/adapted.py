@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any
 
-from returns.result import Failure, Result, Success
+from returns.result import Failure, Result
 
-from foldwise.adapters.anatomy import described, is_estimator, readable
+from foldwise.adapters.anatomy import cloned, described, is_estimator, readable
 from foldwise.adapters.fit_params import FitParams, FitRows, fit_keywords, set_aside
 from foldwise.adapters.fitted import FittedEstimator, Response
 from foldwise.adapters.numbering import (
     demands_numbers,
+    reads_eval_y,
     renumbered,
     searched_soundly,
     translate_settings,
@@ -43,7 +44,7 @@ class Adapted(BuiltIn):
 
     estimator: Any  # Any: as in anatomy.py.
     response: Response
-    fit_params: FitParams | None
+    fit_params: FitParams
     validation: Split | None
 
     def __call__(
@@ -85,45 +86,59 @@ class Adapted(BuiltIn):
             return Failure(_UNUSED)
         return inner_folds("validation", self.validation, y, context).map(lambda folds: folds[-1])
 
-    def _fit(self, rows: FitRows, aside: Fold | None) -> Outcome[FittedEstimator]:
+    def _classifies(self) -> bool:
         from sklearn.base import is_classifier
 
+        tagged = guarded("tags", lambda: is_classifier(self.estimator))
+        return tagged.value_or(self.response != "predict")
+
+    def _fit(self, rows: FitRows, aside: Fold | None) -> Outcome[FittedEstimator]:
         def fit_to(target: Target) -> Outcome[FittedEstimator]:
             return attempt(
                 type(self.estimator).__name__, lambda: self._fit_clone(rows, aside, target)
             )
 
         def by_number(problem: Problem) -> Outcome[FittedEstimator]:
-            labels = read_labels("y", rows.y).value_or(None) if classifies else None
-            if labels is None or not demands_numbers(problem, labels.observed()[1]):
+            labels = read_labels("y", rows.y).value_or(None) if demands_numbers(problem) else None
+            if labels is None:
                 return Failure(problem)
-            return renumbered(self.estimator, labels).bind(fit_to)
+            return renumbered(self.estimator, self.fit_params, labels).bind(fit_to)
 
-        tagged = guarded("tags", lambda: is_classifier(self.estimator))
-        classifies = tagged.value_or(self.response != "predict")
-        target = class_target(rows.y) if classifies else Success(Target(rows.y))
-        return target.bind(fit_to).lash(by_number)
+        if not self._classifies():
+            return fit_to(Target(rows.y))
+        return class_target(rows.y).bind(fit_to).lash(by_number)
 
     def _fit_clone(
         self, given: FitRows, aside: Fold | None, target: Target
     ) -> Outcome[FittedEstimator]:
-        from sklearn.base import clone
-
-        model, coding = clone(self.estimator, safe=False), target.coding
+        model, coding = cloned(self.estimator), target.coding
         whole = replace(given, x=readable(model, given.x), y=readable(model, target.values))
         rows = whole if aside is None else set_aside(whole, aside)
-        if isinstance(coding, Numbered):
+        if isinstance(coding, Numbered | Indicated):
             translate_settings(model, coding)
         return Result.do(
             FittedEstimator(model, self.response, coding)
             for keywords in fit_keywords(model, rows, self.fit_params)
+            for _ in (reads_eval_y(rows.y, keywords) if self._classifies() else OK)
             for _ in _fit_in_place(model, rows, keywords, coding)
             for _ in (searched_soundly(model) if isinstance(coding, Numbered) else OK)
         )
 
 
+def adapted(
+    estimator: object, response: Response, fit_params: FitParams, validation: Split | None
+) -> Adapted:
+    """It keeps copies, so that changing the estimator afterwards does not change the trainer."""
+    own = guarded("clone", lambda: cloned(estimator)).value_or(estimator)  # A fit will say why not.
+    keywords = dict(fit_params) if isinstance(fit_params, Mapping) else fit_params
+    return Adapted(own, response, keywords, validation)
+
+
 def _fit_in_place(
-    model: Any, rows: FitRows, keywords: Mapping[str, object], coding: Coding
+    model: Any,  # Any: as in anatomy.py.
+    rows: FitRows,
+    keywords: Mapping[str, object],
+    coding: Coding,
 ) -> Outcome[object]:
     fitted = guarded(type(model).__name__, lambda: model.fit(rows.x, rows.y, **keywords))
     return fitted.alt(lambda problem: _advised(problem, coding, keywords))

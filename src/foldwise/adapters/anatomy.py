@@ -16,6 +16,13 @@ def is_estimator(value: object) -> bool:
     return hasattr(value, "fit") and not isinstance(value, type)
 
 
+def cloned(estimator: object) -> Any:
+    """An unfitted copy with the same settings. A frozen estimator is its own."""
+    from sklearn.base import clone
+
+    return clone(estimator, safe=False)
+
+
 def readable(estimator: object, data: object) -> object:
     """Tensors and their like as plain arrays, unless the estimator may want them as they are."""
     from sklearn import get_config

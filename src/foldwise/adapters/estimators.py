@@ -6,7 +6,7 @@ from typing import Any, TypeVar, overload
 
 from returns.result import Failure, Success
 
-from foldwise.adapters.adapted import Adapted
+from foldwise.adapters.adapted import adapted
 from foldwise.adapters.fit_params import FitParams
 from foldwise.adapters.fitted import FittedEstimator
 from foldwise.evaluation.inner_folds import Split
@@ -19,7 +19,7 @@ E = TypeVar("E")
 
 
 def from_estimator(
-    estimator: object, *, fit_params: FitParams | None = None, validation: Split | None = None
+    estimator: object, *, fit_params: FitParams = None, validation: Split | None = None
 ) -> ColumnTrainer:
     """A trainer that fits a clone of the estimator, and predicts with it.
 
@@ -36,11 +36,11 @@ def from_estimator(
     >>> list(predictor([[8]]).unwrap())
     ['b']
     """
-    return Adapted(estimator, "predict", fit_params, validation)
+    return adapted(estimator, "predict", fit_params, validation)
 
 
 def from_probabilistic_estimator(
-    estimator: object, *, fit_params: FitParams | None = None, validation: Split | None = None
+    estimator: object, *, fit_params: FitParams = None, validation: Split | None = None
 ) -> ProbabilityTrainer:
     """As `from_estimator`, adding the columns of `predict_proba`, keyed by label.
 
@@ -51,11 +51,11 @@ def from_probabilistic_estimator(
     >>> trainer([[0]] * 4, ["y", "n", "n", "n"]).unwrap()([[0]]).unwrap().scores_for("y")
     <Success: [0.25]>
     """
-    return Adapted(estimator, "predict_proba", fit_params, validation)
+    return adapted(estimator, "predict_proba", fit_params, validation)
 
 
 def from_decision_estimator(
-    estimator: object, *, fit_params: FitParams | None = None, validation: Split | None = None
+    estimator: object, *, fit_params: FitParams = None, validation: Split | None = None
 ) -> ScoreTrainer:
     """As `from_estimator`, adding the raw scores of `decision_function`, keyed by label.
 
@@ -67,7 +67,7 @@ def from_decision_estimator(
     >>> predictor([[3]]).unwrap().matrix.round(3)
     array([[-3.,  3.]])
     """
-    return Adapted(estimator, "decision_function", fit_params, validation)
+    return adapted(estimator, "decision_function", fit_params, validation)
 
 
 @overload
@@ -75,10 +75,11 @@ def estimator_of(predictor: object, kind: type[E]) -> Outcome[E]: ...
 @overload
 def estimator_of(predictor: object) -> Outcome[Any]: ...  # Any: estimators share no type.
 def estimator_of(predictor: object, kind: type[object] = object) -> Outcome[object]:
-    """The fitted estimator behind a predictor, through any combinators and searches.
+    """The fitted estimator behind a predictor, through any combinators, `best_of` included.
 
     `kind` is the class that you expect, and gives the result its type. If several estimators are
-    of that class, this is the last that the features meet. It fails if none is.
+    of that class, this is the last that the features meet. It fails if none is. A pipeline or a
+    search of scikit-learn's counts as one estimator.
 
     >>> from sklearn.linear_model import LinearRegression
     >>> trainer = fw.fill_gaps(fw.from_estimator(LinearRegression()))

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from returns.result import Failure, Result, Success
 
-from foldwise.adapters.routing import group_keywords, weight_keyword
+from foldwise.adapters.routing import group_keywords, wants_weights, weight_keyword
 from foldwise.adapters.targets import plainly
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import take_rows
@@ -42,7 +42,8 @@ class FitRows:
         return self._validation
 
 
-FitParams: TypeAlias = Mapping[str, object] | Callable[[FitRows], Mapping[str, object]]
+# `None` is within, since mypy does not look into a nested union for the type of a lambda.
+FitParams: TypeAlias = Mapping[str, object] | Callable[[FitRows], Mapping[str, object]] | None
 
 
 def set_aside(rows: FitRows, fold: Fold) -> FitRows:
@@ -51,7 +52,7 @@ def set_aside(rows: FitRows, fold: Fold) -> FitRows:
 
 
 def fit_keywords(
-    estimator: object, rows: FitRows, fit_params: FitParams | None
+    estimator: object, rows: FitRows, fit_params: FitParams
 ) -> Outcome[dict[str, object]]:
     """The caller's keywords, with the weights and the groups wherever the estimator takes them."""
     return Result.do(
@@ -67,7 +68,7 @@ def _taken(rows: FitRows, positions: Indices) -> FitRows:
     return replace(rows, **{name: take_rows(each, positions) for name, each in columns.items()})
 
 
-def _given(fit_params: FitParams | None, rows: FitRows) -> Outcome[Mapping[str, object]]:
+def _given(fit_params: FitParams, rows: FitRows) -> Outcome[Mapping[str, object]]:
     def named(keywords: object) -> Outcome[Mapping[str, object]]:
         if isinstance(keywords, Mapping) and all(isinstance(key, str) for key in keywords):
             return Success(keywords)
@@ -89,7 +90,7 @@ def _weights(
 
     if weights is None:
         return Success({})
-    keyword = weight_keyword(estimator)
+    keyword = wants_weights(estimator).bind(lambda _: weight_keyword(estimator))
     if not is_success(keyword) and any(each is weights for each in given.values()):
         return Success({})  # The caller knows a way in that scikit-learn does not.
     return keyword.bind(unless_replaced)

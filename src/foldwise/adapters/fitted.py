@@ -24,6 +24,10 @@ from foldwise.support.arrays import Array, read_only
 Response: TypeAlias = Literal["predict", "predict_proba", "decision_function"]
 
 _PAIRS = BadArgument("decision_function_shape", 'must be "ovr", a score a class')
+_NO_CLASSES = BadArgument(
+    "estimator",
+    "has no classes_ to key its scores by; use from_estimator, or write the trainer as a function",
+)
 _SEVERAL_OUTPUTS = BadColumn(
     "y", "has several columns, whose scores have no classes; convert 0s and 1s with label_sets()"
 )
@@ -58,6 +62,7 @@ class FittedEstimator:
         return Result.do(
             scores
             for _ in ensure(not is_matrix(predicted), _SEVERAL_OUTPUTS)
+            for _ in ensure(hasattr(self.estimator, "classes_"), _NO_CLASSES)
             for matrix in self._by_class(x)
             for classes in decoded("predicted", self.estimator.classes_, self.coding)
             for labels in decoded("predicted", predicted, self.coding)

@@ -7,16 +7,20 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
+import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.adapters.anatomy import deciders, estimators_in, parameters
 from foldwise.adapters.scorers import Scorer
-from foldwise.adapters.targets import Numbered, Target, numbered
+from foldwise.adapters.targets import Indicated, Numbered, Target, numbered
 from foldwise.columns.labels import Labels, kind_of
 from foldwise.columns.sameness import identity_of, places_of
 from foldwise.problems import BadColumn, Problem, Raised, listed
-from foldwise.results import Outcome, ensure
+from foldwise.results import OK, Outcome, ensure
 
+_UNNUMBERED = BadColumn(
+    "y", "lacks a class beside the validation rows; stratify the inner split, so that none is lost"
+)
 _NEVER_SCORED = BadColumn(
     "y",
     "had to be numbered for this estimator, and its search could then score no candidate; "
@@ -24,38 +28,47 @@ _NEVER_SCORED = BadColumn(
 )
 
 
-def demands_numbers(problem: Problem, labels: Iterable[object] = ()) -> bool:
-    """Whether an estimator refused labels other than 0 to k-1. No tag says so beforehand.
-
-    XGBoost always does, and LightGBM cannot read text in `eval_y`.
-    """
-    message = problem.message if isinstance(problem, Raised) else ""
-    unread = message.partition("could not convert string to float")[2]
-    is_a_label = any(isinstance(each, str) and str.__repr__(each) in unread for each in labels)
-    return is_a_label or "Invalid classes inferred" in message
+def reads_eval_y(y: object, keywords: Iterable[str]) -> Outcome[None]:
+    """LightGBM numbers the labels in `y` but not those in `eval_y`, and may not notice."""
+    if not any(name.endswith("eval_y") for name in keywords):
+        return OK
+    classes = np.unique(np.asarray(y)).tolist()
+    return ensure(classes == list(range(len(classes))), _UNNUMBERED)
 
 
-def renumbered(estimator: object, labels: Labels[object]) -> Outcome[Target]:
-    """Labels as 0 to k-1, unless a number in some wrapper's settings might then mean another."""
+def demands_numbers(problem: Problem) -> bool:
+    """Whether a fit failed for labels other than 0 to k-1, as XGBoost's does. No tag says so."""
+    return problem is _UNNUMBERED or (
+        isinstance(problem, Raised) and "Invalid classes inferred" in problem.message
+    )
+
+
+def renumbered(estimator: object, fit_params: object, labels: Labels[object]) -> Outcome[Target]:
+    """Labels as 0 to k-1, unless a number that we cannot translate might then mean another."""
     classes = labels.observed()[1]
     is_wrapper = bool(list(estimators_in(parameters(estimator))))
-    if kind_of(classes[0]) != "a number" or not is_wrapper:
+    fixed = fit_params if isinstance(fit_params, Mapping) else {}
+    has_own_rows = any(name.endswith(("eval_set", "eval_y")) for name in fixed)
+    if not has_own_rows and not (is_wrapper and kind_of(classes[0]) == "a number"):
         return Success(numbered(labels))
     reason = (
-        f"has the labels {listed(classes)}, but a model within {type(estimator).__name__} demands "
-        "0 to k-1 in every fit; pass np.unique(y, return_inverse=True)[1] as y, and stratify the "
-        "folds so that each trains on every class"
+        f"has the labels {listed(classes)}, but {type(estimator).__name__} needs 0 to k-1 in every "
+        "fit, and its settings may name yours; pass np.unique(y, return_inverse=True)[1] as y, "
+        "and stratify the folds so that each trains on every class"
     )
     return Failure(BadColumn("y", reason))
 
 
-def translate_settings(estimator: Any, coding: Numbered) -> None:  # Any: as in anatomy.py.
+# Any: as in anatomy.py.
+def translate_settings(estimator: Any, coding: Numbered | Indicated) -> None:
     """Put a clone's class weights into the numbers, and tell its scorers what those stand for."""
-    number_of = places_of(coding.classes)
+    number_of = places_of(coding.classes) if isinstance(coding, Numbered) else {}
 
     def translated(value: object) -> object:
         if isinstance(value, Scorer):
             return replace(value, coding=coding)
+        if isinstance(value, list):  # The candidates in a search's grid.
+            return list(map(translated, value))
         if not isinstance(value, Mapping):
             return value
         if all(
@@ -65,7 +78,7 @@ def translate_settings(estimator: Any, coding: Numbered) -> None:  # Any: as in 
         return {key: translated(each) for key, each in value.items()}
 
     for name, value in parameters(estimator, deep=True).items():
-        if isinstance(value, Scorer | Mapping):
+        if isinstance(value, Scorer | Mapping) or name.endswith("param_grid"):
             estimator.set_params(**{name: translated(value)})
 
 

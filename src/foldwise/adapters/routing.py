@@ -2,18 +2,20 @@
 
 With its metadata routing on, each goes under its plain name, and scikit-learn delivers it. With it
 off, a step of a pipeline is addressed as `step__name`, and other wrappers hand keywords on.
+
+`Any` is the honest type for an estimator, as in anatomy.py.
 """
 
 from __future__ import annotations
 
 from inspect import signature
-from typing import Any
+from typing import Any, Never
 
 from returns.result import Failure, Success
 
-from foldwise.adapters.anatomy import estimators_in, is_estimator, parameters, steps_of
+from foldwise.adapters.anatomy import cloned, estimators_in, is_estimator, parameters, steps_of
 from foldwise.problems import BadArgument
-from foldwise.results import Outcome, collect, guarded, is_success
+from foldwise.results import OK, Outcome, collect, guarded, is_success
 from foldwise.support.options import takes_keyword
 
 _WEIGHTS = "sample_weight"
@@ -35,7 +37,7 @@ def requests_of(estimator: object) -> object:
     return guarded("routing", lambda: get_routing_for_object(estimator)).value_or(None)
 
 
-def weight_keyword(estimator: Any) -> Outcome[str]:  # Any: as in anatomy.py.
+def weight_keyword(estimator: Any) -> Outcome[str]:
     """The keyword of `fit` that weighs all that predicts; in a pipeline, the last step."""
     if not is_estimator(estimator) or _is_frozen(estimator):  # A placeholder, or learns nothing.
         return Success(_WEIGHTS)
@@ -44,17 +46,28 @@ def weight_keyword(estimator: Any) -> Outcome[str]:  # Any: as in anatomy.py.
     is_named = takes_keyword(estimator.fit, _WEIGHTS)
     if not (is_named or _hands_on(estimator) or _consumes(estimator, "fit", _WEIGHTS)):
         return _refused(f"{type(estimator).__name__}.fit has no sample_weight")
-    # A wrapper that draws its rows can draw them by weight, for a model that takes none.
-    models = [] if "bootstrap" in parameters(estimator) else _models_in(estimator)
+    # An ensemble of copies either draws their rows by weight or refuses a model that takes none.
+    models = [] if "n_estimators" in parameters(estimator) else _models_in(estimator)
     return collect(map(weight_keyword, models)).bind(
         lambda keywords: _agreed(estimator, models, set(keywords))
     )
 
 
-def group_keywords(estimator: Any) -> set[str]:  # Any: as in anatomy.py.
+def wants_weights(estimator: object) -> Outcome[None]:
+    """Under routing, scikit-learn heeds a model that declines the weights only within a wrapper."""
+    from sklearn.utils.metadata_routing import MetadataRequest
+
+    requests = requests_of(estimator) if is_routing() else None
+    asked = requests.fit.requests if isinstance(requests, MetadataRequest) else {}
+    reason = f"{type(estimator).__name__} declines them, by set_fit_request(sample_weight=False)"
+    return _refused(reason) if asked.get(_WEIGHTS) is False else OK
+
+
+def group_keywords(estimator: Any) -> set[str]:
     """The keywords of `fit` that carry the groups to each inner splitter that wants them."""
-    if is_routing():
-        return {"groups"} if _consumes(estimator, "fit", "groups") else set()
+    if is_routing():  # A pipeline denies that it takes what only a transformer within it wants.
+        parts = estimators_in([estimator, parameters(estimator, deep=True)])
+        return {"groups"} if any(_consumes(each, "fit", "groups") for each in parts) else set()
     if not is_estimator(estimator) or _is_frozen(estimator):
         return set()
     if steps := steps_of(estimator):
@@ -108,10 +121,8 @@ def _splits_by_group(splitter: object) -> bool:
 
 
 def _is_frozen(estimator: object) -> bool:
-    from sklearn.base import clone
-
-    return clone(estimator, safe=False) is estimator
+    return cloned(estimator) is estimator
 
 
-def _refused(reason: str) -> Outcome[str]:
+def _refused(reason: str) -> Outcome[Never]:
     return Failure(BadArgument("context.weights", f"cannot be used: {reason}"))

@@ -40,7 +40,7 @@ class Scorer:
     def __call__(self, estimator: Any, x: object, y: Any, sample_weight: Any = None) -> float:
         classes = getattr(estimator, "classes_", None)
         is_multilabel = classes is not None and is_matrix(y)
-        coding = Indicated(*[tuple(range(y.shape[1]))] * 2) if is_multilabel else self.coding
+        coding = self.coding or (Indicated(tuple(range(y.shape[1]))) if is_multilabel else None)
         signed: Outcome[float] = Result.do(
             sign * score.value
             for _ in one_of("response", self.response, get_args(Response))
@@ -71,6 +71,8 @@ class Scorer:
         request.score.add_request(param="sample_weight", alias=self.weights_request)
         return request
 
+    _get_metadata_request = get_metadata_routing  # scikit-learn 1.7 asks by this name too.
+
     def _accept_sample_weight(self) -> bool:
         """Without routing, it asks this before it passes on the weights that it was fitted with."""
         return True
@@ -85,13 +87,13 @@ class Scorer:
     def _kwargs(self) -> dict[str, object]:
         return {}
 
-    def _score_func(self, y: object, labels: object, sample_weight: Any = None) -> float:
+    def _score_func(self, y: object, guesses: object, sample_weight: Any = None) -> float:
         value: Outcome[float] = Result.do(
             score.value
             for _ in ensure(self.response == "predict", _NOT_OF_LABELS)
             for _ in usable(self.metric, weighted=sample_weight is not None)
             for actual in _truth(y, self.coding)
-            for predicted in _truth(labels, self.coding)
+            for predicted in _truth(guesses, self.coding)
             for score in score_one(self.metric, actual, predicted, sample_weight)
         )
         return value.unwrap()

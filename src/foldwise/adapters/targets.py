@@ -68,7 +68,7 @@ def is_matrix(values: object) -> bool:
 
 def plainly(labels: Labels[object]) -> Target:
     """Labels keep their values if they can, since a setting such as `class_weight` names them."""
-    array = np.asarray(labels)
+    array = labels.keys if labels.names is None else np.asarray(labels)  # A copy only if needed.
     if array.dtype != object:
         return Target(array)
     codes, classes = labels.observed()

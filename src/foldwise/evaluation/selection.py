@@ -96,7 +96,7 @@ def best_of(
     >>> [result.choices[0].chosen for result in nested.results]
     ['line', 'line']
     """
-    return _BestOf(candidates, metric, goal, split)
+    return _BestOf(dict(candidates) if isinstance(candidates, Mapping) else {}, metric, goal, split)
 
 
 def tune_threshold(
@@ -132,13 +132,12 @@ class _BestOf(BuiltIn, Generic[X, T, P]):
     def __call__(
         self, x: X, y: Column[T], /, *, context: RowContext | None = None
     ) -> Outcome[Predictor[X, P]]:
-        traits = traits_of(self.metric)
         return Result.do(
             with_choice(predictor, Choice(name, means[name], _notes(self.metric, self.goal)))
-            for _ in ensure(self._named(), _NO_CANDIDATES)
+            for _ in ensure(self.candidates, _NO_CANDIDATES)
             for weights in fit_weights(x, y, context)
             for _ in fits_truth(self.metric, y, weighted=weights is not None)
-            for sign in traits.sign(self.goal)
+            for sign in traits_of(self.metric).sign(self.goal)
             for folds in inner_folds("split", self.split, y, context)
             for means in self._means(Data(x, y, weights, context), folds)
             for name in Success(max(means, key=lambda name: sign * means[name]))
@@ -147,14 +146,11 @@ class _BestOf(BuiltIn, Generic[X, T, P]):
 
     @property
     def pairwise(self) -> bool:
-        return any(map(is_pairwise, self._named().values()))
+        return any(map(is_pairwise, self.candidates.values()))
 
     def settings(self) -> Mapping[str, object]:
-        each = {f"candidates[{name!r}]": trainer for name, trainer in self._named().items()}
-        return vars(self) | {"candidates": tuple(self._named())} | each
-
-    def _named(self) -> Mapping[str, Trainer[X, T, P]]:
-        return self.candidates if isinstance(self.candidates, Mapping) else {}
+        each = {f"candidates[{name!r}]": trainer for name, trainer in self.candidates.items()}
+        return vars(self) | {"candidates": tuple(self.candidates)} | each
 
     def _means(self, data: Data[X, T], folds: Folds) -> Outcome[dict[str, float]]:
         def mean_score(name: str, trainer: Trainer[X, T, P]) -> Outcome[tuple[str, float]]:

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from returns.result import Failure
+
+from foldwise.problems import BadArgument, shown
 from foldwise.results import Outcome, attempt
 from foldwise.training.types import Predictor
 
@@ -49,7 +52,9 @@ class Chosen(Generic[X, P]):
     choice: Choice
 
     def __call__(self, x: X, /) -> Outcome[P]:
-        return self.predictor(x)
+        if not isinstance(self.choice, Choice):
+            return Failure(BadArgument("choice", f"must be a Choice, not {shown(self.choice)}"))
+        return predict(self.predictor, x)
 
 
 def predict(predictor: Predictor[X, P], x: X) -> Outcome[P]:

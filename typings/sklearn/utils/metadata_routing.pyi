@@ -1,7 +1,9 @@
 class _MethodRequest:
+    requests: dict[str, bool | str | None]
     def add_request(self, *, param: str, alias: bool | str | None) -> _MethodRequest: ...
 
 class MetadataRequest:
+    fit: _MethodRequest
     score: _MethodRequest
     def __init__(self, owner: object) -> None: ...
     def consumes(self, method: str, params: list[str]) -> set[str]: ...
