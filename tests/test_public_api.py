@@ -18,6 +18,7 @@ import foldwise as fw
 from foldwise import plots
 from foldwise.cli.main import main
 
+COMMANDS = ("cv", "score", "compare")
 STEPS = ("summarise", "finish", "clipped")
 
 
@@ -61,7 +62,7 @@ def lines():
         for prefix, module in (("", fw), ("plots.", plots))
         for name in sorted(module.__all__)
         for detail in described(getattr(module, name))
-    ] + [f"foldwise {command} {flag}" for command in ("cv", "score") for flag in flags(command)]
+    ] + [f"foldwise {command} {flag}" for command in COMMANDS for flag in flags(command)]
 
 
 def test_names_and_signatures_are_as_pinned():
@@ -71,7 +72,7 @@ def test_names_and_signatures_are_as_pinned():
 def test_importing_foldwise_loads_no_optional_or_slow_library():
     script = "import sys, foldwise; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    lazy = "scipy joblib tqdm narwhals sklearn matplotlib duckdb pandas polars pyarrow"
+    lazy = "scipy joblib tqdm narwhals sklearn matplotlib pandas polars pyarrow"
     assert "numpy" in loaded
     assert not loaded & set(lazy.split())
 

@@ -6,24 +6,28 @@ from pathlib import Path
 import pytest
 
 PAGE = (Path(__file__).parents[2] / "docs" / "command.md").read_text(encoding="utf-8")
-LINES = re.findall(r"^\$ foldwise (.*)$", PAGE, re.MULTILINE)
+BLOCKS = re.findall(r"^```console\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("line", LINES)
-def test_example(run, customers, line):
+@pytest.mark.parametrize("block", BLOCKS, ids=range(len(BLOCKS)))
+def test_example(run, customers, block):
     rows = [("spam", "spam", 0.9, 0.6), ("spam", "ham", 0.4, 0.3), ("spam", "spam", 0.7, 0.8)]
     rows += [("ham", "ham", 0.1, 0.4), ("ham", "spam", 0.6, 0.7), ("ham", "ham", 0.2, 0.1)]
-    body = "".join(",".join(map(str, row)) + "\n" for row in rows * 5)
-    Path("predictions.csv").write_text("truth,label,new,old\n" + body)
+    cells = [(*row, 1 - row[2], row[2], f"s{sender}") for sender in range(5) for row in rows]
+    body = "".join(",".join(map(str, row)) + "\n" for row in cells)
+    Path("predictions.csv").write_text("truth,label,new,old,p_ham,p_spam,sender\n" + body)
     Path("export.csv").write_text("item;price;estimate\na;1,5;2\nb;3,25;3\nc;8;7\nTotal;12,75;12\n")
-    ran = run(line)
-    assert ran.status == 0, ran.err
-    for picture in re.findall(r"--plot (\S+)", line):
+    for line in block.splitlines():
+        ran = run(line.removeprefix("$ foldwise "))
+        assert ran.status == 0, ran.err
+    for picture in re.findall(r"--plot (\S+)", block):
         assert Path(picture).read_bytes().startswith(b"\x89PNG")
+    for page in re.findall(r"--report (\S+)", block):
+        assert "Predicting bought in customers.csv" in Path(page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("command", ["cv", "score"])
-def test_every_flag_is_documented(run, command):
+@pytest.mark.parametrize(("command", "least"), [("cv", 16), ("score", 16), ("compare", 5)])
+def test_every_flag_is_documented(run, command, least):
     flags = set(re.findall(r"^  (--[a-z-]+)", run(f"{command} --help").out, re.MULTILINE))
-    assert len(flags) > 15
+    assert len(flags) >= least
     assert flags <= set(re.findall(r"--[a-z-]+", PAGE))

@@ -8,7 +8,7 @@ from importlib.metadata import version
 import polars as pl
 import pytest
 
-OPTIONAL = ["sklearn", "matplotlib", "pandas", "duckdb", "pyarrow", "pytz"]
+OPTIONAL = ["sklearn", "matplotlib", "pandas", "pyarrow", "pytz"]
 WITHOUT = """
 import sys
 sys.modules.update(dict.fromkeys(sys.argv[1].split()))

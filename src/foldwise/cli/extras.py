@@ -9,14 +9,15 @@ from foldwise.problems import Custom
 from foldwise.results import Outcome, ensure
 
 _PACKAGES: Final = {
-    "tables": ("polars", "polars"),
-    "sklearn": ("sklearn", "scikit-learn"),
-    "plots": ("matplotlib", "matplotlib"),
+    "tables": {"polars": "polars"},
+    "sklearn": {"sklearn": "scikit-learn"},
+    "plots": {"matplotlib": "matplotlib"},
+    "html": {"matplotlib": "matplotlib", "jinja2": "Jinja2"},
 }
 
 
 def installed(extra: str, purpose: str) -> Outcome[None]:
-    """Fail unless the package of this extra can be imported."""
-    module, package = _PACKAGES[extra]
+    """Fail unless the packages of this extra can be imported."""
+    absent = [package for module, package in _PACKAGES[extra].items() if not find_spec(module)]
     advice = f'in the foldwise checkout, run: pip install ".[{extra}]"'
-    return ensure(find_spec(module), Custom(f"{purpose} needs {package}; {advice}"))
+    return ensure(not absent, Custom(f"{purpose} needs {' and '.join(absent)}; {advice}"))

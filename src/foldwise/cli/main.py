@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import argparse
 import io
-import json
 import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Final, TypeVar
 
 from returns.result import Result
 
 from foldwise.cli.asking.arguments import options_from, parser
-from foldwise.cli.asking.options import CvOptions, Options, ScoreOptions
-from foldwise.cli.asking.requirements import Requirement
+from foldwise.cli.asking.options import CompareOptions, CvOptions, Options, ScoreOptions
+from foldwise.cli.compare.command import compare
 from foldwise.cli.demo import demo
 from foldwise.cli.extras import installed
-from foldwise.cli.output.findings import Findings
-from foldwise.cli.output.picture import can_draw, draw
+from foldwise.cli.output.files import can_write, write
+from foldwise.cli.output.findings import Findings, Reply, reply_of
+from foldwise.cli.output.progress import announce
 from foldwise.cli.start import INTERRUPTED, started
-from foldwise.problems import Custom, Problem
-from foldwise.results import OK, Outcome, attempt, ensure, problem_in
+from foldwise.problems import Custom
+from foldwise.results import Outcome, attempt, ensure, problem_in
 from foldwise.support.tables import printable
 
 Chosen = TypeVar("Chosen", bound=Options)
@@ -33,46 +33,39 @@ _BAD_INPUT: Final = 2
 _BROKEN_PIPE: Final = 141  # As a shell reports SIGPIPE.
 
 
-@dataclass(frozen=True)
-class _Reply:
-    output: str = ""
-    messages: tuple[str, ...] = ()
-    status: int = 0
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and give its exit status."""
     try:
         started()
-        return _printed(_reply_to(parser().parse_args(arguments)))
+        outcome = _with_warnings(parser().parse_args(arguments))
+        reply = outcome.value_or(Reply(messages=(f"foldwise: {problem_in(outcome)}",)))
+        return _printed(reply, _BAD_INPUT if problem_in(outcome) else 0 if reply.passed else _UNMET)
     except SystemExit as stop:  # argparse has said all that there is to say.
-        return _printed(_Reply(status=int(stop.code or 0)))
+        return _printed(Reply(), int(stop.code or 0))
     except KeyboardInterrupt:
         return INTERRUPTED
 
 
-def _reply_to(parsed: argparse.Namespace) -> _Reply:
+def _with_warnings(parsed: argparse.Namespace) -> Outcome[Reply]:
     # A model's warning would otherwise be printed for each fold, along with its source code.
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         outcome = attempt("The command", lambda: _run(parsed))
     warned = dict.fromkeys(str(each.message).strip().partition("\n")[0] for each in caught)
     notes = tuple(f"Warning: {message}" for message in warned)
-    replied = outcome.map(lambda reply: replace(reply, messages=notes + reply.messages))
-    return replied.value_or(_refusal(problem_in(outcome)))
+    return outcome.map(lambda reply: replace(reply, messages=notes + reply.messages))
 
 
-def _refusal(problem: Problem | None) -> _Reply:
-    return _Reply(messages=(f"foldwise: {problem}",), status=_BAD_INPUT)
-
-
-def _run(parsed: argparse.Namespace) -> Outcome[_Reply]:
+def _run(parsed: argparse.Namespace) -> Outcome[Reply]:
     if parsed.command == "demo":
-        return demo().map(_Reply)
-    return installed("tables", "Reading a file").bind(lambda _: _run_on_table(parsed))
+        return demo().map(Reply)
+    if parsed.command == "compare":
+        return compare(options_from(parsed, CompareOptions))
+    return installed("tables", "Reading a file").bind(lambda _: _run_on_file(parsed))
 
 
-def _run_on_table(parsed: argparse.Namespace) -> Outcome[_Reply]:
+def _run_on_file(parsed: argparse.Namespace) -> Outcome[Reply]:
+    """These two are imported only now, since they import polars."""
     from foldwise.cli.cv.command import cv
     from foldwise.cli.score.command import score
 
@@ -81,48 +74,20 @@ def _run_on_table(parsed: argparse.Namespace) -> Outcome[_Reply]:
     return _on_file(score, options_from(parsed, ScoreOptions))
 
 
-def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) -> Outcome[_Reply]:
+def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) -> Outcome[Reply]:
     decimal = "," if options.decimal_comma else "."
     clash = Custom(f"--thousands cannot be the decimal mark, {decimal!r}; see --decimal-comma.")
+    announce(f"Reading {options.file}")
     return Result.do(
-        _reply(findings, options)
+        reply_of(findings, options)
         for _ in ensure(options.thousands != decimal, clash)
-        for _ in (OK if options.plot is None else can_draw(options.plot))
+        for _ in can_write(options)
         for findings in command(options)
-        for _ in (
-            OK if options.plot is None else draw(findings.panels, options.plot, _classes(findings))
-        )
+        for _ in write(findings, options)
     )
 
 
-def _classes(findings: Findings) -> int:
-    classes = findings.document.get("classes")
-    return len(classes) if isinstance(classes, Sized) else 0
-
-
-def _reply(findings: Findings, options: Options) -> _Reply:
-    met = {rule: rule.met_by(findings.metrics[rule.metric].value) for rule in options.require}
-    messages = (
-        *(f"Note: {note}" for note in findings.notes),
-        *(_verdict(rule, holds, findings) for rule, holds in met.items()),
-    )
-    rules = [{"rule": str(rule), "met": holds} for rule, holds in met.items()]
-    output = (
-        json.dumps({**findings.document, "requirements": rules}, indent=2, allow_nan=False)
-        if options.json
-        else "\n\n".join(findings.sections)
-    )
-    return _Reply(output, messages, 0 if all(met.values()) else _UNMET)
-
-
-def _verdict(rule: Requirement, holds: bool, findings: Findings) -> str:
-    value = findings.metrics[rule.metric].value
-    found = value.map(lambda number: f"it is {number:.12g}.")
-    detail = found.value_or(f"it failed. {problem_in(value)}")
-    return f"{'Met' if holds else 'Not met'}: {rule} for {findings.subject}; {detail}"
-
-
-def _printed(reply: _Reply) -> int:
+def _printed(reply: Reply, status: int) -> int:
     """Results go to standard output and all else to standard error, so that JSON stays JSON."""
     try:
         if isinstance(sys.stdout, io.TextIOWrapper):  # A console may lack a label's letters.
@@ -134,7 +99,7 @@ def _printed(reply: _Reply) -> int:
         # Python flushes once more as it exits, which would fail again, and aloud.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
-            return reply.status or _BROKEN_PIPE
+            return status or _BROKEN_PIPE
         print(f"foldwise: Cannot write the results: {error.strerror}.", file=sys.stderr)
         return _BAD_INPUT
-    return reply.status
+    return status

@@ -1,13 +1,14 @@
-"""The truth and any predictions, once they are read: as classes, or as quantities."""
+"""What a file holds, once it is read: its rows, and their classes or quantities."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
-from foldwise.support.arrays import Numbers
+from foldwise.support.arrays import Floats, Numbers
 
 Label: TypeAlias = str | int
 
@@ -16,11 +17,23 @@ Place: TypeAlias = Callable[[int], str]
 
 
 @dataclass(frozen=True)
+class Rows:
+    """How many rows there are and where, and what --weights, --group and each --by say of them."""
+
+    count: int
+    place: Place
+    notes: tuple[str, ...]
+    weights: Floats | None
+    groups: Labels[Label] | None
+    subgroups: tuple[Mapping[str, Column[object]], ...]
+
+
+@dataclass(frozen=True)
 class Classes:
     """Labels, of which `classes` occur in the truth. `heading` says how the task was chosen."""
 
     actual: Labels[Label]
-    predicted: tuple[Labels[Label], ...]
+    predicted: tuple[Column[Label], ...]
     classes: list[Label]
     positive: Label | None
     heading: str

@@ -16,6 +16,15 @@ def test_whole_numbers_do_not_pass_through_a_float(run, name, write):
     assert run(f"score {name} --actual y --scores s --drop-missing --json").value("roc_auc") == 1
 
 
+@pytest.mark.parametrize("name", ["f.parquet", "-"])
+def test_a_parquet_file_that_is_larger_than_a_buffer(run, monkeypatch, name):
+    y = np.random.RandomState(0).rand(40_000)
+    pl.DataFrame({"y": y > 0.5, "s": y}).write_parquet("f.parquet")
+    with open("f.parquet") as redirected:
+        monkeypatch.setattr("sys.stdin", redirected)
+        assert run(f"score {name} --actual y --scores s --json").value("roc_auc") == 1
+
+
 @pytest.mark.parametrize("index", [None, "row"])
 def test_a_stored_index_is_no_feature(run, index):
     frame = pd.DataFrame({"noise": np.random.RandomState(0).rand(80), "y": [0] * 40 + [1] * 40})

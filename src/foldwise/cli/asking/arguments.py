@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import argparse
-import codecs
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from foldwise.cli.asking.options import MODELS, TREE_DEPTH, Options
-from foldwise.cli.asking.requirements import Requirement, read_requirement
-from foldwise.problems import shown
+from foldwise.cli.asking import values
+from foldwise.cli.asking.options import MODELS, TREE_DEPTH, CompareOptions, Options
+from foldwise.cli.asking.values import whole
 from foldwise.support.tables import printable
 
-Chosen = TypeVar("Chosen", bound=Options)
+Chosen = TypeVar("Chosen", bound=Options | CompareOptions)
 
-_EXITS = "Exit status: 0 on success, 1 if a --require is unmet, 2 on bad input."
+_EXITS = "Exit status: 0 on success, 1 if a rule or a comparison fails, 2 on bad input."
 
 
 class _Parser(argparse.ArgumentParser):
@@ -25,29 +25,48 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"foldwise: {printable(message)}; see {self.prog} --help.\n")
 
 
+@dataclass(frozen=True)
+class _Group:
+    """Flags under one heading of --help."""
+
+    add: Callable[..., object]
+
+    def one(
+        self, flag: str, value: str, text: str, read: Callable[[str], object] = str, **more: object
+    ) -> None:
+        self.add(flag, metavar=value, help=text, type=read, **more)
+
+    def many(self, flag: str, value: str, text: str, read: Callable[[str], object] = str) -> None:
+        self.one(flag, value, text, read, action="append", default=[])
+
+    def choice(self, flag: str, value: str, text: str, choices: Sequence[str]) -> None:
+        self.one(flag, value, f"{', '.join(choices)}; {text}", choices=choices)
+
+    def switch(self, flag: str, text: str) -> None:
+        self.add(flag, action="store_true", help=text)
+
+
 def parser() -> argparse.ArgumentParser:
     """The parser, which exits by itself after --help, --version or a mistake."""
     top = _Parser(prog="foldwise", description="Judge predictive models.", allow_abbrev=False)
     top.add_argument("--version", action="version", version=f"foldwise {version('foldwise')}")
-    commands = top.add_subparsers(dest="command", required=True, metavar="{demo,cv,score}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="{demo,cv,score,compare}")
     commands.add_parser("demo", help="see it work, on generated data")
-    for name, purpose, add_own in (
-        ("cv", "cross-validate models on a file, beside a baseline", _add_cv),
-        ("score", "report on saved predictions, with intervals", _add_score),
+    for name, usage, purpose, add_flags in (
+        ("cv", "FILE --target COL", "cross-validate models on a file, beside a baseline", _cv),
+        ("score", "FILE --actual COL", "report on saved predictions, with intervals", _score),
+        ("compare", "NEW OLD --metric NAME", "fail if a saved run is worse than another", _compare),
     ):
         command = commands.add_parser(
-            name, help=purpose, description=f"{purpose.capitalize()}.", epilog=_EXITS
+            name,
+            usage=f"foldwise {name} {usage} [flags]",
+            help=purpose,
+            description=f"{purpose.capitalize()}.",
+            epilog=_EXITS,
+            allow_abbrev=False,
+            formatter_class=partial(argparse.HelpFormatter, max_help_position=26),
         )
-        command.allow_abbrev = False
-        command.add_argument(
-            "file",
-            type=Path,
-            metavar="FILE",
-            help="CSV, TSV, JSON Lines or Parquet; - for standard input",
-        )
-        add_own(command)
-        _add_shared(command)
-        _add_reading(command)
+        add_flags(command)
     return top
 
 
@@ -56,121 +75,111 @@ def options_from(parsed: argparse.Namespace, kind: type[Chosen]) -> Chosen:
     return kind(**{each.name: getattr(parsed, each.name) for each in fields(kind)})
 
 
-def _add_cv(command: argparse.ArgumentParser) -> None:
-    add, many = command.add_argument, _repeatable(command.add_argument)
-    add("--target", required=True, metavar="COL", help="the column to predict")
-    many("--features", "A,B", "the columns to learn from (default: all the others)")
-    many("--exclude", "A,B", "columns not to learn from")
-    add(
-        "--model",
-        action="extend",
-        type=_models,
-        default=[],
-        metavar="NAME",
-        help=f"{', '.join(MODELS)}; repeat to compare (default: tree; for numbers, linear)",
+def _group(command: argparse.ArgumentParser, title: str) -> _Group:
+    return _Group(command.add_argument_group(title).add_argument)
+
+
+def _cv(command: argparse.ArgumentParser) -> None:
+    flags = _group(command, "columns")
+    flags.one("--target", "COL", "the column to predict", required=True)
+    flags.many("--features", "A,B", "what to learn from (default: all the others)")
+    flags.many("--exclude", "A,B", "columns not to learn from")
+    flags.one("--time", "COL", "dates or numbers; train only on earlier rows")
+    flags.one("--group", "COL", "keep rows that share this value in one fold")
+    _add_columns(flags)
+    flags = _group(command, "models and folds")
+    known = f"{', '.join(MODELS)}; repeat to compare"
+    flags.one("--model", "NAME", known, values.models, action="extend", default=[])
+    flags.one(
+        "--max-depth", "N", f"of the trees (default: {TREE_DEPTH} for tree, else none)", whole(1)
     )
-    depth = f"of the trees (default: {TREE_DEPTH} for tree, otherwise no limit)"
-    add("--max-depth", type=_whole(1), metavar="N", help=depth)
-    add("--folds", type=_whole(2), default=5, metavar="K", help="how many folds (default: 5)")
-    add("--group", metavar="COL", help="keep rows that share this value in one fold")
-    add("--allow-rare", action="store_true", help="accept a class with fewer rows than folds")
-    add("--rank-by", metavar="METRIC", help="(default: accuracy or root_mean_squared_error)")
+    flags.one("--folds", "K", "how many folds (default: 5)", whole(2), default=5)
+    flags.switch("--allow-rare", "accept a class with fewer rows than folds")
+    flags.one("--rank-by", "METRIC", "what picks the best model, and what --by shows")
+    flags.one("--jobs", "N", "how many folds to train at once", whole(1), default=1)
+    flags.one("--checkpoint", "DIR", "keep each fold here, so that a run can resume", Path)
+    _add_output(command).one("--save", "FILE", "keep the best model's run, for compare", Path)
+    _add_reading(command).choice("--date-order", "ORDER", "for 01/02/03", ("dmy", "mdy", "ymd"))
 
 
-def _add_score(command: argparse.ArgumentParser) -> None:
-    add, many = command.add_argument, _repeatable(command.add_argument)
-    add("--actual", required=True, metavar="COL", help="the column of true labels or numbers")
-    many("--predicted", "COL", "predicted labels or numbers; name two columns to compare them")
-    many("--scores", "COL", "scores or probabilities of the positive label; likewise")
-    draws = "for the bootstrap intervals (default: 1000)"
-    add("--resamples", type=_whole(1), default=1000, metavar="N", help=draws)
+def _score(command: argparse.ArgumentParser) -> None:
+    flags = _group(command, "columns (name several to compare models)")
+    flags.one("--actual", "COL", "the true labels or numbers", required=True)
+    flags.many("--predicted", "COL", "predicted labels or numbers")
+    flags.many("--scores", "COL", "scores or probabilities of the positive label")
+    flags.one("--threshold", "T", "predict that label from scores of T or more", values.number)
+    flags.many("--probabilities", "A,B,C", "a column for each class, named after it")
+    flags.one("--group", "COL", "rows that share this value are not independent")
+    _add_columns(flags)
+    flags = _group(command, "ranking")
+    flags.one("--query", "COL", "rank each query's rows; --actual is their relevance")
+    flags.one("--top", "K", "how many of the first results count (default: 10)", whole(1))
+    rules = ("fail", "skip", "zero")
+    flags.choice("--if-none-relevant", "RULE", "for a query with nothing relevant", rules)
+    flags = _group(command, "comparing")
+    purpose = "what to compare by, and what --by shows"
+    flags.one("--metric", "NAME", purpose, values.names, action="extend", default=[])
+    flags.switch("--fail-if-worse", "exit 1 if the first model is worse than another")
+    _add_gate(flags)
+    flags.one("--resamples", "N", "for any bootstrap (default: 1000)", whole(1), default=1000)
+    _add_output(command)
+    _add_reading(command)
 
 
-def _add_shared(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument
-    add(
-        "--positive",
-        metavar="LABEL",
-        help="the positive label (default: only for 0/1, false/true and no/yes)",
+def _compare(command: argparse.ArgumentParser) -> None:
+    flags = _Group(command.add_argument)
+    flags.one("new", "NEW", "the run to judge, from cv --save or save_evaluation", Path)
+    flags.one("old", "OLD", "the run to hold it to, on the same rows and folds", Path)
+    flags.one(
+        "--metric", "NAME", "what to compare by", values.names, action="extend", required=True
     )
-    add("--task", choices=("classification", "regression"), help="(default: judged from the truth)")
-    add("--seed", type=_whole(0, 2**32 - 1), default=0, metavar="S", help="(default: 0)")
-    add("--json", action="store_true", help="print JSON instead of tables")
-    add(
-        "--require",
-        action="append",
-        type=_requirement,
-        default=[],
-        metavar="RULE",
-        help='exit 1 unless a rule such as "recall>=0.8" holds; may be repeated',
+    flags.choice(
+        "--goal",
+        "GOAL",
+        "if the metric declares none",
+        ("maximise", "minimise", "maximize", "minimize"),
     )
-    add("--plot", type=Path, metavar="FILE.png", help="draw the results")
+    _add_gate(flags)
+    flags.switch("--json", "print JSON instead of sentences")
 
 
-def _add_reading(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument_group("reading the file").add_argument
-    many = _repeatable(add)
-    add("--delimiter", type=_character, metavar="CHAR", help="or 'tab' (default: sniffed)")
-    add("--encoding", type=_encoding, default="utf-8", metavar="NAME", help="(default: utf-8)")
-    add("--skip", type=_whole(0), default=0, metavar="N", help="ignore the first N lines")
-    add("--skip-footer", type=_whole(0), metavar="N", help="ignore the last N rows, such as totals")
-    units = "ignore the N rows under the header, such as units"
-    add("--skip-after-header", type=_whole(0, 1000), default=0, metavar="N", help=units)
-    add("--short-rows", action="store_true", help="a row that ends early has gaps at its end")
-    add("--decimal-comma", action="store_true", help="1,5 is one and a half")
-    add("--thousands", type=_character, metavar="CHAR", help="the mark between groups of digits")
-    many("--missing", "WORD", "another spelling of a gap, besides NA, null, ? and the like")
-    many("--not-missing", "WORD", "one of those spellings that is a real value here")
-    add(
-        "--drop-missing",
-        action="store_true",
-        help="drop rows that lack a truth, prediction or group",
-    )
-    many("--text", "A,B", "columns that hold categories, though they look like numbers")
-    add("--keep-case", action="store_true", help="labels that differ only in case are different")
+def _add_gate(flags: _Group) -> None:
+    flags.one("--margin", "M", "a loss that you accept (default: 0)", values.margin, default=0.0)
+    flags.switch("--strict", "exit 1 also if the data cannot decide")
 
 
-def _repeatable(add: Callable[..., object]) -> Callable[[str, str, str], object]:
-    return lambda flag, value, text: add(
-        flag, action="append", default=[], metavar=value, help=text
-    )
+def _add_columns(flags: _Group) -> None:
+    flags.one("--weights", "COL", "how much each row counts")
+    flags.many("--by", "A,B", "show the score in each subgroup of these columns")
+    flags.one("--positive", "LABEL", "(default: only for 0/1, false/true and no/yes)")
+    flags.choice("--task", "TASK", "if the guess is wrong", ("classification", "regression"))
 
 
-def _whole(least: int, most: int | None = None) -> Callable[[str], int]:
-    wanted = f"of at least {least}" if most is None else f"from {least} to {most}"
-
-    def number(text: str) -> int:
-        if text.isdecimal() and least <= int(text) <= (most or int(text)):
-            return int(text)
-        raise argparse.ArgumentTypeError(f"must be a whole number {wanted}, not {shown(text)}")
-
-    return number
-
-
-def _models(text: str) -> list[str]:
-    names = [name.strip().lower() for name in text.split(",")]
-    if set(names) <= set(MODELS):
-        return names
-    raise argparse.ArgumentTypeError(f"must be one of {', '.join(MODELS)}, not {shown(text)}")
+def _add_output(command: argparse.ArgumentParser) -> _Group:
+    flags = _group(command, "results")
+    flags.many("--require", "RULE", 'exit 1 unless, say, "recall.low>=0.6"', values.requirement)
+    flags.one("--seed", "S", "for all that is random (default: 0)", whole(0, 2**32 - 1), default=0)
+    flags.switch("--json", "print JSON instead of tables")
+    flags.one("--plot", "FILE.png", "draw the results", Path)
+    flags.one("--report", "FILE.html", "write a page to hand to a reviewer", Path)
+    return flags
 
 
-def _requirement(text: str) -> Requirement:
-    if requirement := read_requirement(text):
-        return requirement
-    raise argparse.ArgumentTypeError(f'must be like "recall>=0.8", in quotes, not {shown(text)}')
-
-
-def _character(text: str) -> str:
-    character = {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
-    if len(character) == 1 and not character.isalnum() and character not in '"\r\n':
-        return character
-    raise argparse.ArgumentTypeError(f"must be one mark, 'tab' or 'space', not {shown(text)}")
-
-
-def _encoding(text: str) -> str:
-    try:
-        "".encode(text)  # Refuses the codecs that are not for text, such as base64.
-    except (LookupError, ValueError):
-        wanted = "an encoding such as utf-8, cp1252 or utf-16"
-        raise argparse.ArgumentTypeError(f"must be {wanted}, not {shown(text)}") from None
-    return codecs.lookup(text).name
+def _add_reading(command: argparse.ArgumentParser) -> _Group:
+    formats = "CSV, TSV, JSON Lines or Parquet; - for standard input"
+    _Group(command.add_argument).one("file", "FILE", formats, Path)
+    flags = _group(command, "reading the file (a message says when one is needed)")
+    flags.one("--delimiter", "CHAR", "or 'tab' (default: sniffed)", values.character)
+    flags.one("--encoding", "NAME", "(default: utf-8)", values.encoding, default="utf-8")
+    flags.one("--skip", "N", "ignore the first N lines", whole(0, 10**9), default=0)
+    flags.one("--skip-after-header", "N", "ignore N rows, such as units", whole(0, 999), default=0)
+    flags.one("--skip-footer", "N", "ignore the last N rows, such as totals", whole(0))
+    flags.switch("--short-rows", "a row that ends early has gaps at its end")
+    flags.switch("--decimal-comma", "1,5 is one and a half")
+    flags.one("--thousands", "CHAR", "the mark between groups of digits", values.character)
+    flags.many("--missing", "WORD", "one more spelling of a gap, besides NA and the like")
+    flags.many("--not-missing", "WORD", "such a spelling that is a real value here")
+    flags.switch("--drop-missing", "drop rows that lack a value which they need")
+    flags.many("--text", "A,B", "columns of categories that look like numbers")
+    flags.switch("--keep-case", "labels that differ only in case are different")
+    return flags

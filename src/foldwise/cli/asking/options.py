@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import Final, Literal
 
-from foldwise.cli.asking.requirements import Requirement
+from foldwise.cli.asking.rules import Requirement
+from foldwise.support.options import Goal
 
 MODELS: Final = ("tree", "linear", "forest", "boosting")
 TREE_DEPTH: Final = 5
@@ -18,17 +19,21 @@ class Options:
     """What `cv` and `score` share."""
 
     file: Path
+    weights: str | None
+    group: str | None
+    by: Sequence[str]
     task: str | None
     positive: str | None
     seed: int
-    json: bool
     require: Sequence[Requirement]
+    json: bool
     plot: Path | None
+    report: Path | None
     delimiter: str | None
     encoding: str
     skip: int
-    skip_footer: int | None
     skip_after_header: int
+    skip_footer: int | None
     short_rows: bool
     decimal_comma: bool
     thousands: str | None
@@ -51,12 +56,16 @@ class CvOptions(Options):
     target: str
     features: Sequence[str]
     exclude: Sequence[str]
+    time: str | None
+    date_order: str | None
     model: Sequence[str]
     max_depth: int | None
     folds: int
-    group: str | None
     allow_rare: bool
     rank_by: str | None
+    jobs: int
+    checkpoint: Path | None
+    save: Path | None
 
 
 @dataclass(frozen=True)
@@ -66,4 +75,31 @@ class ScoreOptions(Options):
     actual: str
     predicted: Sequence[str]
     scores: Sequence[str]
+    probabilities: Sequence[str]
+    threshold: float | None
+    query: str | None
+    top: int | None
+    if_none_relevant: Literal["fail", "skip", "zero"] | None
     resamples: int
+    metric: Sequence[str]
+    fail_if_worse: bool
+    margin: float
+    strict: bool
+
+    @property
+    def gated(self) -> bool:
+        """Whether the verdicts decide the exit status."""
+        return self.fail_if_worse or self.strict
+
+
+@dataclass(frozen=True)
+class CompareOptions:
+    """The flags of `foldwise compare`."""
+
+    new: Path
+    old: Path
+    metric: Sequence[str]
+    goal: Goal | None
+    margin: float
+    strict: bool
+    json: bool

@@ -2,80 +2,46 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from returns.result import Failure, Result
+from returns.result import Result, Success
 
 import foldwise as fw
 from foldwise.cli.asking.options import CvOptions
-from foldwise.cli.asking.requirements import all_known, known_metric
-from foldwise.cli.cv.features import Features, read_features
-from foldwise.cli.cv.findings import Contest, Entry, findings_of
-from foldwise.cli.cv.models import Model, baseline, is_a_loss, model
-from foldwise.cli.output.findings import Findings, in_file
-from foldwise.cli.reading.files import read_sheet
-from foldwise.cli.reading.labels import vocabulary
-from foldwise.cli.reading.sheet import Sheet
-from foldwise.cli.reading.truth import read_task
-from foldwise.cli.task import Classes, Label, Quantities
-from foldwise.problems import counted, shown
-from foldwise.results import Outcome, collect, ensure
-from foldwise.support.options import Goal
-
-
-@dataclass(frozen=True)
-class _Study:
-    sheet: Sheet
-    task: Classes | Quantities
-    features: Features
-    groups: Sequence[Label] | None
+from foldwise.cli.asking.rules import all_known, known_metric
+from foldwise.cli.cv.audit import audit_of
+from foldwise.cli.cv.findings import Contest, best_in, findings_of
+from foldwise.cli.cv.models import Model, baseline, model
+from foldwise.cli.cv.study import Study, folds_of, read_study
+from foldwise.cli.output.files import writable
+from foldwise.cli.output.findings import Findings
+from foldwise.cli.output.measures import Run, in_file
+from foldwise.cli.output.progress import announce, watched
+from foldwise.cli.output.subgroups import subgroups_of
+from foldwise.cli.task import Classes, Task
+from foldwise.results import OK, Outcome, collect, ensure
 
 
 def cv(options: CvOptions) -> Outcome[Findings]:
     """Everything is checked before anything is trained."""
     return Result.do(
-        findings_of(Contest(study.sheet, study.task, study.features, entries, board), options)
-        for study in _study(options)
+        findings_of(Contest(study, manner, audit, models, runs, board, subgroups), options)
+        for _ in writable("--save", options.save, options)
+        for study in read_study(options)
         for models in _models(study.task, options)
         for metric in _ranking_metric(study.task, models, options)
-        for folds in _folds(study, options).alt(partial(_of_flags, study))
-        for entries in collect(_entry(each, study, folds) for each in models)
-        for board in _ranked(entries, metric).alt(in_file(study.sheet.place))
+        for folds, manner in folds_of(study, options)
+        for audit in Success(audit_of(study, folds))
+        for runs in collect(_run(each, study, folds, options) for each in models).map(dict)
+        for board in _ranked(runs, metric).alt(in_file(study.rows.place))
+        for best in Success(runs[best_in(board)])
+        for _ in (OK if options.save is None else fw.save_evaluation(best, options.save))
+        for subgroups in subgroups_of(best, metric, study.rows)
     )
 
 
-def _study(options: CvOptions) -> Outcome[_Study]:
-    names = [options.target] if options.group is None else [options.target, options.group]
-    return Result.do(
-        _Study(sheet, task, features, next(iter(groups), None))
-        for whole in read_sheet(options, options.target, lambda _: True)
-        for taken in collect(map(whole.position, names))
-        for _ in ensure(len(set(taken)) == len(taken), fw.Custom("--group cannot be the target."))
-        for sheet in whole.complete_in(taken)
-        for _ in sheet.positions(options.text)
-        for task in read_task(sheet.columns[taken[0]])
-        for groups in collect(_groups(sheet, each) for each in taken[1:])
-        for _ in ensure(len(set(task.actual)) > 1, _constant(options.target))
-        for features in read_features(sheet, options, taken)
-    )
-
-
-def _constant(target: str) -> fw.Problem:
-    return fw.Custom(
-        f"Column {shown(target)} is the same in every row, so there is nothing to learn."
-    )
-
-
-def _groups(sheet: Sheet, position: int) -> Outcome[Sequence[Label]]:
-    cells = sheet.columns[position]
-    return vocabulary(cells).map(lambda words: words.read(cells))
-
-
-def _models(task: Classes | Quantities, options: CvOptions) -> Outcome[tuple[Model, ...]]:
+def _models(task: Task, options: CvOptions) -> Outcome[tuple[Model, ...]]:
     """Those asked for, and last the baseline."""
     names = dict.fromkeys(options.model or ["tree" if isinstance(task, Classes) else "linear"])
     idle = fw.Custom(
@@ -93,63 +59,61 @@ def _shared(models: Sequence[Model]) -> list[str]:
     return [name for name in models[0].metrics if all(name in each.metrics for each in models)]
 
 
-def _ranking_metric(
-    task: Classes | Quantities, models: Sequence[Model], options: CvOptions
-) -> Outcome[str]:
+def _ranking_metric(task: Task, models: Sequence[Model], options: CvOptions) -> Outcome[str]:
+    """The baseline gives no probabilities, so it cannot be ranked by a metric that needs them."""
     usual = "accuracy" if isinstance(task, Classes) else "root_mean_squared_error"
     name = options.rank_by or usual
-    return known_metric("--rank-by", name, _shared(models[:-1])).map(lambda _: name)
-
-
-def _folds(study: _Study, options: CvOptions) -> Outcome[Sequence[fw.Fold]]:
-    y, groups, count, seed = study.task.actual, study.groups, options.folds, options.seed
-    if isinstance(study.task, Quantities):
-        return (
-            fw.k_fold(len(y), count, seed=seed)
-            if groups is None
-            else fw.group_k_fold(groups, count)
-        )
-    if groups is None:
-        return fw.stratified_k_fold(y, count, seed=seed, allow_rare=options.allow_rare)
-    return fw.stratified_group_k_fold(y, groups, count, seed=seed, allow_rare=options.allow_rare)
-
-
-def _of_flags(study: _Study, problem: fw.Problem) -> fw.Problem:
-    """A splitter's problem, in terms of the command's flags."""
-    if not isinstance(problem, fw.BadLabel):
-        return fw.Custom(str(problem).replace("n_splits", "--folds"))
-    rows = [row for row, label in enumerate(study.task.actual) if label == problem.label]
-    return fw.Custom(
-        f"The class {shown(problem.label)}, first at {study.sheet.place(rows[0])}, has only "
-        f"{counted(len(rows), 'row')}, too few for one in each fold; correct it if it is a slip, "
-        "or pass fewer --folds or --allow-rare."
+    alone = fw.Custom(f"--rank-by {name} needs two or more --model to rank.")
+    return Result.do(
+        name
+        for _ in known_metric("--rank-by", name, _shared(models[:-1]))
+        for _ in ensure(sum(name in each.metrics for each in models) > 1, alone)
     )
 
 
-def _entry(candidate: Model, study: _Study, folds: Sequence[fw.Fold]) -> Outcome[Entry]:
-    watched = sys.stderr is not None and sys.stderr.isatty()
-    if watched:
-        print(f"Training {candidate.name}", file=sys.stderr)
+def _run(
+    candidate: Model, study: Study, folds: Sequence[fw.Fold], options: CvOptions
+) -> Outcome[tuple[str, Run]]:
+    announce(f"Training {candidate.name}")
+    rows, features = study.rows, study.features
     # Any: the labels are text or numbers, as the file has them.
-    trainer: fw.Trainer[Any, Any, Any] = fw.preprocess(
-        study.features.encode, fw.fill_gaps(candidate.trainer)
+    trainer: fw.ContextTrainer[Any, Any, Any] = fw.preprocess(
+        features.encoding, fw.fill_gaps(candidate.trainer)
     )
-    x, y = study.features.matrix, study.task.actual
+    run: Outcome[Run] = fw.evaluate(
+        trainer,
+        features.matrix,
+        study.task.actual,
+        folds,
+        candidate.metrics,
+        weights=rows.weights,
+        context=fw.RowContext(weights=rows.weights, groups=rows.groups, times=study.times),
+        n_jobs=options.jobs,
+        progress=watched(),
+        checkpoint=_checkpoint(candidate, study, options),
+    )
     return (
-        fw.evaluate(trainer, x, y, folds, candidate.metrics, progress=watched)
-        .map(lambda evaluation: Entry(candidate, evaluation, study.sheet))
-        .alt(
-            lambda problem: in_file(study.sheet.place)(
-                fw.PartFailed("model", candidate.name, problem)
-            )
-        )
+        run.bind(lambda made: fw.with_intervals(made))
+        .map(lambda made: (candidate.name, made))
+        .alt(lambda problem: fw.PartFailed("model", candidate.name, _of_flags(problem)))
+        .alt(in_file(rows.place))
     )
 
 
-def _ranked(entries: Sequence[Entry], metric: str) -> Outcome[fw.Leaderboard]:
-    """The baseline gives no probabilities, so it cannot be ranked by a metric that needs them."""
-    able = {each.model.name: each.evaluation for each in entries if metric in each.model.metrics}
-    if len(able) < 2:
-        return Failure(fw.Custom(f"--rank-by {metric} needs two or more --model to rank."))
-    goal: Goal = "minimise" if is_a_loss(metric) else "maximise"
-    return fw.leaderboard(able, metric, goal=goal)
+def _of_flags(problem: fw.Problem) -> fw.Problem:
+    if isinstance(problem, fw.BadArgument) and problem.argument == "checkpoint":
+        return fw.Custom(f"--{problem}".replace("use a new key", "name another folder"))
+    return problem
+
+
+def _checkpoint(candidate: Model, study: Study, options: CvOptions) -> fw.Checkpoint | None:
+    """The key says all that the library cannot see for itself in the data and the folds."""
+    if options.checkpoint is None:
+        return None
+    texts = [each.cells.name for each in study.features.columns if each.is_text]
+    key = f"{candidate.name}: {candidate.description}, seed {options.seed}, text {texts}"
+    return fw.checkpoint(options.checkpoint, key=key)
+
+
+def _ranked(runs: dict[str, Run], metric: str) -> Outcome[fw.Leaderboard]:
+    return fw.leaderboard({name: run for name, run in runs.items() if metric in run.names}, metric)

@@ -14,7 +14,7 @@ from foldwise.cli.asking.options import CvOptions
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.labels import Vocabulary, vocabulary
 from foldwise.cli.reading.sheet import Sheet, loosely, unnamed
-from foldwise.problems import Custom, counted, listed, shown
+from foldwise.problems import Custom, Problem, counted, listed, shown
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Floats, widened
 from foldwise.training.types import Predictor
@@ -62,9 +62,27 @@ class Features:
             if columns
         ]
 
-    def encode(self, x: Floats, y: object, /) -> Outcome[Predictor[Floats, Floats]]:
-        """A step for `preprocess`, which learns each text column's categories from these rows."""
-        return collect(map(_categories, self.columns, x.T)).map(_Encoder)
+    @property
+    def encoding(self) -> Encoding:
+        unfilled = (
+            None if each.is_text else _empty(each.cells, " in the training rows")
+            for each in self.columns
+        )
+        return Encoding(tuple(unfilled))
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A step for `preprocess`, which learns each text column's categories from the training rows.
+
+    It goes to every worker, so all it holds is, for each column of numbers, what to say if it is
+    `unfilled` in those rows.
+    """
+
+    unfilled: tuple[Problem | None, ...]
+
+    def __call__(self, x: Floats, y: object, /) -> Outcome[Predictor[Floats, Floats]]:
+        return collect(map(_categories, self.unfilled, x.T)).map(_Encoder)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,15 +99,15 @@ class _Encoder:
         return Success(np.column_stack(parts).astype(np.float64, copy=False))
 
 
-def _categories(feature: Feature, training: Floats) -> Outcome[Floats | None]:
-    if feature.is_text:
+def _categories(unfilled: Problem | None, training: Floats) -> Outcome[Floats | None]:
+    if unfilled is None:
         codes, counts = np.unique(training, return_counts=True)
         return Success(codes[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]])
-    return ensure(not np.isnan(training).all(), _empty(feature.cells, " in the training rows"))
+    return ensure(not np.isnan(training).all(), unfilled)
 
 
 def read_features(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome[Features]:
-    """The columns asked for, or all but those `taken` for the target and the groups."""
+    """The columns asked for, or all but those `taken` by another flag, such as --target."""
     none = Custom("No column is left to learn from; name some with --features.")
     return Result.do(
         Features(features)
@@ -140,7 +158,7 @@ def _feature(cells: Cells) -> Outcome[Feature]:
     return (
         cells.numbers(otherwise)
         .map(widened)
-        .map(lambda values: Feature(cells, values, False, _identifier_note(cells, values)))
+        .map(lambda values: Feature(cells, values, False, ()))
         .lash(lambda word: _text_feature(cells, (note,)) if _holds_codes(cells) else Failure(word))
     )
 
@@ -174,23 +192,6 @@ def _text_feature(cells: Cells, notes: tuple[str, ...]) -> Outcome[Feature]:
 
 
 def _crowding_note(cells: Cells, categories: int) -> tuple[str, ...]:
-    facts = []
-    if categories > max(len(cells) / 2, 5):
-        facts.append(f"it may be an identifier, which {cells.flag('--exclude')} leaves out")
-    if categories > MOST_CATEGORIES:
-        facts.append(f"each fold tells apart only its {MOST_CATEGORIES} commonest")
-    opening = f"Column {shown(cells.name)} has {counted(categories, 'different value')}"
-    return (f"{opening}: {'; '.join(facts)}.",) if facts else ()
-
-
-def _identifier_note(cells: Cells, values: Floats) -> tuple[str, ...]:
-    if (values % 1).any():
-        return ()
-    distinct = cells.plain.n_unique()
-    varied = distinct > max(len(values) / 2, 5)
-    counts_up = distinct == len(values) == float(values.max()) + 1 - float(values.min())
-    named_so = loosely(cells.name).split()[-1:] == ["id"] or cells.name.endswith(("Id", "ID"))
-    if not (varied and (named_so or counts_up)):
-        return ()
-    advice = f"{cells.flag('--exclude')} leaves it out"
-    return (f"Column {shown(cells.name)} looks like an identifier but is a feature; {advice}.",)
+    fact = f"Column {shown(cells.name)} has {counted(categories, 'different value')}"
+    note = f"{fact}: each fold tells apart only its {MOST_CATEGORIES} commonest."
+    return (note,) * (categories > MOST_CATEGORIES)

@@ -2,133 +2,139 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import foldwise as fw
 from foldwise.cli.asking.options import CvOptions
-from foldwise.cli.cv.features import Features
-from foldwise.cli.cv.models import Model
+from foldwise.cli.cv.models import BASELINE, Model
+from foldwise.cli.cv.study import Study
 from foldwise.cli.output import panels
-from foldwise.cli.output.findings import (
-    Findings,
+from foldwise.cli.output.comparisons import comparison_json
+from foldwise.cli.output.findings import Findings, about
+from foldwise.cli.output.measures import (
     Json,
-    Measured,
     Measures,
-    comparison_json,
+    Run,
     interval_json,
     measures_json,
+    measures_of,
     measures_table,
 )
-from foldwise.cli.reading.sheet import Sheet
-from foldwise.cli.task import Classes, Quantities
-from foldwise.problems import shown
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A model, and how it did on the rows of `sheet`."""
-
-    model: Model
-    evaluation: fw.Evaluation[Any, Any]  # Any: the task is known only at run time.
-    sheet: Sheet
-
-    @cached_property
-    def measures(self) -> Measures:
-        run = self.evaluation
-        return {
-            name: Measured(
-                run.mean(name),
-                fw.mean_interval(run, name),
-                bool(run.zero_over_zero(name).value_or(0)),
-            ).located(self.sheet.place)
-            for name in run.names
-        }
-
-    def json(self) -> Json:
-        def folds(name: str) -> list[float | None]:
-            return [result.scores[name].value_or(None) for result in self.evaluation.results]
-
-        measures = self.measures.items()
-        return {name: each.json() | {"fold_scores": folds(name)} for name, each in measures}
+from foldwise.cli.output.picture import Panel
+from foldwise.cli.output.subgroups import subgroups_json
+from foldwise.cli.task import Classes
 
 
 @dataclass(frozen=True)
 class Contest:
-    """The models on the same folds. The last entry is the baseline."""
+    """The models on the same folds, which were cut in this `manner`, and the best in subgroups."""
 
-    sheet: Sheet
-    task: Classes | Quantities
-    features: Features
-    entries: tuple[Entry, ...]
+    study: Study
+    manner: str
+    audit: fw.Audit
+    models: Sequence[Model]
+    runs: Mapping[str, Run]
     board: fw.Leaderboard
+    subgroups: Sequence[fw.SubgroupReport]
 
-    @property
-    def best(self) -> Entry:
-        """The best model that was asked for, even if the baseline beat it."""
-        asked = {each.model.name: each for each in self.entries[:-1]}
-        return next(asked[each.name] for each in self.board.standings if each.name in asked)
+    def measures(self, model: str) -> Measures:
+        run, place = self.runs[model], self.study.rows.place
+        return {name: each.located(place) for name, each in measures_of(run, run.names).items()}
+
+
+def best_in(board: fw.Leaderboard) -> str:
+    """The best model that was asked for, even if the baseline beat it."""
+    return next(each.name for each in board.standings if each.name != BASELINE)
 
 
 def findings_of(contest: Contest, options: CvOptions) -> Findings:
     """The best model in full, and the others beside it."""
-    best, sheet = contest.best, contest.sheet
-    others = {each.model.name: each.measures for each in contest.entries if each is not best}
-    measures, held_out = best.measures, best.evaluation.out_of_fold()
-    title = f"Model {best.model.name}: the mean of {options.folds} folds"
-    sections = [_heading(contest, options), measures_table(title, measures, others)]
-    if isinstance(contest.task, Classes):
-        table = held_out.bind(lambda rows: fw.confusion_table(rows.actual, rows.predicted))
-        sections += table.map(lambda made: [str(made)]).value_or([])
+    best, study = best_in(contest.board), contest.study
+    notes = (*study.rows.notes, *study.task.notes, *study.features.notes, *_reused(contest))
     return Findings(
-        f"model {best.model.name}",
-        measures,
-        (*sections, str(contest.board)),
-        _document(contest, options),
-        (*sheet.notes, *contest.task.notes, *contest.features.notes),
+        f"model {best}",
+        contest.measures(best),
+        lambda: list(_sections(contest, best, options)),
+        _document(contest, best, options),
         (
-            panels.leaderboard(contest.board),
-            lambda ax: held_out.bind(
-                lambda rows: panels.errors(contest.task, best.model.name, rows.predicted)(ax)
-            ),
+            *notes,
+            *map(str, contest.audit.findings),
+            *contest.audit.notes * (not contest.audit.checked),
+        ),
+        (panels.leaderboard(contest.board), _errors(contest, best)),
+        lambda: fw.html_report(
+            contest.runs,
+            metric=contest.board.metric,
+            subgroups=contest.subgroups,
+            audit=contest.audit,
+            title=f"Predicting {options.target} in {options.file.name}",
         ),
     )
 
 
-def _heading(contest: Contest, options: CvOptions) -> str:
-    classifies, grouped = isinstance(contest.task, Classes), options.group is not None
-    manner = [
-        *(["stratified"] if classifies else []),
-        *([f"each {shown(options.group)} kept whole"] if grouped else []),
-        *([f"shuffled with seed {options.seed}"] if classifies or not grouped else []),
-    ]
-    models = "; ".join(f"{each.model.name} is {each.model.description}" for each in contest.entries)
-    return "\n".join(
-        [
-            contest.task.heading,
-            f"Rows: {len(contest.sheet)}, in {options.folds} folds ({', '.join(manner)}).",
-            *contest.features.summary(),
-            f"Models: {models}.",
-        ]
+def _reused(contest: Contest) -> Iterator[str]:
+    for name, run in contest.runs.items():
+        if count := sum(result._reused for result in run.results):
+            yield f"For {name}, {count} of {len(run.results)} folds came from the checkpoint."
+
+
+def _errors(contest: Contest, best: str) -> Panel:
+    task, run = contest.study.task, contest.runs[best]
+    return lambda ax: run.out_of_fold().bind(
+        lambda rows: panels.errors(task, best, rows.actual, rows.predicted, rows.weights)(ax)
     )
 
 
-def _document(contest: Contest, options: CvOptions) -> Json:
-    *asked, baseline = contest.entries
+def _sections(contest: Contest, best: str, options: CvOptions) -> Iterator[str]:
+    study = contest.study
+    models = "; ".join(f"{each.name} is {each.description}" for each in contest.models)
+    rows = about(study.rows, options, f"in {options.folds} folds ({contest.manner})")
+    yield "\n".join([study.task.heading, rows, *study.features.summary(), f"Models: {models}."])
+    others = {name: contest.measures(name) for name in contest.runs if name != best}
+    title = f"Model {best}: the mean of {options.folds} folds"
+    yield measures_table(title, contest.measures(best), others)
+    if isinstance(study.task, Classes):
+        table = (
+            contest.runs[best]
+            .out_of_fold()
+            .bind(
+                lambda held: fw.confusion_table(held.actual, held.predicted, weights=held.weights)
+            )
+        )
+        yield from table.map(lambda made: [str(made)]).value_or([])
+    yield from map(str, (*contest.subgroups, contest.board))
+
+
+def _document(contest: Contest, best: str, options: CvOptions) -> Json:
+    study, asked = contest.study, [name for name in contest.runs if name != BASELINE]
+    findings = contest.audit.findings
     return {
-        "rows": len(contest.sheet),
-        **contest.task.facts,
-        "features": [each.cells.name for each in contest.features.columns],
+        "rows": study.rows.count,
+        **study.task.facts,
+        "features": [each.cells.name for each in study.features.columns],
         "folds": options.folds,
         "seed": options.seed,
-        "model": contest.best.model.name,
-        "metrics": contest.best.json(),
-        "baseline": baseline.json(),
-        "models": {each.model.name: measures_json(each.measures) for each in asked},
+        "model": best,
+        "metrics": _with_folds(contest, best),
+        "baseline": _with_folds(contest, BASELINE),
+        "models": {name: measures_json(contest.measures(name)) for name in asked},
         "ranked_by": contest.board.metric,
         "leaderboard": list(map(_standing, contest.board.standings)),
+        "audit": [
+            {"kind": each.kind.value, "column": each.column, "sentence": each.sentence}
+            for each in findings
+        ],
+        **subgroups_json(contest.subgroups),
     }
+
+
+def _with_folds(contest: Contest, model: str) -> Json:
+    def folds(name: str) -> list[float | None]:
+        return [result.scores[name].value_or(None) for result in contest.runs[model].results]
+
+    measures = contest.measures(model).items()
+    return {name: each.json() | {"fold_scores": folds(name)} for name, each in measures}
 
 
 def _standing(standing: fw.Standing) -> Json:

@@ -6,20 +6,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
 from returns.result import Success
 
 import foldwise as fw
 from foldwise.cli.asking.options import TREE_DEPTH, CvOptions
 from foldwise.cli.extras import installed
-from foldwise.cli.task import Classes, Quantities
-from foldwise.metrics.core.names import name_of
+from foldwise.cli.metrics import Metrics, of_labels, of_numbers, of_probabilities
+from foldwise.cli.task import Classes, Quantities, Task
 from foldwise.results import Outcome
 
-Metrics: TypeAlias = dict[str, fw.Metric[Any, Any]]
-
-_RATES: Final = (fw.precision, fw.recall, fw.f1_score)
+BASELINE: Final = "baseline"
 
 
 @dataclass(frozen=True)
@@ -28,18 +26,18 @@ class Model:
 
     name: str
     description: str
-    trainer: fw.Trainer[Any, Any, Any]
+    trainer: fw.ContextTrainer[Any, Any, Any]
     metrics: Metrics
 
 
-def baseline(task: Classes | Quantities) -> Model:
+def baseline(task: Task) -> Model:
     """What can be had without looking at the features."""
     if isinstance(task, Classes):
-        return Model("baseline", "always the commonest class", fw.predict_majority, _metrics(task))
-    return Model("baseline", "always the mean", fw.predict_mean, _metrics(task))
+        return Model(BASELINE, "always the commonest class", fw.predict_majority, _metrics(task))
+    return Model(BASELINE, "always the mean", fw.predict_mean, _metrics(task))
 
 
-def model(name: str, task: Classes | Quantities, options: CvOptions) -> Outcome[Model]:
+def model(name: str, task: Task, options: CvOptions) -> Outcome[Model]:
     """One of `MODELS`: foldwise's own if it has one for the task, or else scikit-learn's."""
     depth = options.max_depth or (TREE_DEPTH if name == "tree" else None)
     description = _description(name, isinstance(task, Classes), depth)
@@ -53,7 +51,7 @@ def model(name: str, task: Classes | Quantities, options: CvOptions) -> Outcome[
             trainer = fw.from_estimator(_regressor(name, depth, options.seed))
             return Model(name, description, trainer, _metrics(task))
         scorer = fw.from_probabilistic_estimator(_classifier(name, depth, options.seed))
-        return Model(name, description, scorer, _metrics(task) | _of_probabilities(task))
+        return Model(name, description, scorer, of_probabilities(task.positive))
 
     return installed("sklearn", f"--model {name} for {task.facts['task']}").map(borrowed)
 
@@ -87,35 +85,5 @@ def _regressor(name: str, depth: int | None, seed: int) -> object:
     return kind(max_depth=depth, random_state=seed)
 
 
-def _metrics(task: Classes | Quantities) -> Metrics:
-    if isinstance(task, Quantities):
-        return _named(
-            fw.mean_absolute_error, fw.root_mean_squared_error, fw.mean_squared_error, fw.r2_score
-        )
-    if task.positive is None:
-        averages: Metrics = {f"macro_{name_of(rate)}": fw.macro_average(rate) for rate in _RATES}
-        overall = _named(fw.multiclass_balanced_accuracy, fw.multiclass_matthews_correlation)
-        return _named(fw.accuracy) | averages | overall
-    rates = (*_RATES, fw.specificity, fw.balanced_accuracy, fw.matthews_correlation)
-    return _named(fw.accuracy) | {
-        name_of(rate): fw.classification_metric(rate, positive=task.positive) for rate in rates
-    }
-
-
-def _of_probabilities(task: Classes) -> Metrics:
-    if task.positive is None:
-        ranking: Metrics = {"one_vs_rest_roc_auc": fw.one_vs_rest(fw.roc_auc)}
-        return ranking | _named(fw.multiclass_log_loss, fw.multiclass_brier_score)
-    return {
-        name_of(function): fw.probability_metric(function, positive=task.positive)
-        for function in (fw.roc_auc, fw.average_precision, fw.log_loss, fw.brier_score)
-    }
-
-
-def _named(*metrics: fw.Metric[Any, Any]) -> Metrics:
-    return {name_of(metric): metric for metric in metrics}
-
-
-def is_a_loss(metric: str) -> bool:
-    """Whether less is better, for one of the metrics above."""
-    return metric.endswith(("_error", "_loss", "brier_score"))
+def _metrics(task: Task) -> Metrics:
+    return of_labels(task.positive) if isinstance(task, Classes) else of_numbers()

@@ -1,147 +1,76 @@
-"""What a command found, and its two forms: tables for people and JSON for programs."""
+"""What a command found in a file, and the reply that it makes of that."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
-from typing import TypeAlias
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from returns.result import Failure, Success
-
+from foldwise.cli.asking.options import Options
+from foldwise.cli.asking.rules import Requirement
+from foldwise.cli.output.measures import Json, Measures
 from foldwise.cli.output.picture import Panel
-from foldwise.cli.task import Place
-from foldwise.estimates import ZERO_OVER_ZERO, Interval, caveats, interval_cells, interval_header
-from foldwise.inference.comparison import Comparison
-from foldwise.problems import BadValue, Custom, FoldFailed, PartFailed, Problem
-from foldwise.results import Outcome, cases, problem_in
-from foldwise.support.tables import Table, figure
-
-Json: TypeAlias = dict[str, object]
+from foldwise.cli.task import Rows
+from foldwise.problems import shown
+from foldwise.results import Outcome, problem_in
 
 
 @dataclass(frozen=True)
-class Measured:
-    """One metric's value and interval. `zero_over_zero` marks a 0/0 rate that counted as 0."""
+class Reply:
+    """What to print as the result, what to say beside it, and whether all bars were cleared."""
 
-    value: Outcome[float]
-    interval: Outcome[Interval]
-    zero_over_zero: bool
-
-    @property
-    def cell(self) -> str:
-        return self.value.map(lambda v: figure(v) + "*" * self.zero_over_zero).value_or("failed")
-
-    def located(self, place: Place) -> Measured:
-        """The same, with its problems pointing into the file."""
-        return Measured(
-            self.value.alt(in_file(place)), self.interval.alt(in_file(place)), self.zero_over_zero
-        )
-
-    def json(self) -> Json:
-        failed, no_interval = problem_in(self.value), problem_in(self.interval)
-        return {
-            "value": self.value.value_or(None),
-            **({"problem": str(failed)} if failed else {}),
-            **({"zero_over_zero": True} if self.zero_over_zero else {}),
-            "interval": self.interval.map(interval_json).value_or(None),
-            **({"interval_problem": str(no_interval)} if no_interval and not failed else {}),
-        }
-
-
-Measures: TypeAlias = Mapping[str, Measured]
+    output: str = ""
+    messages: tuple[str, ...] = ()
+    passed: bool = True
 
 
 @dataclass(frozen=True)
 class Findings:
-    """`metrics` are those of the `subject`, a model or a column, by which `--require` judges."""
+    """`metrics` are those of the `subject`, a model or a column, by which `--require` judges.
+
+    `failures` say which comparisons stop the build. Tables, panels and page are made only if asked.
+    """
 
     subject: str
     metrics: Measures
-    sections: tuple[str, ...]
+    sections: Callable[[], Sequence[str]]
     document: Json
     notes: tuple[str, ...]
     panels: tuple[Panel, ...]
+    page: Callable[[], Outcome[str]]
+    failures: tuple[str, ...] = ()
 
 
-def in_file(place: Place) -> Callable[[Problem], Problem]:
-    """The library counts rows and folds from 0, for Python. Say them as the file's reader would."""
-
-    def reworded(problem: Problem) -> Problem:
-        if isinstance(problem, BadValue):
-            return Custom(f"{problem.argument} at {place(problem.row)} {problem.reason}.")
-        if isinstance(problem, FoldFailed):
-            fold = f"fold {problem.fold + 1} of {problem.n_folds}"
-            return Custom(f"In {fold}: {reworded(problem.cause)}")
-        if isinstance(problem, PartFailed):
-            return PartFailed(problem.part, problem.name, reworded(problem.cause))
-        return problem
-
-    return reworded
-
-
-def measures_table(title: str, measures: Measures, beside: Mapping[str, Measures]) -> str:
-    """A line for each metric, with its interval, and a column for each of those `beside` it."""
-    spans = interval_header(each.interval for each in measures.values())
-    rows = tuple(
-        (
-            name,
-            each.cell,
-            *interval_cells(each.interval, spans),
-            *(other[name].cell if name in other else "-" for other in beside.values()),
-        )
-        for name, each in measures.items()
+def reply_of(findings: Findings, options: Options) -> Reply:
+    """The tables or the JSON, and a message for each note and each rule."""
+    judged = {rule: findings.metrics[rule.metric].figure(rule.end) for rule in options.require}
+    met = {rule: rule.met_by(value) for rule, value in judged.items()}
+    messages = (
+        *(f"Note: {note}" for note in findings.notes),
+        *(_judgement(rule, value, findings.subject) for rule, value in judged.items()),
+        *findings.failures,
     )
-    header = ("metric", "value", *spans, *beside)
-    notes = [*marks_note([cell for row in rows for cell in row]), *_notes(measures)]
-    return Table(title, header, rows, tuple(notes)).text()
+    rules = [{"rule": str(rule), "met": holds} for rule, holds in met.items()]
+    output = (
+        as_json({**findings.document, "requirements": rules, "notes": findings.notes})
+        if options.json
+        else "\n\n".join(findings.sections())
+    )
+    return Reply(output, messages, all(met.values()) and not findings.failures)
 
 
-def marks_note(cells: list[str]) -> tuple[str, ...]:
-    """The meaning of the star, if a cell has one."""
-    return (ZERO_OVER_ZERO,) * any("*" in cell for cell in cells)
+def about(rows: Rows, options: Options, *more: str) -> str:
+    """The line that says how many rows there are, and how they were taken."""
+    weighted = [] if options.weights is None else [f"weighted by {shown(options.weights)}"]
+    return f"Rows: {', '.join([str(rows.count), *more, *weighted])}."
 
 
-def _notes(measures: Measures) -> list[str]:
-    """Each reason once, after the names of all the metrics that share it."""
-    reasons: dict[str, list[str]] = {}
-    for name, each in measures.items():
-        for reason in _reasons(each):
-            reasons.setdefault(reason, []).append(name)
-    return [f"{', '.join(names)}: {reason}" for reason, names in reasons.items()]
+def as_json(document: Json) -> str:
+    """Strict JSON, which has no NaN."""
+    return json.dumps(document, indent=2, allow_nan=False)
 
 
-def _reasons(measured: Measured) -> list[str]:
-    if failed := problem_in(measured.value):
-        return [str(failed)]
-    if no_interval := problem_in(measured.interval):
-        return [f"no interval. {no_interval}"]
-    return [f"{each}." for each in measured.interval.map(caveats).value_or([])]
-
-
-def measures_json(measures: Measures) -> Json:
-    """Each metric under its name."""
-    return {name: each.json() for name, each in measures.items()}
-
-
-def interval_json(interval: Interval) -> Json:
-    """An interval, without the estimate that stands beside it or the counts that are 0."""
-    counts = ("resamples", "undefined", "zero_over_zero")
-    fields = asdict(interval).items()
-    return {
-        key: value for key, value in fields if key != "estimate" and (value or key not in counts)
-    }
-
-
-def comparison_json(comparison: Outcome[Comparison]) -> Json:
-    """A test's verdict, or why there is none."""
-    match cases(comparison):
-        case Success(test):
-            return {
-                "difference": test.difference.estimate,
-                "interval": interval_json(test.difference),
-                "p_value": test.p_value,
-                "significant": test.significant,
-                "method": test.method,
-            }
-        case Failure(problem):
-            return {"difference": None, "problem": str(problem)}
+def _judgement(rule: Requirement, value: Outcome[float], subject: str) -> str:
+    found = value.map(lambda number: f"it is {number:.12g}.")
+    detail = found.value_or(f"it failed. {problem_in(value)}")
+    return f"{'Met' if rule.met_by(value) else 'Not met'}: {rule} for {subject}; {detail}"

@@ -9,9 +9,9 @@ from returns.result import Success
 
 import foldwise as fw
 from foldwise.cli.output.picture import Panel
-from foldwise.cli.task import Classes, Quantities
+from foldwise.cli.task import Classes, Quantities, Task
 from foldwise.results import Outcome, collect
-from foldwise.support.arrays import Floats
+from foldwise.support.arrays import Floats, Numbers
 from foldwise.support.tables import printable
 
 if TYPE_CHECKING:
@@ -29,17 +29,17 @@ def leaderboard(board: fw.Leaderboard) -> Panel:
     return draw
 
 
-def errors(task: Classes | Quantities, name: str, predicted: fw.Column[Any]) -> Panel:
+def errors(
+    task: Task, name: str, actual: fw.Column[Any], predicted: fw.Column[Any], weights: Floats | None
+) -> Panel:
     """The confusion table, or the residuals. Any: labels or numbers, whichever the task has."""
 
     def draw(ax: Axes) -> Outcome[object]:
         from foldwise import plots
 
         if isinstance(task, Quantities):
-            return Success(
-                _titled(plots.residuals(task.actual, predicted, ax=ax), "Residuals", name)
-            )
-        table = fw.confusion_table(task.actual, predicted)
+            return Success(_titled(plots.residuals(actual, predicted, ax=ax), "Residuals", name))
+        table = fw.confusion_table(actual, predicted, weights=weights)
         return table.map(
             lambda made: _titled(plots.confusion(made, ax=ax), "Confusion table", name)
         )
@@ -47,27 +47,31 @@ def errors(task: Classes | Quantities, name: str, predicted: fw.Column[Any]) -> 
     return draw
 
 
-def curves(task: Classes, scores: Mapping[str, Floats]) -> tuple[Panel, Panel]:
+def curves(task: Classes, scores: Mapping[str, Numbers], weights: Floats | None) -> list[Panel]:
     """The ROC and precision-recall curves of each column of scores."""
     actual, positive = task.actual, task.positive
 
     def roc(ax: Axes) -> Outcome[object]:
         from foldwise import plots
 
-        made = collect(fw.roc_curve(actual, each, positive=positive) for each in scores.values())
+        made = collect(
+            fw.roc_curve(actual, each, positive=positive, weights=weights)
+            for each in scores.values()
+        )
         return made.map(lambda each: plots.roc(dict(zip(scores, each, strict=True)), ax=ax))
 
     def precision_recall(ax: Axes) -> Outcome[object]:
         from foldwise import plots
 
         made = collect(
-            fw.precision_recall_curve(actual, each, positive=positive) for each in scores.values()
+            fw.precision_recall_curve(actual, each, positive=positive, weights=weights)
+            for each in scores.values()
         )
         return made.map(
             lambda each: plots.precision_recall(dict(zip(scores, each, strict=True)), ax=ax)
         )
 
-    return roc, precision_recall
+    return [roc, precision_recall] if scores else []
 
 
 def _titled(ax: Axes, kind: str, name: str) -> object:

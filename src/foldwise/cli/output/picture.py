@@ -4,32 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from returns.result import Result
-
-from foldwise.cli.extras import installed
 from foldwise.problems import Custom
-from foldwise.results import Outcome, attempt, collect, ensure
+from foldwise.results import Outcome, attempt, collect
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Panel: TypeAlias = Callable[["Axes"], Outcome[object]]
-
-_FORMATS: Final = (".png", ".svg", ".pdf")
-
-
-def can_draw(path: Path) -> Outcome[None]:
-    """What can be checked before the work is done."""
-    misnamed = Custom(f"--plot needs a name ending in .png, .svg or .pdf, not {str(path)!r}.")
-    homeless = Custom(f"--plot cannot write in {str(path.parent)!r}, which is not a folder.")
-    return Result.do(
-        None
-        for _ in ensure(path.suffix.lower() in _FORMATS, misnamed)
-        for _ in ensure(path.parent.is_dir(), homeless)
-        for _ in installed("plots", "--plot")
-    )
 
 
 def draw(panels: Sequence[Panel], path: Path, classes: int) -> Outcome[None]:

@@ -42,7 +42,8 @@ def _opened(options: Options, read: Callable[[IO[bytes]], Outcome[Sheet]]) -> Ou
             reason = "is not a regular file" if options.file.exists() else "does not exist"
             advice = "name a local CSV, TSV, JSON Lines or Parquet file, or - for standard input"
             return Failure(Custom(f"{options.source} {reason}; {advice}."))
-        with nullcontext(sys.stdin.buffer) if piped else options.file.open("rb") as stream:
+        with nullcontext(sys.stdin.buffer) if piped else options.file.open("rb") as opened:
+            stream = getattr(opened, "raw", opened)  # polars would move the file under a buffer.
             return read(stream if stream.seekable() else io.BytesIO(stream.read()))
     except UnicodeError:
         others = [name for name in ("cp1252", "utf-16", "shift_jis") if name != options.encoding]

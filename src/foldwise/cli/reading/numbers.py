@@ -22,7 +22,7 @@ _DRESSED_NUMBER: Final = (
 
 def plainly(texts: pl.Series, options: Options) -> pl.Series:
     """The texts with any number among them spelled as Python spells it."""
-    texts = _in_ascii(texts)
+    texts = in_ascii(texts)
     if options.thousands:
         mark = r"\s" if options.thousands.isspace() else rf"\x{{{ord(options.thousands):x}}}"
         grouped = rf"^[+-]?[1-9]\d{{0,2}}({mark}\d{{3}})+([^\d{mark}][^{mark}]*)?$"
@@ -44,7 +44,7 @@ def numbers_in(values: pl.Series, options: Options) -> pl.Series:
 
 def resemble_numbers(texts: pl.Series) -> pl.Series:
     """Which texts are numbers, if only with a unit, a currency or marks between their digits."""
-    return _in_ascii(texts).str.contains(_DRESSED_NUMBER)
+    return in_ascii(texts).str.contains(_DRESSED_NUMBER)
 
 
 def gaps_in(values: pl.Series, options: Options) -> pl.Series:
@@ -58,6 +58,6 @@ def gaps_in(values: pl.Series, options: Options) -> pl.Series:
     return values.cast(pl.String).str.contains(f"(?i)^({'|'.join(forms)})$").fill_null(True)
 
 
-def _in_ascii(texts: pl.Series) -> pl.Series:
+def in_ascii(texts: pl.Series) -> pl.Series:
     foreign = texts.str.contains(r"[^\x00-\x7f]").any()
     return texts.str.replace_many(list(TO_ASCII), list(TO_ASCII.values())) if foreign else texts

@@ -1,176 +1,184 @@
-"""`foldwise score`: report on saved predictions, and compare two sets of them."""
+"""`foldwise score`: report on saved predictions, and hold the first model to the others."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
+from typing import Final
 
-from returns.result import Failure, Result, Success
+from returns.result import Result, Success
 
 import foldwise as fw
+from foldwise.cli import metrics
 from foldwise.cli.asking.options import ScoreOptions
-from foldwise.cli.asking.requirements import all_known
-from foldwise.cli.output.findings import Findings, Measured, in_file
-from foldwise.cli.reading.cells import Cells
-from foldwise.cli.reading.files import read_sheet
-from foldwise.cli.reading.sheet import Sheet, named_in
-from foldwise.cli.reading.truth import read_task
-from foldwise.cli.score.findings import Scored, Scoring, Test, findings_of
-from foldwise.cli.task import Classes, Label, Quantities
-from foldwise.estimates import NO_INTERVALS
-from foldwise.metrics.core.names import name_of
-from foldwise.problems import listed, shown
+from foldwise.cli.asking.rules import all_known, known_metric
+from foldwise.cli.output.comparisons import Test
+from foldwise.cli.output.findings import Findings
+from foldwise.cli.output.measures import in_file
+from foldwise.cli.output.progress import announce, watched
+from foldwise.cli.output.subgroups import subgroups_of
+from foldwise.cli.score.findings import Model, Scored, Scoring, findings_of
+from foldwise.cli.score.predictions import Predictions, read_predictions
+from foldwise.cli.score.rankings import Rankings
+from foldwise.cli.task import Classes, Quantities, Rows
+from foldwise.metrics.core.traits import traits_of
+from foldwise.problems import shown
 from foldwise.results import Outcome, collect, ensure
-from foldwise.support.arrays import Floats
 
-_NOTHING = fw.Custom("Name the column to judge, with --predicted or --scores.")
-_TOO_MANY = fw.Custom("--predicted and --scores each take one column, or two to compare.")
-
-
-@dataclass(frozen=True)
-class _Columns:
-    sheet: Sheet
-    task: Classes | Quantities
-    predicted: tuple[str, ...]
-    scores: dict[str, Floats]
+_USUAL: Final = (
+    "accuracy",
+    "mean_absolute_error",
+    "root_mean_squared_error",
+    "roc_auc",
+    "one_vs_rest_roc_auc",
+    "ndcg",
+)
 
 
 def score(options: ScoreOptions) -> Outcome[Findings]:
-    """The first column of predictions and the first of scores are one model's, and so on."""
+    """Everything is checked before any interval is made."""
     return Result.do(
-        findings_of(Scoring(columns.sheet, columns.task, models, columns.scores, tests))
-        for columns in _columns(options)
-        for labelled in _prediction_reports(columns.task).alt(in_file(columns.sheet.place))
-        for ranked in _score_reports(columns).alt(in_file(columns.sheet.place))
-        for _ in all_known(options.require, [n for r in labelled[:1] + ranked[:1] for n in r.names])
-        for first in _scored(columns.predicted, labelled, columns, options)
-        for second in _scored(tuple(columns.scores), ranked, columns, options)
-        for models in Success(
-            tuple(tuple(filter(None, pair)) for pair in zip_longest(first, second))
+        findings_of(Scoring(read, models, names, tests, subgroups), options)
+        for _ in _consistent(options)
+        for read in read_predictions(options)
+        for bare in _models(read).alt(in_file(read.rows.place))
+        for names in _compared_by(bare, options)
+        for models in collect(
+            collect(_with_intervals(part, read.rows, options) for part in each) for each in bare
         )
-        for tests in Success((*_prediction_tests(columns, options), *_score_tests(columns)))
+        for tests in Success([t for name in names for t in _tests(bare, name, read.rows, options)])
+        for subgroups in _subgroups(bare, names if options.metric else names[:1], read.rows)
     )
 
 
-def _columns(options: ScoreOptions) -> Outcome[_Columns]:
-    itself = fw.Custom(f"Column {shown(options.actual)} is the truth; name another to judge.")
-    return Result.do(
-        _Columns(sheet, task, tuple(sheet.names[each] for each in predicted), dict(numbers))
-        for _ in ensure(options.predicted or options.scores, _NOTHING)
-        for whole in read_sheet(
-            options, options.actual, named_in([options.actual, *options.predicted, *options.scores])
-        )
-        for truth in whole.position(options.actual)
-        for predicted in whole.positions(options.predicted)
-        for scores in whole.positions(options.scores)
-        for _ in ensure(max(len(predicted), len(scores)) <= 2, _TOO_MANY)
-        for _ in ensure(truth not in predicted + scores, itself)
-        for sheet in whole.complete_in((truth, *predicted, *scores))
-        for _ in sheet.positions(options.text)
-        for task in read_task(
-            sheet.columns[truth],
-            [sheet.columns[each] for each in predicted],
-            scored="--scores" if scores else None,
-        )
-        for numbers in collect(_named_numbers(sheet.columns[each]) for each in scores)
-    )
-
-
-def _named_numbers(cells: Cells) -> Outcome[tuple[str, Floats]]:
-    return cells.numbers().map(lambda numbers: (cells.name, numbers))
-
-
-def _prediction_reports(task: Classes | Quantities) -> Outcome[tuple[fw.Report, ...]]:
-    if isinstance(task, Quantities):
-        return collect(fw.regression_report(task.actual, each) for each in task.predicted)
-    if (positive := task.positive) is None:
-        return collect(fw.multiclass_report(task.actual, each) for each in task.predicted)
-    return collect(
-        fw.binary_report(task.actual, each, positive=positive) for each in task.predicted
-    )
-
-
-def _score_reports(columns: _Columns) -> Outcome[tuple[fw.Report, ...]]:
-    task = columns.task
-    if not columns.scores:
-        return Success(())
-    if isinstance(task, Quantities) or task.positive is None:
-        choice = f"one of {listed(task.classes if isinstance(task, Classes) else [])}"
-        return Failure(
-            fw.Custom(f"--scores needs --positive, the label that scores high: {choice}.")
-        )
-    positive = task.positive
-    return collect(_score_report(task.actual, each, positive) for each in columns.scores.values())
-
-
-def _score_report(actual: Sequence[Label], scores: Floats, positive: Label) -> Outcome[fw.Report]:
-    """Scores that all lie from 0 to 1 are judged as probabilities too."""
-    losses = (fw.log_loss, fw.brier_score) if scores.min() >= 0 and scores.max() <= 1 else ()
-    metrics = {
-        name_of(function): fw.plain_score_metric(function, positive=positive)
-        for function in (fw.roc_auc, fw.average_precision, *losses)
+def _consistent(options: ScoreOptions) -> Outcome[object]:
+    """Flags that need or rule out one another. None is ever ignored in silence."""
+    predicted, scores, probabilities = options.predicted, options.scores, options.probabilities
+    cut, ranks = options.threshold is not None, options.query is not None
+    faults = {
+        "Name the column to judge, with --predicted or --scores, or --probabilities.": not (
+            predicted or scores or probabilities
+        ),
+        "Pass --scores or --probabilities, not both.": scores and probabilities,
+        "--threshold makes the predictions from --scores; pass those, and no --predicted.": (
+            cut and (predicted or not scores)
+        ),
+        "--query ranks by --scores, highest first; pass no other predictions or --threshold.": (
+            ranks and (predicted or probabilities or cut)
+        ),
+        "--task and --plot do not apply to --query.": ranks and (options.task or options.plot),
+        "--top and --if-none-relevant need --query.": (
+            not ranks and (options.top or options.if_none_relevant)
+        ),
     }
-    return fw.metric_report(metrics, actual, scores)
+    return collect(ensure(not fault, fw.Custom(sentence)) for sentence, fault in faults.items())
 
 
-def _scored(
-    names: Sequence[str], reports: Sequence[fw.Report], columns: _Columns, options: ScoreOptions
-) -> Outcome[tuple[Scored, ...]]:
-    watched = sys.stderr is not None and sys.stderr.isatty()
+def _models(read: Predictions) -> Outcome[list[Model]]:
+    """The first predictions and the first scores are one model's, and so on."""
+    sources = [*read.sources], [(name,) for name in read.scores]
+    return Result.do(
+        [
+            tuple(filter(None, parts))
+            for parts in zip_longest(
+                map(Scored, sources[0], first), map(Scored, sources[1], second)
+            )
+        ]
+        for first in collect(_prediction_reports(read))
+        for second in collect(_score_reports(read))
+    )
 
-    def scored(name: str, bare: fw.Report) -> Outcome[Scored]:
-        report = fw.with_intervals(
-            bare, seed=options.seed, resamples=options.resamples, progress=watched
+
+def _prediction_reports(read: Predictions) -> Iterator[Outcome[fw.Report]]:
+    task, weights = read.task, read.rows.weights
+    if isinstance(task, Rankings):
+        return (
+            fw.metric_report(task.metrics, task.actual, it, weights=weights)
+            for it in task.predicted
         )
-        return report.map(lambda made: _measured(name, made, columns.sheet))
-
-    return collect(map(scored, names, reports))
-
-
-def _measured(column: str, report: fw.Report, sheet: Sheet) -> Scored:
-    """The report's lines by class. Those that have none are the overall metrics."""
-    by_label: dict[Hashable, dict[str, Measured]] = {}
-    for line in report._lines:
-        by_label.setdefault(line.label, {})[line.name] = Measured(
-            line.score.map(lambda score: score.value),
-            line.interval or Failure(NO_INTERVALS),
-            line.score.map(lambda score: score.zero_over_zero).value_or(False),
-        ).located(sheet.place)
-    overall = by_label.pop(None)
-    return Scored(column, overall, by_label)
+    if isinstance(task, Quantities):
+        return (fw.regression_report(task.actual, it, weights=weights) for it in task.predicted)
+    if (positive := task.positive) is None:
+        return (fw.multiclass_report(task.actual, it, weights=weights) for it in task.predicted)
+    return (
+        fw.binary_report(task.actual, it, positive=positive, weights=weights)
+        for it in task.predicted
+    )
 
 
-def _prediction_tests(columns: _Columns, options: ScoreOptions) -> list[Test]:
-    task, names = columns.task, columns.predicted
-    if len(names) < 2:
-        return []
+def _score_reports(read: Predictions) -> Iterator[Outcome[fw.Report]]:
+    """Scores that all lie from 0 to 1 are judged as probabilities too."""
+    task = read.task
     if isinstance(task, Classes):
-        return [_test("accuracy", names, fw.compare_accuracy(task.actual, *task.predicted))]
-    first, second = task.predicted
-    return [
-        _test(
-            name_of(metric),
-            names,
-            fw.paired_bootstrap(
-                metric, task.actual, first, second, resamples=options.resamples, seed=options.seed
-            ),
+        for scores in read.scores.values():
+            chosen = metrics.of_scores(task.positive, scores.min() >= 0 and scores.max() <= 1)
+            yield fw.metric_report(chosen, task.actual, scores, weights=read.rows.weights)
+
+
+def _having(name: str, models: Sequence[Model]) -> list[Scored]:
+    return [part for model in models for part in model if name in part.report.names]
+
+
+def _compared_by(models: Sequence[Model], options: ScoreOptions) -> Outcome[list[str]]:
+    """The metrics that --metric names, or else the usual ones."""
+    known = [name for part in models[0] for name in part.report.names]
+    names = list(dict.fromkeys(options.metric)) or [name for name in _USUAL if name in known]
+    paired = [name for name in names if len(_having(name, models)) > 1]
+    alone = fw.Custom(
+        "--fail-if-worse and --strict need two models that have the metric, "
+        "as in --predicted new,old."
+    )
+    return Result.do(
+        names
+        for _ in all_known(options.require, known)
+        for _ in collect(known_metric("--metric", name, known) for name in names)
+        for _ in ensure(not options.gated or (paired == names if options.metric else paired), alone)
+        for _ in collect(
+            _directed(name, _having(name, models)[0]) for name in names if options.gated
         )
-        for metric in (fw.mean_absolute_error, fw.root_mean_squared_error)
-    ]
+    )
 
 
-def _score_tests(columns: _Columns) -> list[Test]:
-    task = columns.task
-    if len(columns.scores) < 2 or isinstance(task, Quantities) or task.positive is None:
-        return []
-    first, second = columns.scores.values()
-    test = fw.compare_roc_auc(task.actual, first, second, positive=task.positive)
-    return [_test("roc_auc", tuple(columns.scores), test)]
+def _directed(name: str, part: Scored) -> Outcome[None]:
+    aimless = fw.Custom(f"Neither more nor less {name} is better, so it cannot gate a build.")
+    return ensure(traits_of(part.evidence(name).metric).goal, aimless)
 
 
-def _test(metric: str, names: Sequence[str], comparison: Outcome[fw.Comparison]) -> Test:
-    first, second = names
-    named = comparison.map(lambda test: replace(test, first=shown(first), second=shown(second)))
-    return Test(metric, first, second, named)
+def _with_intervals(part: Scored, rows: Rows, options: ScoreOptions) -> Outcome[Scored]:
+    announce(f"Making intervals for {shown(part.name)}")
+    made = fw.with_intervals(
+        part.report,
+        seed=options.seed,
+        resamples=options.resamples,
+        groups=rows.groups,
+        progress=watched(),
+    )
+    return made.map(lambda report: replace(part, report=report))
+
+
+def _tests(models: Sequence[Model], name: str, rows: Rows, options: ScoreOptions) -> Iterator[Test]:
+    first, *others = _having(name, models)
+    for other in others:
+        announce(f"Comparing {shown(first.name)} with {shown(other.name)} by {name}")
+        one, two = first.evidence(name), other.evidence(name)
+        comparison = fw.compare(
+            one.metric,
+            one.actual,
+            one.predicted,
+            two.predicted,
+            seed=options.seed,
+            groups=rows.groups,
+            weights=rows.weights,
+        )
+        yield Test(
+            name, first.name, other.name, comparison.alt(in_file(rows.place)), options.margin
+        )
+
+
+def _subgroups(
+    models: Sequence[Model], names: Sequence[str], rows: Rows
+) -> Outcome[list[fw.SubgroupReport]]:
+    """Those of the first model."""
+    made = collect(subgroups_of(_having(name, models)[0].report, name, rows) for name in names)
+    return made.map(lambda each: [report for reports in each for report in reports])

@@ -2,140 +2,156 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from returns.result import Failure
 
 import foldwise as fw
+from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.output import panels
-from foldwise.cli.output.findings import (
-    Findings,
-    Json,
-    Measured,
-    Measures,
-    comparison_json,
-    marks_note,
-    measures_json,
-    measures_table,
-)
+from foldwise.cli.output.comparisons import Test, failures
+from foldwise.cli.output.findings import Findings, about
+from foldwise.cli.output.measures import Json, Measured, Measures, measures_json, measures_table
 from foldwise.cli.output.picture import Panel
-from foldwise.cli.reading.sheet import Sheet
-from foldwise.cli.task import Classes, Quantities
-from foldwise.estimates import span
-from foldwise.problems import shown
-from foldwise.results import Outcome, problem_in
-from foldwise.support.arrays import Floats
-from foldwise.support.tables import Table
+from foldwise.cli.output.subgroups import subgroups_json
+from foldwise.cli.score.predictions import Predictions
+from foldwise.cli.score.rankings import Rankings
+from foldwise.cli.task import Classes, Place
+from foldwise.estimates import NO_INTERVALS
+from foldwise.problems import listed, shown
+from foldwise.reports.report import Evidence
 
 
 @dataclass(frozen=True)
 class Scored:
-    """The metrics of one column."""
+    """The report on one column, or on one set of probabilities."""
 
-    column: str
-    measures: Measures
-    by_class: Mapping[Hashable, Measures]
+    columns: tuple[str, ...]
+    report: fw.Report
+
+    @property
+    def name(self) -> str:
+        return ",".join(self.columns)
+
+    def evidence(self, metric: str) -> Evidence:
+        """What one of the report's metrics was computed from."""
+        return self.report._line(metric, None).unwrap().evidence
 
 
-@dataclass(frozen=True)
-class Test:
-    """Two columns, compared by one metric."""
-
-    metric: str
-    first: str
-    second: str
-    comparison: Outcome[fw.Comparison]
-
-    def text(self) -> str:
-        verdict = self.comparison.map(str).value_or(f"No test. {problem_in(self.comparison)}")
-        return f"Compared by {self.metric}: {verdict}"
-
-    def json(self) -> Json:
-        names = {"metric": self.metric, "first": self.first, "second": self.second}
-        return {**names, **comparison_json(self.comparison)}
+Model: TypeAlias = tuple[Scored, ...]
+"""A model's predictions, its scores, or both in that order."""
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """One or two models, each with a column of predictions, of scores, or both in that order."""
+    """Every model, the first against each other by these `metrics`, and the first in subgroups."""
 
-    sheet: Sheet
-    task: Classes | Quantities
-    models: tuple[tuple[Scored, ...], ...]
-    scores: Mapping[str, Floats]
-    tests: tuple[Test, ...]
+    read: Predictions
+    models: Sequence[Model]
+    metrics: Sequence[str]
+    tests: Sequence[Test]
+    subgroups: Sequence[fw.SubgroupReport]
 
 
-def findings_of(scoring: Scoring) -> Findings:
-    """Every column in full. The first model is the one that is held to `--require`."""
-    first, task = scoring.models[0], scoring.task
+def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
+    """Every model in full. The first is the one that is held to `--require`."""
+    first, task, rows = scoring.models[0], scoring.read.task, scoring.read.rows
+    models = [_model_json(each, rows.place) for each in scoring.models]
     document = {
-        "rows": len(scoring.sheet),
+        "rows": rows.count,
         **task.facts,
-        **_model_json(first),
-        "models": list(map(_model_json, scoring.models)),
+        **models[0],
+        "models": models,
         "comparisons": [test.json() for test in scoring.tests],
+        **subgroups_json(scoring.subgroups),
     }
     return Findings(
-        " and ".join(shown(each.column) for each in first),
-        _together(first),
-        (f"{task.heading}\nRows: {len(scoring.sheet)}.", *_sections(scoring)),
+        _named(first),
+        _by_label(first, rows.place)[None],
+        lambda: list(_sections(scoring, options)),
         document,
-        (*scoring.sheet.notes, *task.notes, *_backwards(scoring)),
-        tuple(_panels(scoring)),
+        (*rows.notes, *task.notes, *_backwards(scoring)),
+        tuple(_panels(scoring.read)),
+        lambda: fw.html_report(
+            {_named(each): _whole(each) for each in scoring.models},
+            metric=scoring.metrics[0],
+            subgroups=scoring.subgroups,
+            groups=rows.groups,
+            title=f"Predictions of {options.actual} in {options.file.name}",
+        ),
+        failures(scoring.tests, strict=options.strict) if options.gated else (),
     )
 
 
-def _together(model: tuple[Scored, ...]) -> Measures:
-    return {name: measured for each in model for name, measured in each.measures.items()}
+def _columns(model: Model) -> list[str]:
+    return list(dict.fromkeys(name for part in model for name in part.columns))
 
 
-def _model_json(model: tuple[Scored, ...]) -> Json:
-    by_class = {str(label): measures_json(each) for label, each in model[0].by_class.items()}
-    return {
-        "columns": [each.column for each in model],
-        "metrics": measures_json(_together(model)),
-        **({"by_class": by_class} if by_class else {}),
-    }
+def _named(model: Model) -> str:
+    names = _columns(model)
+    return " and ".join(map(shown, names)) if len(names) <= 2 else listed(names)
 
 
-def _sections(scoring: Scoring) -> Iterator[str]:
-    task = scoring.task
+def _whole(model: Model) -> fw.Report:
+    lines = tuple(line for part in model for line in part.report._lines)
+    return replace(model[0].report, _lines=lines)
+
+
+def _by_label(model: Model, place: Place) -> dict[Hashable, Measures]:
+    """The metrics of each class, and under `None` the overall ones."""
+    by_label: dict[Hashable, dict[str, Measured]] = {}
+    for line in _whole(model)._lines:
+        by_label.setdefault(line.label, {})[line.name] = Measured(
+            line.score.map(lambda score: score.value),
+            line.interval or Failure(NO_INTERVALS),
+            line.score.map(lambda score: score.zero_over_zero).value_or(False),
+        ).located(place)
+    return {**by_label}
+
+
+def _model_json(model: Model, place: Place) -> Json:
+    by_label = {label: measures_json(each) for label, each in _by_label(model, place).items()}
+    overall = by_label.pop(None)
+    by_class = {"by_class": {str(label): each for label, each in by_label.items()}}
+    return {"columns": _columns(model), "metrics": overall, **(by_class if by_label else {})}
+
+
+def _sections(scoring: Scoring, options: ScoreOptions) -> Iterator[str]:
+    task, rows = scoring.read.task, scoring.read.rows
+    queries = [f"in {len(task.actual)} queries"] if isinstance(task, Rankings) else []
+    groups = [] if options.group is None else [f"in groups by {shown(options.group)}"]
+    yield f"{task.heading}\n{about(rows, options, *queries, *groups)}"
     for number, model in enumerate(scoring.models):
-        names = " and ".join(shown(each.column) for each in model)
-        yield measures_table(f"Column{'s' * (len(model) - 1)} {names}", _together(model), {})
+        title = f"Column{'s' * (len(_columns(model)) > 1)} {_named(model)}"
+        yield measures_table(title, _by_label(model, rows.place)[None], {})
+        yield from (by_class.text() for by_class in model[0].report._tables()[1:])
         if isinstance(task, Classes) and number < len(task.predicted):
-            if model[0].by_class:
-                yield _class_table(model[0].by_class, Counter(task.actual))
-            table = fw.confusion_table(task.actual, task.predicted[number])
+            table = fw.confusion_table(task.actual, task.predicted[number], weights=rows.weights)
             yield from table.map(lambda made: [str(made)]).value_or([])
+        yield from map(str, scoring.subgroups if number == 0 else ())
     yield from (test.text() for test in scoring.tests)
 
 
-def _class_table(by_class: Mapping[Hashable, Measures], support: Counter[Hashable]) -> str:
-    def cell(measured: Measured) -> str:
-        return measured.cell + measured.interval.map(lambda made: f" ({span(made)})").value_or("")
-
-    rows = tuple(
-        (str(label), *map(cell, measures.values()), str(support[label]))
-        for label, measures in by_class.items()
-    )
-    header = ("class", *next(iter(by_class.values())), "rows")
-    notes = marks_note([text for row in rows for text in row[1:]])
-    return Table("By class, with 95% intervals", header, rows, notes).text()
-
-
 def _backwards(scoring: Scoring) -> Iterator[str]:
-    for each in (scored for model in scoring.models for scored in model):
-        area = each.measures.get("roc_auc")
-        if area and area.value.value_or(1) < 0.5:
+    for part in (part for model in scoring.models for part in model):
+        if part.report.value("roc_auc").value_or(1) < 0.5:
             doubt = "it may score another label than --positive"
-            yield f"Column {shown(each.column)} ranks the rows worse than chance; {doubt}."
+            yield f"Column {shown(part.name)} ranks the rows worse than chance; {doubt}."
 
 
-def _panels(scoring: Scoring) -> Iterator[Panel]:
-    task = scoring.task
-    if scoring.scores and isinstance(task, Classes):
-        yield from panels.curves(task, scoring.scores)
-    for number, model in enumerate(scoring.models[: len(task.predicted)]):
-        yield panels.errors(task, model[0].column, task.predicted[number])
+def _panels(read: Predictions) -> Iterator[Panel]:
+    task, weights = read.task, read.rows.weights
+    if isinstance(task, Rankings):
+        return
+    named = dict(zip(map(",".join, read.sources), task.predicted, strict=True))
+    if isinstance(task, Classes) and task.positive is not None:
+        likely = {
+            name: each.scores_for(task.positive).unwrap()
+            for name, each in named.items()
+            if isinstance(each, fw.Probabilities)
+        }
+        yield from panels.curves(task, {**read.scores, **likely}, weights)
+    for name, predicted in named.items():
+        yield panels.errors(task, name, task.actual, predicted, weights)

@@ -1,4 +1,4 @@
-"""`--require "recall>=0.8"`: a bar that a metric has to clear."""
+"""`--require "recall>=0.8"`: a bar that a metric, or an end of its interval, has to clear."""
 
 from __future__ import annotations
 
@@ -18,14 +18,17 @@ _SIGNS: Final[Mapping[str, Callable[[float, float], bool]]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
-_FORM: Final = re.compile(r"\s*(\w+)\s*([<>]=?)\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)\s*")
+_FORM: Final = re.compile(
+    r"\s*(\w+)(?:\.(low|high))?\s*([<>]=?)\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)\s*"
+)
 
 
 @dataclass(frozen=True)
 class Requirement:
-    """A metric, one of the four signs, and a number."""
+    """A metric, perhaps an `end` of its interval, one of the four signs, and a number."""
 
     metric: str
+    end: str | None
     sign: str
     bound: float
 
@@ -39,13 +42,14 @@ class Requirement:
         return _SIGNS[self.sign](self.bound if level else value, self.bound)
 
     def __str__(self) -> str:
-        return f"{self.metric}{self.sign}{self.bound:.15g}"
+        end = f".{self.end}" if self.end else ""
+        return f"{self.metric}{end}{self.sign}{self.bound:.15g}"
 
 
 def read_requirement(text: str) -> Requirement | None:
     """The requirement that the text states, if it states one."""
     found = _FORM.fullmatch(text)
-    return found and Requirement(found[1], found[2], float(found[3]))
+    return found and Requirement(found[1], found[2], found[3], float(found[4]))
 
 
 def all_known(requirements: Sequence[Requirement], names: Collection[str]) -> Outcome[object]:

@@ -1,0 +1,1 @@
+"""`foldwise compare`: hold one saved run to another."""

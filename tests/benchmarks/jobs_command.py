@@ -1,0 +1,124 @@
+"""`foldwise score` against a script of polars and scikit-learn, as whole processes.
+
+Run `python -m tests.benchmarks.jobs_command [ROWS ...]`. The script gives the same thirteen
+metrics, without intervals. This process imports neither library, since on Linux a child's peak
+memory starts at its parent's.
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+MAKE = """
+import sys, numpy as np, polars as pl
+path, rows, unused = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+random = np.random.default_rng(0)
+truth = (random.random(rows) < 0.3).astype(np.int64)
+score = 1 / (1 + np.exp(1 - 2 * truth - random.normal(size=rows)))
+label = (score > 0.5).astype(np.int64)
+table = pl.DataFrame({"id": np.arange(rows), "truth": truth, "label": label, "score": score})
+table = table.with_columns(pl.Series(f"x{n}", random.random(rows)) for n in range(unused))
+table.write_csv(path) if path.endswith(".csv") else table.write_parquet(path)
+"""
+
+SCRIPT = """
+import json, sys, polars as pl
+from sklearn import metrics as m
+read = pl.read_csv if sys.argv[1].endswith(".csv") else pl.read_parquet
+y, label, score = (c.to_numpy() for c in read(sys.argv[1], columns=["truth", "label", "score"]))
+precision, recall, f1, _ = m.precision_recall_fscore_support(y, label)
+print(json.dumps({
+    "accuracy": m.accuracy_score(y, label),
+    "precision": precision[1],
+    "recall": recall[1],
+    "f1_score": f1[1],
+    "specificity": recall[0],
+    "negative_predictive_value": precision[0],
+    "balanced_accuracy": recall.mean(),
+    "matthews_correlation": m.matthews_corrcoef(y, label),
+    "cohen_kappa": m.cohen_kappa_score(y, label),
+    "roc_auc": m.roc_auc_score(y, score),
+    "average_precision": m.average_precision_score(y, score),
+    "log_loss": m.log_loss(y, score),
+    "brier_score": m.brier_score_loss(y, score),
+}))
+"""
+
+FLAGS = ["--actual", "truth", "--predicted", "label", "--scores", "score", "--json"]
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    answer: dict
+
+
+def run(*arguments):
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as child:
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0, arguments
+    seconds, cpu_seconds = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    return Run(seconds, cpu_seconds, usage.ru_maxrss * 1024 / 1e6, json.loads(output or "{}"))
+
+
+def best_of(turns, *commands):
+    """They take turns, so that a slow spell falls on them all."""
+    rounds = [[run(*command) for command in commands] for _ in range(turns)]
+    return [min(runs, key=lambda each: each.seconds) for runs in zip(*rounds, strict=True)]
+
+
+def made(path, rows, unused=0):
+    run("-c", MAKE, str(path), str(rows), str(unused))
+    return str(path)
+
+
+def command(path):
+    return ["-m", "foldwise", "score", path, *FLAGS]
+
+
+def race(folder, kind, rows):
+    path = made(folder / f"predictions.{kind.lower()}", rows)
+    ours, theirs = best_of(3 if rows <= 10**6 else 1, command(path), ["-c", SCRIPT, path])
+    metrics = ours.answer["metrics"]
+    assert metrics.keys() == theirs.answer.keys()
+    for name, value in theirs.answer.items():
+        assert math.isclose(metrics[name]["value"], value, rel_tol=1e-9), name
+        assert metrics[name]["interval"]["low"] < value < metrics[name]["interval"]["high"], name
+    cells = (
+        f"{kind} | {rows:,} | {ours.seconds:.1f} | {theirs.seconds / ours.seconds:.1f}x",
+        f"{theirs.cpu_seconds / ours.cpu_seconds:.1f}x",
+        f"{ours.megabytes:.0f} | {theirs.megabytes:.0f}",
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def unused_columns(folder, rows):
+    narrow, wide = (made(folder / f"{count}.parquet", rows, count) for count in (0, 100))
+    few, many = best_of(5, command(narrow), command(wide))
+    return (
+        f"With 100 unused columns, {rows:,} rows of Parquet take {many.seconds / few.seconds:.2f} "
+        f"of the time and {many.megabytes / few.megabytes:.2f} of the memory."
+    )
+
+
+def main(sizes=(10**6, 10**7)):
+    print("| file | rows | seconds | faster by | in CPU time | peak MB | the script's MB |")
+    print("|---" * 7 + "|")
+    with tempfile.TemporaryDirectory() as name:
+        for rows in sizes:
+            for kind in ("CSV", "Parquet"):
+                print(race(Path(name), kind, rows), flush=True)
+        print(f"\n{unused_columns(Path(name), min(sizes))}")
+
+
+if __name__ == "__main__":
+    main(*([[int(float(each)) for each in sys.argv[1:]]] if sys.argv[1:] else []))

@@ -1,0 +1,86 @@
+"""`cv --time`, with dates as people write them."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+
+CV = "cv f.csv --target y --time when --folds 2 --json"
+ORDER = np.random.RandomState(0).permutation(12).tolist()
+DAYS = [datetime(2023, 11, 20) + timedelta(days=9 * n) for n in range(12)]
+MONTHS = [datetime(2023 + n // 6, 1 + n % 6 * 2, 1) for n in range(12)]
+HOURS = [datetime(2024, 1, 31, 0, 30) + timedelta(hours=3 * n) for n in range(12)]
+
+
+def shuffled(texts):
+    """The target is each row's place in time."""
+    return "when;x;y\n" + "".join(f"{texts[n]};1;{n}.5\n" for n in ORDER)
+
+
+def in_order(ran):
+    """The mean of 0 to 3 is 4 below that of 4 to 7, and that of 0 to 7 is 6 below 8 to 11."""
+    assert ran.json["features"] == ["x"]
+    return ran.json["baseline"]["mean_absolute_error"]["fold_scores"] == [4, 6]
+
+
+DAY_FORMS = "%Y-%m-%d|%Y/%m/%d|%Y%m%d|%d/%m/%Y|%m/%d/%Y|%d.%m.%Y|%d-%b-%y|%d%b%Y|%B %d, %Y"
+SPELLINGS = [
+    *((DAYS, form) for form in DAY_FORMS.split("|")),
+    *((DAYS, form) for form in ("%A, %d %B %Y", "%Y年%m月%d日", "%G-W%V", "%Y.%m.%d")),
+    *((MONTHS, form) for form in ("%Y-%m", "%b %Y", "%m/%Y", "%m.%Y", "%b-%y")),
+    *((HOURS, form) for form in ("%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%d.%m.%Y %H:%M")),
+]
+
+
+@pytest.mark.parametrize(("moments", "form"), SPELLINGS, ids=[form for _, form in SPELLINGS])
+def test_any_spelling_gives_the_same_folds(run, moments, form):
+    assert in_order(run(CV, shuffled([each.strftime(form) for each in moments])))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [str(10**n) for n in range(12)],
+        [f"Q{n % 4 + 1} {2020 + n // 4}" for n in range(12)],
+        [f"2024-01-01T12:00{6 - n:+03}:00" for n in range(12)],
+    ],
+    ids=["numbers", "quarters", "time zones"],
+)
+def test_other_times(run, texts):
+    assert in_order(run(CV, shuffled(texts)))
+
+
+@pytest.mark.parametrize("kind", [pl.Date, pl.Datetime("ns"), pl.Datetime("ms", "Asia/Kolkata")])
+def test_parquet_dates(run, kind):
+    table = pl.DataFrame({"when": pl.Series(DAYS).cast(kind), "x": 1, "y": np.arange(12) + 0.5})
+    table[ORDER].write_parquet("f.parquet")
+    assert in_order(run(CV.replace("f.csv", "f.parquet")))
+
+
+def test_dates_that_read_two_ways_need_an_order(run):
+    content = shuffled([f"{n % 3 + 1:02}/{n // 3 + 1:02}/2024" for n in range(12)])
+    assert run(CV, content).refuses("more than one way", "--date-order dmy or --date-order mdy")
+    assert in_order(run(f"{CV} --date-order dmy"))
+    assert not in_order(run(f"{CV} --date-order mdy"))
+
+
+def test_the_interval_says_that_the_folds_are_ordered(run):
+    ran = run(CV, shuffled(range(12)))
+    assert "time" in " ".join(ran.json["metrics"]["mean_absolute_error"]["interval"]["notes"])
+
+
+@pytest.mark.parametrize(
+    ("last", "flags", "fragments"),
+    [
+        ("soon", "", ["Line 14", "'soon'"]),
+        ("2024-02-30", "", ["Line 14", "no date"]),
+        ("", "", ["Line 14", "--drop-missing"]),
+        ("2024-05-01 10:00+02:00", "", ["without a time zone"]),
+        ("2024-05-01", "--group x", ["cannot go together"]),
+        ("2024-05-01", "--folds 13", ["--folds"]),
+    ],
+)
+def test_refused(run, last, flags, fragments):
+    content = shuffled([f"{each:%F}" for each in DAYS]) + f"{last};1;0\n"
+    assert run(f"{CV} {flags}", content).refuses(*fragments)

@@ -1,0 +1,81 @@
+"""Several models in `score`, and the verdicts that a build is gated on."""
+
+import pytest
+
+SCORE = "score f.csv --actual a --json"
+
+
+def wrong_on(**rows):
+    """200 rows, and a column for each model, which is wrong on its range of them."""
+    lines = [[n % 2, *((n + (n in wrong)) % 2 for wrong in rows.values())] for n in range(200)]
+    return "".join(",".join(map(str, line)) + "\n" for line in [["a", *rows], *lines])
+
+
+MODELS = wrong_on(good=range(10), same=range(10), near=range(5, 16), bad=range(50))
+
+
+@pytest.mark.parametrize(
+    ("flags", "verdict", "status"),
+    [
+        ("good,bad --fail-if-worse --strict", "BETTER", 0),
+        ("good,same --fail-if-worse --strict", "NO_WORSE", 0),
+        ("near,good --fail-if-worse", "UNDECIDED", 0),
+        ("near,good --fail-if-worse --strict", "UNDECIDED", 1),
+        ("near,good --strict", "UNDECIDED", 1),
+        ("near,good --fail-if-worse --strict --margin 0.1", "NO_WORSE", 0),
+        ("bad,good --fail-if-worse", "WORSE", 1),
+        ("bad,good --fail-if-worse --margin 0.2", "UNDECIDED", 0),
+        ("bad,good", "WORSE", 0),
+    ],
+)
+def test_the_verdict_sets_the_status(run, flags, verdict, status):
+    ran = run(f"{SCORE} --predicted {flags}", MODELS)
+    assert [test["verdict"] for test in ran.json["comparisons"]] == [verdict]
+    assert (ran.status, "Not passed" in ran.err) == (status, status == 1)
+    assert f": {verdict}." in run(f"score f.csv --actual a --predicted {flags}").out
+
+
+def test_a_lower_error_is_the_better_one(run):
+    content = "a,near,far\n" + "".join(f"{n}.5,{n + n % 2},{n + 3 + n % 3}\n" for n in range(50))
+    assert run(f"{SCORE} --predicted near,far --fail-if-worse --strict", content).status == 0
+    assert run(f"{SCORE} --predicted far,near --fail-if-worse").status == 1
+
+
+def test_the_first_model_is_held_to_each_of_the_others(run):
+    ran = run(f"{SCORE} --predicted bad,near,good --fail-if-worse", MODELS)
+    assert [each["metrics"]["accuracy"]["value"] for each in ran.json["models"]] == [
+        0.75,
+        0.945,
+        0.95,
+    ]
+    tests = [(it["first"], it["second"], it["difference"]) for it in ran.json["comparisons"]]
+    assert tests == [("bad", "near", pytest.approx(-0.195)), ("bad", "good", pytest.approx(-0.2))]
+    assert ran.err.count("Not passed") == 2
+
+
+def test_a_comparison_that_cannot_be_made_passes_no_gate(run):
+    content = "a,p,q\n" + "".join(f"{n}.5,{n},{n + 2}\n" for n in range(20))
+    ran = run(f"{SCORE} --predicted p,q --metric max_error --fail-if-worse", content)
+    assert (ran.status, ran.json["comparisons"][0]["verdict"]) == (1, None)
+    assert run(f"{SCORE} --predicted p,q --metric mean_signed_error --strict").refuses("Neither")
+
+
+@pytest.mark.parametrize(
+    ("flags", "fragment"),
+    [
+        ("--predicted good --fail-if-worse", "two models"),
+        ("--predicted good,bad --scores good --metric roc_auc --fail-if-worse", "two models"),
+        ("--predicted good,bad --margin=-1", "0 or more"),
+    ],
+)
+def test_refused(run, flags, fragment):
+    assert run(f"{SCORE} {flags}", MODELS).refuses(fragment)
+
+
+@pytest.mark.parametrize(
+    ("rule", "status"),
+    [("low>=0.90", 0), ("low>=0.91", 1), ("high<0.98", 0), ("high<0.97", 1), ("mid>0", 2)],
+)
+def test_a_rule_may_name_an_end_of_the_interval(run, rule, status):
+    """Clopper and Pearson's interval for 190 of 200 runs from 0.90997 to 0.97577."""
+    assert run(f"{SCORE} --predicted good --require 'accuracy.{rule}'", MODELS).status == status
