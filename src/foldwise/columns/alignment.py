@@ -31,7 +31,7 @@ def same_order(**columns: Any) -> Outcome[None]:  # Any: pandas is optional.
     indexes = [
         (name, column.index)
         for name, column in columns.items()
-        if hasattr(column, "iloc") and is_from(column, "pandas", "Series", "DataFrame")
+        if is_from(column, "pandas", "Series", "DataFrame")
     ]
     for (reference, first), (argument, second) in combinations(indexes, 2):
         if _is_a_shuffle(first, second):

@@ -7,6 +7,9 @@ A box must be opened before it is compared: two tensors that hold 1 are equal, y
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from operator import countOf
 from typing import Any
 
 import numpy as np
@@ -16,6 +19,17 @@ from foldwise.support.precision import was_bfloat16
 from foldwise.support.tensors import as_numpy
 
 
+_DTYPES: dict[type, type] = {bool: np.bool_, int: np.int64, float: np.float64}
+
+
+def types_of(cells: Sequence[object]) -> set[type]:
+    """The types among some cells. Counting the first one's is quicker than collecting them."""
+    if len(cells) and countOf(map(type, cells), type(cells[0])) == len(cells):
+        return {type(cells[0])}
+    return set(map(type, cells))
+
+
+@lru_cache(maxsize=1024)
 def is_box_type(kind: type) -> bool:
     """Arrays of any library, and Arrow's scalars. A masked array keeps its mask by staying shut."""
     if issubclass(kind, np.generic | np.ma.MaskedArray):
@@ -29,8 +43,14 @@ def contents(box: Any) -> Any:
 
 
 def unboxed(cells: Sequence[Any]) -> Sequence[Any] | Array:
-    """The cells out of their boxes: as one array, if all are arrays of one shape and dtype."""
-    boxes = set(filter(is_box_type, set(map(type, cells))))
+    """The cells out of their boxes: as one array, if all are numbers or arrays of one type."""
+    if cells and type(cells[0]) is str:  # Only labels are text, and those are checked one by one.
+        return cells
+    kinds = types_of(cells)
+    if len(kinds) == 1 and (dtype := _DTYPES.get(type(cells[0]))):
+        with suppress(OverflowError):  # Python's integers have no greatest.
+            return np.fromiter(cells, dtype, len(cells))
+    boxes = set(filter(is_box_type, kinds))
     if not boxes:
         return cells
     opened = [_opened(cell) if type(cell) in boxes else cell for cell in cells]

@@ -16,12 +16,15 @@ from returns.result import Failure, Success
 
 from foldwise.columns.boxes import unboxed
 from foldwise.columns.containers import (
+    has_128_bits,
     is_pandas,
     is_polars,
     is_records,
+    is_sequence,
     is_table,
-    recognised,
+    native,
     table_columns,
+    unrecognised,
 )
 from foldwise.columns.instants import in_utc
 from foldwise.problems import BadColumn, BadValue, Problem
@@ -69,9 +72,9 @@ def read_cells(argument: str, values: object, parse: Callable[[Cells], Outcome[A
     """Open a column and parse it. A container that misbehaves gives a failure, like any other."""
     if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "biufU":
         return parse(values)
-    return recognised(argument, values, _NO_COLUMN).bind(
-        lambda column: attempt(f"Reading {argument}", lambda: _opened(argument, column).bind(parse))
-    )
+    if not is_sequence(values):
+        return Failure(unrecognised(argument, values, _NO_COLUMN))
+    return attempt(f"Reading {argument}", lambda: _opened(argument, native(values)).bind(parse))
 
 
 def _opened(argument: str, column: Any) -> Outcome[Cells]:
@@ -101,12 +104,11 @@ def _not_flat(argument: str, shape: object) -> Outcome[Cells]:
 def _from_numpy(argument: str, array: Array) -> Outcome[Cells]:
     if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
         return _not_flat(argument, array.shape)
+    if isinstance(array, np.ma.MaskedArray):
+        gaps = np.ma.getmaskarray(array).ravel()
+        return no_gaps(argument, gaps).bind(lambda _: _from_numpy(argument, np.asarray(array)))
     flat = np.asarray(array).reshape(len(array))
-    masked = isinstance(array, np.ma.MaskedArray)
-    checked = no_gaps(argument, np.ma.getmaskarray(array).ravel()) if masked else OK
-    if flat.dtype.kind in "biufUMm":
-        return checked.map(lambda _: flat)
-    return checked.bind(lambda _: _from_objects(argument, flat.tolist()))
+    return Success(flat) if flat.dtype.kind in "biufUMm" else _from_objects(argument, flat.tolist())
 
 
 def _from_objects(argument: str, given: Sequence[Any]) -> Outcome[Cells]:
@@ -138,20 +140,18 @@ def _from_pandas(argument: str, series: Any) -> Outcome[Cells]:
 
 
 def _from_polars(argument: str, series: Any) -> Outcome[Cells]:
-    polars = sys.modules["polars"]
+    polars, dtype = sys.modules["polars"], series.dtype
     if series.null_count():
         return Failure(missing_at(argument, series.is_null().arg_max()))
-    if series.dtype in (polars.String, polars.Categorical, polars.Enum):
+    if type(dtype) in (polars.String, polars.Categorical, polars.Enum):
         text = series.cast(polars.String)
         distinct = text.unique()
         codes = text.cast(polars.Enum(distinct)).to_physical()
         return Success(Dictionary(codes.to_numpy(), distinct.to_list()))
-    if series.dtype.is_nested() or str(series.dtype).endswith("Int128"):
+    if dtype.is_nested() or has_128_bits(dtype):
         return _from_objects(argument, series.to_list())
     array = series.to_numpy()
-    return _from_numpy(
-        argument, in_utc(array) if getattr(series.dtype, "time_zone", None) else array
-    )
+    return _from_numpy(argument, in_utc(array) if getattr(dtype, "time_zone", None) else array)
 
 
 def _from_arrow(argument: str, column: Any) -> Outcome[Cells]:

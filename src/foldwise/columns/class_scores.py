@@ -158,12 +158,13 @@ def undeclared(argument: str, label: object, classes: Sequence[object]) -> BadLa
 
 def _distributions(matrix: Numbers) -> Outcome[None]:
     advice = "pass raw scores to class_scores() instead"
-    row = first_true((matrix.min(axis=1) < 0) | (matrix.max(axis=1) > 1))
-    if row is not None:
+    cell = first_true((matrix < 0) | (matrix > 1))
+    if cell is not None:
+        row = cell // matrix.shape[1]
         return Failure(BadValue("matrix", row, f"holds a number outside 0 to 1; {advice}"))
     sums = matrix.sum(axis=1, dtype=np.float64)
-    row = first_true(np.abs(sums - 1) > max(1.001e-3, epsilon_of(matrix)))
-    if row is not None:
-        reason = f"adds up to {sums[row]:.6g}, not 1; rescale the rows, or {advice}"
-        return Failure(BadValue("matrix", row, reason))
+    stray = first_true(np.abs(sums - 1) > max(1.001e-3, epsilon_of(matrix)))
+    if stray is not None:
+        reason = f"adds up to {sums[stray]:.6g}, not 1; rescale the rows, or {advice}"
+        return Failure(BadValue("matrix", stray, reason))
     return OK

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping, Sequence, Set, ValuesView
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,14 +21,21 @@ from foldwise.problems import BadColumn, a_kind
 from foldwise.results import Outcome, guarded
 from foldwise.support.tensors import as_numpy, is_tensor
 
+_PLAIN = (list, tuple, np.ndarray)
 _NO_ORDERED_ROWS = (str, bytes, bytearray, Mapping, Set, type, np.generic)
 _WAYS_TO_RUN = ("compute", "collect", "execute", "read_all")
 
 
 def is_from(value: object, library: str, *names: str) -> bool:
     """Whether the value is one of a library's classes. It cannot be if that was never imported."""
+    kind: type = type(value)
+    return _descends_from(kind, library, names)
+
+
+@lru_cache(maxsize=1024)
+def _descends_from(kind: type, library: str, names: tuple[str, ...]) -> bool:
     module = sys.modules.get(library)
-    return module is not None and isinstance(value, tuple(getattr(module, name) for name in names))
+    return module is not None and issubclass(kind, tuple(getattr(module, name) for name in names))
 
 
 def is_pandas(value: object) -> bool:
@@ -73,7 +81,7 @@ def is_sparse(value: object) -> bool:
 
 def is_sequence(value: object) -> bool:
     """Whether the value is dense, and has rows in an order that `native` can get at."""
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, _PLAIN) or is_pandas(value) or is_polars(value) or is_arrow(value):
         return True
     if isinstance(value, _NO_ORDERED_ROWS) or is_sparse(value) or _is_lazy(value):
         return False
@@ -169,12 +177,17 @@ def _within_64_bits(data: Any) -> Any:
     """NumPy has no 128-bit integers, but those of polars nearly always fit in 64."""
     polars = sys.modules["polars"]
     if isinstance(data, polars.DataFrame):
-        wide = [name for name, dtype in data.schema.items() if str(dtype).endswith("Int128")]
+        wide = [name for name, dtype in data.schema.items() if has_128_bits(dtype)]
         return data.with_columns(_within_64_bits(data[name]) for name in wide) if wide else data
-    if not str(data.dtype).endswith("Int128"):
+    if not has_128_bits(data.dtype):
         return data
     narrow = data.cast(polars.Int64, strict=False)
     return narrow if narrow.null_count() == data.null_count() else data
+
+
+def has_128_bits(dtype: object) -> bool:
+    """Whether a polars dtype is of integers that are too wide for NumPy."""
+    return type(dtype).__name__.endswith("Int128")
 
 
 def __getattr__(name: str) -> Any:

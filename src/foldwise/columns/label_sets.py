@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.columns.boxes import types_of
 from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.column import Column
 from foldwise.columns.containers import is_sparse
@@ -114,7 +115,7 @@ def _starts(sizes: Indices) -> Indices:
 def _parse(argument: str, cells: Cells) -> Outcome[LabelSets[object]]:
     rows: Any  # Any: they are found to be sets by their types, which is faster than one by one.
     rows = [cells.values[code] for code in cells.codes] if isinstance(cells, Dictionary) else cells
-    if not all(issubclass(kind, Set) for kind in set(map(type, rows))):
+    if not all(issubclass(kind, Set) for kind in types_of(rows)):
         position = next(position for position, row in enumerate(rows) if not isinstance(row, Set))
         return Failure(_not_a_set(argument, position, rows[position]))
     starts = _starts(np.fromiter(map(len, rows), np.intp, len(rows)))

@@ -22,7 +22,7 @@ from foldwise.support.records import OnDemand
 T_co = TypeVar("T_co", covariant=True)
 
 _SMALL = 256
-_NUMBERS = (int, np.bool_, Number)
+_NUMBERS = (np.bool_, Number)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +40,7 @@ class Labels(OnDemand[T_co]):
         return len(self.keys)
 
     def _item(self, position: int) -> T_co:
-        key = self.keys[position].item()
+        key = self.keys.item(position)
         return cast("T_co", key) if self.names is None else self.names[key]  # Keys are the labels.
 
     def __iter__(self) -> Iterator[T_co]:
@@ -182,6 +182,8 @@ def kind_of(label: object) -> str:
     """Labels of different kinds are never equal, so a meeting of two is taken for a mistake."""
     if isinstance(label, str):
         return "text"
+    if isinstance(label, int):
+        return "a number"
     if instant := instant_of(label):
         return instant.kind
     # NumPy registers its durations as integers, which they are not.

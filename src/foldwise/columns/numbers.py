@@ -11,6 +11,7 @@ from typing import cast
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.columns.boxes import types_of
 from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.labels import plain
 from foldwise.problems import BadValue, Problem, shown
@@ -111,7 +112,7 @@ def _finite(argument: str, array: Array) -> Outcome[Numbers]:
 
 
 def _from_objects(argument: str, cells: Sequence[object]) -> Outcome[Array]:
-    types = set(map(type, cells))
+    types = types_of(cells)
     strays = {each for each in types if not is_number_type(each)}
     if strays:
         row = next(row for row, cell in enumerate(cells) if type(cell) in strays or cell != cell)

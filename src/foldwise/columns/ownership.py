@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from foldwise.results import guarded, is_success
+from foldwise.columns.sameness import is_hashable
+from foldwise.results import guarded
 from foldwise.support.arrays import Array
 from foldwise.support.tensors import as_numpy, is_tensor, tensor_like
 
@@ -56,7 +57,7 @@ def owned(cell: Any) -> Any:
         return owned_array(cell)
     if is_tensor(cell):
         return tensor_like(cell, as_numpy(cell).copy())
-    return cell if is_success(guarded("hash", lambda: hash(cell))) else _owned_object(cell)
+    return cell if is_hashable(cell) else _owned_object(cell)
 
 
 def _owned_object(cell: Any) -> Any:

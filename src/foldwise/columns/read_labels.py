@@ -11,17 +11,21 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.columns.boxes import types_of
 from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.column import Column
 from foldwise.columns.encoding import encode, first_rows
 from foldwise.columns.instants import with_zone
 from foldwise.columns.labels import Labels, as_whole_number, kind_of, plain, recoded
-from foldwise.columns.sameness import distinct, identities
+from foldwise.columns.sameness import distinct, identities, is_hashable
 from foldwise.problems import BadLabel, BadValue, EmptyInput, Problem, shown
-from foldwise.results import OK, Outcome, guarded, problem_in
+from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Array, first_true
+from foldwise.support.records import OnDemand
 
 T = TypeVar("T")
+
+_ALWAYS_SOUND: tuple[set[type], ...] = ({str}, {int}, set())
 
 
 @overload
@@ -37,7 +41,9 @@ def read_labels(argument: str, values: object) -> Outcome[Labels[Any]]:
 
 def already_read(values: object) -> Labels[Any] | None:  # Any: as the caller's column holds.
     """The labels of a column of our own, such as `ClassScores`."""
-    labels = values if isinstance(values, Labels) else getattr(values, "_labels", None)
+    if OnDemand not in type(values).__mro__:  # As `isinstance`, which is slow on an abstract class.
+        return None
+    labels = getattr(values, "_labels", values)
     return labels if isinstance(labels, Labels) else None
 
 
@@ -64,7 +70,7 @@ def flaw_in_label(label: object) -> str | None:
     label = plain(label)
     if is_missing(label):
         return "is missing"
-    if problem_in(guarded("hash", lambda: hash(label))):
+    if not is_hashable(label):
         return (
             f"is {shown(label)}, which is not hashable and so cannot be a label; "
             "sets of labels go to the multilabel metrics"
@@ -132,18 +138,20 @@ def _from_objects(argument: str, cells: Sequence[object]) -> Outcome[Labels[obje
     try:
         codes = np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells))
     except TypeError:
-        row = next(row for row, cell in enumerate(cells) if flaw_in_label(cell))
+        row = next((row for row, cell in enumerate(cells) if flaw_in_label(cell)), None)
+        if row is None:  # What could not be hashed was only the box round a label.
+            return _from_objects(argument, list(map(plain, cells)))
         return Failure(_bad_label(argument, row, cells[row]))
     return _checked(argument, codes, list(code_of))
 
 
 def _checked(argument: str, codes: Array, values: Sequence[object]) -> Outcome[Labels[object]]:
     """Check each distinct value, not each row; look for the row only if one is at fault."""
+    if types_of(values) in _ALWAYS_SOUND:
+        return Success(Labels(codes, tuple(values)))
     names = tuple(map(plain, values))
-    if set(map(type, names)) in ({str}, {int}, set()):
-        return Success(Labels(codes, names))
     first = names[codes[0]]
-    faulty = [bool(flaw_in_label(name)) or kind_of(name) != kind_of(first) for name in names]
+    faulty = [] if types_of(names) in _ALWAYS_SOUND else _faults(names, kind_of(first))
     if not any(faulty):
         classes = distinct(names)  # Two spellings of one date have had a code each.
         return Success(Labels(recoded(codes, names, classes), classes))
@@ -156,6 +164,10 @@ def _checked(argument: str, codes: Array, values: Sequence[object]) -> Outcome[L
         "use one kind of label throughout"
     )
     return Failure(BadValue(argument, row, reason))
+
+
+def _faults(names: Sequence[object], kind: str) -> list[bool]:
+    return [bool(flaw_in_label(name)) or kind_of(name) != kind for name in names]
 
 
 def _bad_label(argument: str, row: int, label: object) -> Problem:

@@ -14,9 +14,22 @@ from foldwise.columns.instants import instant_of
 
 T = TypeVar("T")
 
+_OWN_IDENTITY = (str, int, float)
+
+
+def is_hashable(value: object) -> bool:
+    """Whether hashing works. Its type cannot tell: a tuple may hold a list."""
+    try:
+        hash(value)
+    except Exception:
+        return False
+    return True
+
 
 def identity_of(label: object) -> Any:  # Any: it is hashable, and sorts, if the label does.
     """A value that is equal for two labels exactly when they are the same label."""
+    if isinstance(label, _OWN_IDENTITY):
+        return label
     if isinstance(label, tuple):
         return tuple(map(identity_of, label))
     if isinstance(label, frozenset):
@@ -26,8 +39,7 @@ def identity_of(label: object) -> Any:  # Any: it is hashable, and sorts, if the
 
 def identities(labels: Sequence[object]) -> tuple[Any, ...]:
     """The identity of each of some labels of one kind. Text and integers are their own."""
-    own = not labels or isinstance(labels[0], str | int | float)
-    return tuple(labels if own else map(identity_of, labels))
+    return tuple(labels if _are_own(labels) else map(identity_of, labels))
 
 
 def places_of(classes: Sequence[object]) -> dict[object, int]:
@@ -46,4 +58,9 @@ def by_identity(labels: Iterable[T]) -> dict[Any, T]:
 
 def distinct(labels: Iterable[T]) -> tuple[T, ...]:
     """As `by_identity`, giving only the labels."""
-    return tuple(by_identity(labels).values())
+    given = tuple(labels)
+    return tuple(dict.fromkeys(given) if _are_own(given) else by_identity(given).values())
+
+
+def _are_own(labels: Sequence[object]) -> bool:
+    return not labels or isinstance(labels[0], _OWN_IDENTITY)
