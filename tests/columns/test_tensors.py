@@ -145,3 +145,8 @@ def test_a_threshold_is_not_rounded_to_zero_or_infinity(threshold, flagged):
 def test_bounds_are_rounded_to_bfloat16_as_its_bits_are():
     bounds = np.random.default_rng(0).normal(size=1000).astype(np.float32).astype(np.float64)
     assert (at_precision_of(np.empty(0, BFLOAT16), bounds) == to_bfloat16(bounds)).all()
+
+
+@pytest.mark.parametrize("box", [np.array, pa.scalar])
+def test_a_box_among_text_is_opened(box):
+    assert fw.macro_average(fw.recall)(["a", box("a"), box("b")], ["a", "b", "b"]) == Success(0.75)

@@ -18,6 +18,8 @@ _ATTOSECONDS: dict[str, int] = {
     "m": 60 * _SECOND,
     **{unit: 1000**power for power, unit in enumerate(("as", "fs", "ps", "ns", "us", "ms", "s"))},
 }
+_TIMES = (date, timedelta, np.datetime64, np.timedelta64)
+_EPOCH = date(1970, 1, 1)
 _IN_UTC = {"zone": "UTC"}
 
 
@@ -30,13 +32,20 @@ class Instant(NamedTuple):
 
 def instant_of(value: object) -> Instant | None:
     """What a date or a duration stands for. A day is its midnight."""
+    if not isinstance(value, _TIMES):
+        return None
     if isinstance(value, date | np.datetime64):
         zoned = getattr(value, "tzinfo", None) is not None
-        moment = in_even_unit(np.asarray(as_datetime64(value)))
-        since = int(moment.view(np.int64)) * tick_length(moment.dtype)
-        return Instant("a date with a time zone" if zoned else "a date", since)
+        return Instant("a date with a time zone" if zoned else "a date", _since_1970(value))
     length = attoseconds_in(value)
     return None if length is None else Instant("a timedelta64 or timedelta", length)
+
+
+def _since_1970(moment: date | np.datetime64) -> int:
+    if type(moment) is date:  # The commonest spelling, and NumPy is slow to read it.
+        return (moment - _EPOCH).days * _ATTOSECONDS["D"]
+    even = in_even_unit(np.asarray(as_datetime64(moment)))
+    return int(even.view(np.int64)) * tick_length(even.dtype)
 
 
 def as_datetime64(moment: date | np.datetime64) -> np.datetime64:

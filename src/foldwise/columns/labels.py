@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
 from numbers import Number
+from operator import is_
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -150,11 +152,11 @@ def place_in(places: Mapping[object, int], label: object) -> int | None:
 
 def recoded(codes: Array, names: Sequence[object], classes: Sequence[object]) -> Array:
     """Codes for `names` as codes for `classes`, with -1 for a name that is not among those."""
-    wanted = identities(names)
-    if names is classes or wanted == identities(classes[: len(names)]):
+    if len(names) <= len(classes) and all(map(is_, names, classes)):
         return codes
-    place = places_of(classes)
-    return np.array([place.get(each, -1) for each in wanted], np.intp).take(codes)
+    found = map(places_of(classes).get, identities(names), repeat(-1))
+    places = np.fromiter(found, np.intp, len(names))
+    return codes if (places == np.arange(len(names))).all() else places.take(codes)
 
 
 def coded_alike(*columns: Labels[T_co]) -> tuple[list[Array], tuple[T_co, ...]]:

@@ -65,9 +65,10 @@ def same_kind(argument: str, label: Hashable, reference: str, other: object) -> 
 
 def flaw_in_label(label: object) -> str | None:
     """Why this value cannot be a label, if it cannot."""
-    if type(label) in (int, str):
-        return None
-    label = plain(label)
+    return None if type(label) in (int, str) else _flaw(plain(label))
+
+
+def _flaw(label: object) -> str | None:
     if is_missing(label):
         return "is missing"
     if not is_hashable(label):
@@ -89,6 +90,8 @@ def flaw_in_label(label: object) -> str | None:
 
 
 def _is_hashed_by_address(label: object) -> bool:
+    if type(label) in (int, str):
+        return False
     if isinstance(label, tuple | frozenset):
         return any(map(_is_hashed_by_address, label))
     if is_dataclass(label) and type(label).__hash__ is not object.__hash__:
@@ -121,7 +124,7 @@ def parse_labels(argument: str, cells: Cells) -> Outcome[Labels[object]]:
     if row is not None:
         return Failure(_bad_label(argument, row, plain(cells[row])))
     codes, used = encode(cells)
-    names = map(plain, used) if cells.dtype.kind == "f" else with_zone(used, cells)
+    names = used.tolist() if cells.dtype.kind == "f" else with_zone(used, cells)
     return Success(Labels(codes, tuple(names)))
 
 
@@ -167,7 +170,7 @@ def _checked(argument: str, codes: Array, values: Sequence[object]) -> Outcome[L
 
 
 def _faults(names: Sequence[object], kind: str) -> list[bool]:
-    return [bool(flaw_in_label(name)) or kind_of(name) != kind for name in names]
+    return [bool(_flaw(name)) or kind_of(name) != kind for name in names]
 
 
 def _bad_label(argument: str, row: int, label: object) -> Problem:
