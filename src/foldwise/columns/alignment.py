@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from itertools import combinations
 from typing import Any
 
@@ -41,6 +42,13 @@ def same_order(**columns: Any) -> Outcome[None]:  # Any: pandas is optional.
             )
             return Failure(BadColumn(argument, reason))
     return OK
+
+
+def order_of(column: Any) -> object:  # Any: pandas is optional.
+    """All that `same_order` needs of a column, to be kept in its place."""
+    if not is_from(column, "pandas", "Series", "DataFrame"):
+        return None
+    return sys.modules["pandas"].DataFrame(index=column.index.copy(deep=True))
 
 
 def _is_a_shuffle(first: Any, second: Any) -> bool:

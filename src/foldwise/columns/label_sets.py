@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -158,7 +159,8 @@ def _not_a_set(argument: str, row: int, cell: object) -> Problem:
 def _from_indicators(matrix: Any, classes: tuple[T, ...]) -> Outcome[LabelSets[T]]:
     # Any: SciPy is imported only by callers who have sparse data.
     if is_sparse(matrix) and matrix.shape[1:] == (len(classes),):
-        return attempt("Reading matrix", lambda: _from_sparse(matrix.tocsr(), classes))
+        # SciPy writes what it finds out about a matrix on that matrix, hence the shallow copy.
+        return attempt("Reading matrix", lambda: _from_sparse(copy(matrix.tocsr()), classes))
     return Result.do(
         sets
         for table in read_matrix("matrix", matrix)

@@ -8,7 +8,7 @@ from typing import TypeVar, overload
 
 from returns.result import Result, Success
 
-from foldwise.columns.alignment import same_length, same_order
+from foldwise.columns.alignment import order_of, same_length, same_order
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column, Number
 from foldwise.columns.rows import copy_rows, count_rows
@@ -107,7 +107,7 @@ def metric_report(
             "Scores",
             rows,
             _lines(metrics, copy_rows(actual, rows), copy_rows(predicted, rows), kept),
-            actual,
+            order_of(actual),
         )
         for _ in all_usable(metrics, weighted=weights is not None)
         for rows in count_rows("actual", actual)
@@ -138,7 +138,9 @@ def binary_report(
     label: object = positive
     rated = {name_of(rate): classification_metric(rate, positive=label) for rate in _BINARY}
     return Result.do(
-        Report(f"Positive label {label_text(positive)}", len(data[0]), lines + ranked, actual)
+        Report(
+            f"Positive label {label_text(positive)}", len(data[0]), lines + ranked, order_of(actual)
+        )
         for data in _checked(LABELS, actual, predicted, weights)
         for lines in Success(_lines({"accuracy": accuracy} | rated, *data))
         for _ in lines[1].score
@@ -184,7 +186,7 @@ def regression_report(
     <Success: 0.5>
     """
     return Result.do(
-        Report("Regression", len(data[0]), lines, actual)
+        Report("Regression", len(data[0]), lines, order_of(actual))
         for data in _checked(NUMBERS, actual, predicted, weights)
         for lines in Success(_lines(_named(*_REGRESSION), *data))
         for _ in lines[0].score
@@ -274,4 +276,4 @@ def _with_classes(
     )
     support = FrozenMapping((label, matrix.positives) for label, matrix in matrices.items())
     title = "1 class" if len(matrices) == 1 else f"{len(matrices)} classes"
-    return Report(title, len(actual), lines + by_class, actual, support)
+    return Report(title, len(data.actual), lines + by_class, order_of(actual), support)
