@@ -3,6 +3,7 @@
 from array import array
 from collections import deque
 from dataclasses import dataclass
+from enum import Enum
 
 import dask.array as da
 import dask.dataframe as dd
@@ -200,3 +201,8 @@ def test_other_objects_are_labels_even_after_a_copy(labels):
 def test_a_type_is_named_with_its_article():
     assert "x is an int, which has no rows" in str(fw.predict_mean(1, [1]).failure())
     assert "matrix is an int, not a table" in str(fw.class_scores(1, classes=[1]).failure())
+
+
+def test_an_enum_member_is_no_column_though_its_class_is():
+    member = Enum("Colour", "RED").RED
+    refusal(fw.accuracy(member, [1]), fw.BadColumn, "actual is a Colour, not a column")

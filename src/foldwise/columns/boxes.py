@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from operator import countOf
 from typing import Any
 
@@ -17,7 +16,6 @@ import numpy as np
 from foldwise.support.arrays import Array
 from foldwise.support.precision import was_bfloat16
 from foldwise.support.tensors import as_numpy
-
 
 _DTYPES: dict[type, type] = {bool: np.bool_, int: np.int64, float: np.float64}
 
@@ -29,7 +27,6 @@ def types_of(cells: Sequence[object]) -> set[type]:
     return set(map(type, cells))
 
 
-@lru_cache(maxsize=1024)
 def is_box_type(kind: type) -> bool:
     """Arrays of any library, and Arrow's scalars. A masked array keeps its mask by staying shut."""
     if issubclass(kind, np.generic | np.ma.MaskedArray):

@@ -160,7 +160,7 @@ def _is_python_column(value: object) -> bool:
     """A sequence, or a class of the caller's that looks like a `Column` and not like a table."""
     if isinstance(value, Sequence | ValuesView):
         return True
-    methods = all(hasattr(type(value), each) for each in ("__len__", "__iter__", "__getitem__"))
+    methods = all(hasattr(value, each) for each in ("__len__", "__iter__", "__getitem__"))
     return methods and not any(hasattr(value, each) for each in ("columns", "keys"))
 
 
@@ -188,12 +188,3 @@ def _within_64_bits(data: Any) -> Any:
 def has_128_bits(dtype: object) -> bool:
     """Whether a polars dtype is of integers that are too wide for NumPy."""
     return type(dtype).__name__.endswith("Int128")
-
-
-def __getattr__(name: str) -> Any:
-    """The names that moved to `cells`, for modules that still import them from here."""
-    if name not in ("Cells", "Dictionary", "is_missing", "missing_at", "no_gaps", "read_cells"):
-        raise AttributeError(name)
-    from importlib import import_module
-
-    return getattr(import_module("foldwise.columns.cells"), name)

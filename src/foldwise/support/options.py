@@ -13,6 +13,7 @@ from returns.result import Failure, Success
 
 from foldwise.problems import BadArgument, TooLarge, listed, shown
 from foldwise.results import OK, Outcome, guarded
+from foldwise.support.tensors import scalar_of
 
 Goal: TypeAlias = Literal["maximise", "minimise", "maximize", "minimize"]
 """Which way is better. A loss is never negated to pose as a score."""
@@ -23,6 +24,7 @@ _IMPOSTORS = (bool, np.timedelta64)  # Both are registered as integers.
 
 def whole_number(argument: str, value: object, *, least: int | None = None) -> Outcome[int]:
     """An integer, no smaller than `least`. `True` is not a count."""
+    value = scalar_of(value)
     if not isinstance(value, Integral) or isinstance(value, _IMPOSTORS):
         return Failure(BadArgument(argument, f"must be a whole number, not {shown(value)}"))
     if least is not None and int(value) < least:
@@ -48,6 +50,7 @@ def real_number(
     holds: Callable[[float], bool] = math.isfinite,
 ) -> Outcome[float]:
     """A finite number for which `holds` is true; `wanted` says the same in words."""
+    value = scalar_of(value)
     if isinstance(value, Real) and not isinstance(value, _IMPOSTORS):
         number = math.inf if isinstance(value, int) and value.bit_length() > 1023 else float(value)
         if math.isfinite(number) and holds(number):

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from foldwise.results import guarded
 from foldwise.support.arrays import Array, Indices
 from foldwise.support.precision import BFLOAT16
 
@@ -32,10 +33,19 @@ def is_tensor_type(kind: type) -> bool:
 
 def as_numpy(value: Any) -> Array:
     """The values in main memory, without their gradient, and uncopied where that is possible."""
-    if "bfloat16" not in str(getattr(value, "dtype", "")):
-        return _exported(_on_host(value))
-    on_host = _on_host(value)
-    return _exported(on_host.float() if hasattr(on_host, "float") else on_host).astype(BFLOAT16)
+    # PyTorch may put off a change of sign, and DLPack would then export the numbers without it.
+    on_host = _after(value, "detach", "cpu", "resolve_conj", "resolve_neg")
+    dtype = str(getattr(value, "dtype", ""))
+    if "bfloat16" in dtype:
+        return _exported(_after(on_host, "float")).astype(BFLOAT16)
+    return _exported(on_host)
+
+
+def scalar_of(value: object) -> object:
+    """The number in a tensor or array of no dimensions, as a sum gives. Anything else is kept."""
+    if getattr(value, "ndim", None) != 0 or not (is_tensor(value) or type(value) is np.ndarray):
+        return value
+    return guarded("Reading a tensor", lambda: as_numpy(value)[()]).value_or(value)
 
 
 def tensor_rows(tensor: Any, rows: Indices) -> Any:
@@ -45,7 +55,7 @@ def tensor_rows(tensor: Any, rows: Indices) -> Any:
         return library.take(tensor, library.asarray(rows, device=_device(tensor)), axis=0)
     if not hasattr(tensor, "__getitem__"):
         return as_numpy(tensor)[rows]
-    return _detached(tensor)[rows.copy()]  # PyTorch warns of positions that are read-only.
+    return _after(tensor, "detach")[rows.copy()]  # PyTorch warns of positions that are read-only.
 
 
 def tensor_like(tensor: Any, array: Array) -> Any:
@@ -63,13 +73,11 @@ def _device(tensor: object) -> object:
     return getattr(tensor, "device", None)
 
 
-def _detached(tensor: Any) -> Any:
-    return tensor.detach() if hasattr(tensor, "detach") else tensor
-
-
-def _on_host(tensor: Any) -> Any:
-    detached = _detached(tensor)
-    return detached.cpu() if hasattr(detached, "cpu") else detached
+def _after(tensor: Any, *methods: str) -> Any:
+    """The tensor after each of these methods that it has."""
+    for method in methods:
+        tensor = getattr(tensor, method)() if hasattr(type(tensor), method) else tensor
+    return tensor
 
 
 def _exported(value: Any) -> Array:
