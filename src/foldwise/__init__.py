@@ -40,6 +40,13 @@ from foldwise.inference.means import compare_means, mean_of
 from foldwise.inference.permutation import permutation_test, refit_permutation_test
 from foldwise.inference.proportions import proportion_interval, rate_interval
 from foldwise.inference.standings import Leaderboard, Standing
+from foldwise.metrics.clustering.adjusted import adjusted_mutual_information, adjusted_rand_index
+from foldwise.metrics.clustering.information import (
+    completeness,
+    homogeneity,
+    normalised_mutual_information,
+    v_measure,
+)
 from foldwise.metrics.core.batches import summarise_batches
 from foldwise.metrics.core.definition import define_metric
 from foldwise.metrics.core.protocols import (
@@ -99,6 +106,7 @@ from foldwise.metrics.ranking.retrieval import (
     precision_at,
     recall_at,
 )
+from foldwise.metrics.regression.distributions import crps, interval_coverage, interval_score
 from foldwise.metrics.regression.errors import (
     max_error,
     mean_absolute_error,
@@ -108,12 +116,17 @@ from foldwise.metrics.regression.errors import (
     root_mean_squared_error,
 )
 from foldwise.metrics.regression.losses import huber_loss, pinball_loss, tweedie_deviance
+from foldwise.metrics.regression.outputs import output_average, per_output
 from foldwise.metrics.regression.relative_errors import (
     mean_absolute_percentage_error,
-    mean_absolute_scaled_error,
     mean_squared_log_error,
     root_mean_squared_log_error,
     symmetric_mean_absolute_percentage_error,
+    weighted_absolute_percentage_error,
+)
+from foldwise.metrics.regression.scaled import (
+    mean_absolute_scaled_error,
+    root_mean_squared_scaled_error,
 )
 from foldwise.metrics.regression.skill import (
     d2_pinball_score,
@@ -298,6 +311,8 @@ __all__ = [
     "WeightedMetric",
     "WorstRows",
     "accuracy",
+    "adjusted_mutual_information",
+    "adjusted_rand_index",
     "auc",
     "audit",
     "average_precision",
@@ -323,12 +338,14 @@ __all__ = [
     "compare_evaluations",
     "compare_means",
     "compare_roc_auc",
+    "completeness",
     "confidence_interval",
     "confusion_at_threshold",
     "confusion_matrix",
     "confusion_table",
     "coverage_error",
     "cross_validate",
+    "crps",
     "cut_at",
     "d2_brier_score",
     "d2_log_loss_score",
@@ -364,8 +381,11 @@ __all__ = [
     "hinge_loss",
     "hit_rate_at",
     "holdout",
+    "homogeneity",
     "html_report",
     "huber_loss",
+    "interval_coverage",
+    "interval_score",
     "iter_cross_validate",
     "jaccard_index",
     "java_order",
@@ -412,12 +432,15 @@ __all__ = [
     "negative_likelihood_ratio",
     "negative_predictive_value",
     "net_benefit",
+    "normalised_mutual_information",
     "one_vs_one",
     "one_vs_rest",
     "ordinal_kappa",
+    "output_average",
     "paired_bootstrap",
     "partial_auc",
     "pass_at_k",
+    "per_output",
     "per_row_average",
     "permutation_test",
     "pinball_loss",
@@ -450,6 +473,7 @@ __all__ = [
     "rolling_origin",
     "root_mean_squared_error",
     "root_mean_squared_log_error",
+    "root_mean_squared_scaled_error",
     "row_metric",
     "save_evaluation",
     "score_metric",
@@ -469,6 +493,8 @@ __all__ = [
     "traverse",
     "tune_threshold",
     "tweedie_deviance",
+    "v_measure",
+    "weighted_absolute_percentage_error",
     "weighted_average",
     "with_choice",
     "with_intervals",

@@ -17,14 +17,14 @@ WEIGHTS = np.random.default_rng(5).integers(0, 9, 24) / 3
 @settings(max_examples=8)
 @given(batch_of=st.lists(st.integers(0, 2), min_size=24, max_size=24), weighted=st.booleans())
 def test_merging_is_associative_and_gives_the_whole_score(row, batch_of, weighted):
-    data, metric = generate(row.kind, 0), row.metric
+    data, metric, weights = generate(row.kind, 0), row.metric, row.allowed(WEIGHTS)
     first, second, third = (
         metric.summarise(
-            *data.take(rows).columns(), weights=WEIGHTS[rows] if weighted else None
+            *data.take(rows).columns(), weights=weights[rows] if weighted else None
         ).unwrap()
         for rows in (np.flatnonzero(np.equal(batch_of, batch)) for batch in range(3))
     )
-    whole = metric(*data.columns(), weights=WEIGHTS if weighted else None).unwrap()
+    whole = metric(*data.columns(), weights=weights if weighted else None).unwrap()
     for merged in ((first + second) + third, first + (second + third), third + first + second):
         assert metric.finish(merged).unwrap() == close(whole)
 
@@ -48,7 +48,7 @@ def test_batches_may_be_empty_weightless_of_one_row_or_of_one_class(row):
 def test_a_summary_is_unmoved_when_the_callers_buffer_is_reused(row):
     actual, predicted = generate(row.kind, 0).columns()
     arrays = [np.array(actual), predicted if row.kind == "matrix" else np.array(predicted)]
-    weights = WEIGHTS + 1
+    weights = row.allowed(WEIGHTS + 1)
     expected = row.metric(*arrays, weights=weights)
     summary = row.metric.summarise(*arrays, weights=weights).unwrap()
     for array in (*arrays, weights):

@@ -15,7 +15,7 @@ from returns.result import Failure
 from scipy import sparse
 
 import foldwise as fw
-from tests.metrics.catalogue import ROWS, STRUCTURES, generate
+from tests.metrics.catalogue import ROWS, SMAPE, STRUCTURES, generate
 from tests.metrics.helpers import refusal
 
 EXTREMES = [0, 1, -1, -0.0, 0.5, 2, 5e-324, 1e-200, 1e200, 1.7e308, -1.7e308, 2**53 + 1, 2**64 - 1]
@@ -136,8 +136,24 @@ def test_matrices_withstand_junk(make):
         assert_sound(make(np.eye(3), classes=classes).map(len).map(float))
 
 
+def test_queries_and_outputs_withstand_junk():
+    for first, second, third in junk("numbers", "three columns", calls=400):
+        assert_sound(
+            fw.by_query(first, second, second, items=third).bind(lambda it: fw.ndcg()(*it))
+        )
+        assert_sound(fw.pass_at_k(first, second, k=1).map(sum))
+        each = fw.per_output(fw.max_error, first, second, weights=third)
+        assert_sound(each.bind(lambda values: next(iter(values.values()))))
+    for cell in CELLS:
+        for row in ([cell], [cell, "a"], {"a": cell}, pd.Series([cell])):
+            assert_sound(fw.ndcg()([row], [["a"]]))
+            assert_sound(fw.ndcg()([{"a"}], [row]))
+        assert_sound(fw.output_average(fw.max_error, output_weights={0: cell})(*RANKED))
+
+
 MATRIX, SCORED = fw.ConfusionMatrix(3, 2, 1, 4), ([0, 1], [0.25, 0.75])
 CHANCES = fw.probabilities([[0.75, 0.25], [0.5, 0.5]], classes=[0, 1]).unwrap()
+RANKED = [[0, 1]], [[0.25, 0.75]]
 SETTINGS = [
     ("beta", -1, lambda x: fw.f_beta(x)(MATRIX)),
     (
@@ -168,6 +184,18 @@ SETTINGS = [
     ("power", 0.5, lambda x: fw.tweedie_deviance(power=x)(*SCORED)),
     ("power", 0.5, lambda x: fw.d2_tweedie_score(power=x)(*SCORED)),
     ("season", 0, lambda x: fw.mean_absolute_scaled_error([1, 2, 4], season=x)(*SCORED)),
+    ("k", 0, lambda x: fw.ndcg(k=x)(*RANKED)),
+    ("k", None, lambda x: fw.precision_at(x)(*RANKED)),
+    ("k", 0, lambda x: fw.pass_at_k([3], [1], k=x).map(sum)),
+    ("gain", "squared", lambda x: fw.ndcg(gain=x)(*RANKED)),
+    ("if_none_relevant", "one", lambda x: fw.recall_at(1, if_none_relevant=x)(*RANKED)),
+    ("ties", "first", lambda x: fw.coverage_error(ties=x)(*RANKED)),
+    ("level", 80, lambda x: fw.interval_score(level=x)([1], [[0, 2]])),
+    ("fair", "yes", lambda x: fw.crps(fair=x)([1], [[0, 2]])),
+    ("quantile", [0.5, 2], lambda x: fw.pinball_loss(quantile=x)([1], [[0, 2]])),
+    ("metric", fw.recall, lambda x: fw.output_average(x)(*RANKED)),
+    ("output_weights", [1], lambda x: fw.output_average(fw.max_error, output_weights=x)(*RANKED)),
+    ("if_zero_over_zero", 2, lambda x: getattr(fw, SMAPE)(*SCORED, if_zero_over_zero=x)),
 ]
 
 

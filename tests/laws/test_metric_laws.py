@@ -6,16 +6,27 @@ import pickle
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from returns.result import Success
 
 import foldwise as fw
-from tests.metrics.catalogue import CLASSES, NOT_METRICS, ROWS, STRUCTURES, generate
+from tests.metrics.catalogue import (
+    CLASSES,
+    NOT_METRICS,
+    ROWS,
+    STRUCTURES,
+    TABLES,
+    UNLABELLED,
+    generate,
+)
 from tests.metrics.containers import CONTAINERS
 from tests.metrics.helpers import close, refusal
 
 every_metric = pytest.mark.parametrize("row", ROWS, ids=str)
-LABELLED = [row for row in ROWS if row.kind != "numbers"]
+LABELLED = [row for row in ROWS if row.kind not in UNLABELLED]
 SEEDS = range(3)
 
 
@@ -60,7 +71,7 @@ def test_every_exported_metric_has_a_row():
 @every_metric
 def test_the_order_of_rows_changes_nothing(row):
     for seed in SEEDS:
-        data, weights = generate(row.kind, seed), whole_weights(seed) / 3
+        data, weights = generate(row.kind, seed), row.allowed(whole_weights(seed) / 3)
         order = np.random.default_rng(seed + 99).permutation(24)
         assert value(row.metric, data.take(order)) == close(value(row.metric, data))
         shuffled = value(row.metric, data.take(order), weights[order])
@@ -91,7 +102,7 @@ def test_whole_weights_are_repeated_rows(row):
         assert value(row.metric, data, weights) == close(value(row.metric, repeated))
 
 
-@every_metric
+@pytest.mark.parametrize("row", [row for row in ROWS if not row.counts_rows], ids=str)
 def test_the_scale_of_weights_changes_nothing(row):
     data, weights = generate(row.kind, 0), whole_weights(0)
     for scale in (0.1, 1e-140, 1e140):
@@ -118,16 +129,18 @@ def test_values_keep_their_bounds(row):
     random, values = np.random.default_rng(0), []
     for seed in range(30):
         data = generate(row.kind, seed).take(range(1 + seed % 10))
-        if seed % 3 == 0 and row.kind in ("labels", "sets", "numbers"):
+        if seed % 3 == 0 and row.kind in ("labels", "sets", "numbers", "queries", "outputs"):
             data = replace(data, guess=data.truth)
-        weights = 10 ** random.uniform(-9, 9, len(data.truth)) if seed % 2 else None
+        weights = row.allowed(10 ** random.uniform(-9, 9, len(data.truth))) if seed % 2 else None
         result = row.metric(*data.columns(), weights=weights)
         values += [result.unwrap()] if isinstance(result, Success) else []
     assert values
     assert all(type(each) is float and low <= each <= high for each in values), values
 
 
-@pytest.mark.parametrize("row", [row for row in ROWS if row.kind != "sets"], ids=str)
+@pytest.mark.parametrize(
+    "row", [row for row in ROWS if row.kind not in ("sets", "queries", *TABLES)], ids=str
+)
 def test_the_container_makes_no_difference(row):
     weights = whole_weights(0).tolist()
     for names in [CLASSES] if row.kind == "numbers" else [CLASSES, ("b", "c", "a")]:
@@ -152,11 +165,28 @@ def test_the_container_of_sets_makes_no_difference(row):
     assert row.metric(fw.label_sets(marks, classes=CLASSES).unwrap(), predicted) == expected
 
 
+@pytest.mark.parametrize("row", [row for row in ROWS if row.kind in TABLES], ids=str)
+def test_the_container_of_a_matrix_makes_no_difference(row):
+    actual, predicted = generate(row.kind, 0).columns()
+    expected = Success(close(row.metric(actual, predicted).unwrap()))
+    for pack in (
+        np.array,
+        np.asfortranarray,
+        pd.DataFrame,
+        pd.Series,
+        pl.Series,
+        pa.array,
+        lambda rows: pl.DataFrame(np.array(rows)),
+    ):
+        assert row.metric(pack(actual), pack(predicted)) == expected, pack
+        assert row.metric(actual, pack(predicted)) == expected, pack
+
+
 @every_metric
 def test_arguments_are_left_unchanged(row):
     actual, predicted = generate(row.kind, 0).columns()
     arguments = [np.array(actual), predicted if row.kind == "matrix" else np.array(predicted)]
-    for weights in (None, whole_weights(0) / 2):
+    for weights in (None, row.allowed(whole_weights(0) / 2)):
         before = copy.deepcopy([*arguments, weights])
         row.metric(*arguments, weights=weights).unwrap()
         for given, kept in zip([*arguments, weights], before, strict=True):
@@ -181,7 +211,8 @@ def test_metrics_and_summaries_survive_pickling(row):
     metric, revived = (pickle.loads(pickle.dumps(each)) for each in (row.metric, summary))
     assert revived == summary
     assert value(metric, data) == value(row.metric, data)
-    assert metric.finish(summary + revived).unwrap() == close(value(row.metric, data))
+    twice = value(row.metric, data, [2] * 24 if row.counts_rows else None)
+    assert metric.finish(summary + revived).unwrap() == close(twice)
 
 
 def numbers_in(structure):

@@ -11,9 +11,14 @@ import foldwise as fw
 
 CLASSES = (0, 1, 2)
 POSITIVE = 1
+SMAPE = "symmetric_mean_absolute_percentage_error"
 
 UNIT, SIGNED, LOSS = (0, 1), (-1, 1), (0, math.inf)
 SKILL, ANY = (-math.inf, 1), (-math.inf, math.inf)
+
+# Kinds of data with a matrix on one side or both, and all the kinds that name no class.
+TABLES = ("intervals", "outputs", "grades")
+UNLABELLED = ("numbers", *TABLES)
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Data:
         return replace(self, truth=truth, guess=guess)
 
     def columns(self):
-        if self.kind == "numbers":
+        if self.kind in UNLABELLED:
             return list(self.truth), list(self.guess)
         actual = self._named(self.truth)
         if self.kind == "matrix":
@@ -41,6 +46,8 @@ class Data:
     def _named(self, column):
         if self.kind == "sets":
             return [{self.names[code] for code in codes} for codes in column]
+        if self.kind == "queries":
+            return [dict(zip(self.names, values, strict=True)) for values in column]
         return [self.names[code] for code in column]
 
 
@@ -60,6 +67,15 @@ def generate(kind, seed, rows=24):
     elif kind == "sets":
         marks = random.random((2, rows, 3)) < 0.45
         columns = [[np.flatnonzero(row).tolist() for row in side] for side in marks]
+    elif kind in ("queries", "grades"):
+        grades = random.integers(0, 2, (rows, 3)) * random.integers(1, 3, (rows, 3))
+        grades[np.arange(rows), labels] += 1
+        columns = grades.tolist(), (random.integers(0, 4, (rows, 3)) / 4).tolist()
+    elif kind == "intervals":
+        ends = np.sort(random.integers(1, 40, (rows, 2)) / 7)
+        columns = (random.integers(1, 40, rows) / 7).tolist(), ends.tolist()
+    elif kind == "outputs":
+        columns = (random.integers(1, 40, (2, rows, 2)) / (7, 3)).tolist()
     else:
         columns = (random.integers(1, 40, (2, rows)) / 7).tolist()
     return Data(kind, *map(tuple, columns))
@@ -70,7 +86,8 @@ class Row:
     """`make` takes the labels of classes 0, 1 and 2, and gives the metric.
 
     An `ordinal` row is exempt from the law that swapping two classes changes nothing. Metrics of
-    numbers have no labels, and so are exempt from relabelling altogether.
+    numbers have no labels, and so are exempt from relabelling altogether. One that `counts_rows`
+    takes only whole weights, whose scale then matters.
     """
 
     export: str
@@ -79,10 +96,15 @@ class Row:
     make: Callable
     variant: str = ""
     ordinal: bool = False
+    counts_rows: bool = False
 
     @property
     def metric(self):
         return self.make(CLASSES)
+
+    def allowed(self, weights):
+        """The nearest weights that this metric takes."""
+        return np.ceil(weights) if self.counts_rows else weights
 
     def __str__(self):
         return f"{self.export} {self.variant}".strip()
@@ -165,7 +187,53 @@ def own_ratio(totals):
     return totals[0] / totals[1]
 
 
+@fw.declare(goal="minimise", bounds=LOSS)
+def own_error(actual, predicted, *, weights=None):
+    return fw.mean_squared_error(actual, predicted, weights=weights)
+
+
+def of_outputs(metric, bounds, **settings):
+    return ready("output_average", "outputs", bounds, metric=metric, **settings)
+
+
+def adjusted(export, bounds):
+    return replace(ready(export, "labels", bounds), counts_rows=True)
+
+
+# These also go through cross-validation and a file, in tests/laws/test_family_laws.py.
+FAMILIES = (
+    ready("ndcg", "queries", UNIT, k=2),
+    ready("ndcg", "grades", UNIT, gain="exponential", if_none_relevant="skip"),
+    ready("ndcg", "grades", LOSS, normalise=False),
+    ready("mean_average_precision", "queries", UNIT, k=2),
+    ready("mean_reciprocal_rank", "queries", UNIT, if_none_relevant="zero"),
+    ready("precision_at", "grades", UNIT, k=2),
+    ready("recall_at", "grades", UNIT, k=2),
+    ready("hit_rate_at", "queries", UNIT, k=1),
+    ready("label_ranking_average_precision", "grades", UNIT, ties="last"),
+    ready("label_ranking_loss", "grades", UNIT, ties="mean"),
+    ready("coverage_error", "grades", LOSS, ties="mean"),
+    ready("weighted_absolute_percentage_error", "numbers", LOSS),
+    ready("root_mean_squared_scaled_error", "numbers", LOSS, history=(1, 4, 2, 8)),
+    Row(SMAPE, "numbers", (0, 2), lambda _: getattr(fw, SMAPE).if_zero_over_zero("skip"), "skip"),
+    ready("interval_coverage", "intervals", UNIT),
+    ready("interval_score", "intervals", LOSS, level=0.8),
+    ready("pinball_loss", "intervals", LOSS, quantile=(0.1, 0.8)),
+    ready("crps", "intervals", LOSS, fair=True),
+    of_outputs(fw.root_mean_squared_error, LOSS),
+    of_outputs(fw.median_absolute_error, LOSS, output_weights=(1, 3)),
+    of_outputs(fw.r2_score, SKILL, output_weights="variance"),
+    of_outputs(own_error, LOSS, output_weights={1: 1}),
+    adjusted("adjusted_rand_index", (-0.5, 1)),
+    adjusted("adjusted_mutual_information", SKILL),
+    ready("normalised_mutual_information", "labels", UNIT),
+    ready("v_measure", "labels", UNIT),
+    ready("homogeneity", "labels", UNIT),
+    ready("completeness", "labels", UNIT),
+)
+
 ROWS = (
+    *FAMILIES,
     ready("row_metric", "numbers", LOSS, function=own_row_values, goal="minimise"),
     Row("define_metric", "numbers", LOSS, lambda _: own_ratio),
     formula("precision", UNIT),
@@ -243,7 +311,7 @@ ROWS = (
     ready("r2_score", "numbers", SKILL),
     ready("explained_variance", "numbers", SKILL),
     ready("mean_absolute_percentage_error", "numbers", LOSS),
-    ready("symmetric_mean_absolute_percentage_error", "numbers", (0, 2)),
+    ready(SMAPE, "numbers", (0, 2)),
     ready("mean_absolute_scaled_error", "numbers", LOSS, history=(1, 4, 2, 8)),
     ready("mean_squared_log_error", "numbers", LOSS),
     ready("root_mean_squared_log_error", "numbers", LOSS),
@@ -288,5 +356,5 @@ STRUCTURES = {
     ),
 }
 
-# These take no columns of their own.
-NOT_METRICS = {"auc", "declare", "summarise_batches"}
+# These give no one score of a truth and a prediction, and are tested with their families.
+NOT_METRICS = {"auc", "declare", "summarise_batches", "pass_at_k", "per_output"}

@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+from typing import Protocol, TypeAlias
+
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.alignment import same_length
+from foldwise.columns.column import Column, Number
 from foldwise.columns.matrices import Matrix, keyed_by, read_matrix
 from foldwise.problems import BadColumn, counted, listed
 from foldwise.results import Outcome
 from foldwise.support.arrays import Numbers
+
+
+class Frame(Protocol):
+    """A data frame, which does not iterate over its rows."""
+
+    @property
+    def columns(self) -> object: ...
+
+
+NumberTable: TypeAlias = Column[Column[Number]] | Frame
+"""Several numbers for each row. A flat list of numbers is not one, so mypy rejects that."""
 
 
 def read_matching(truth: Matrix, predicted: object) -> Outcome[Numbers]:

@@ -41,6 +41,11 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 P_co = TypeVar("P_co", covariant=True, default=Column[T_co])
 
+_OWN_NAMES = Undefined(
+    "One score of all the folds' rows",
+    "each fold's model names its clusters in its own way; use the mean over the folds",
+)
+
 
 @dataclass(frozen=True, eq=False)
 class HeldOut(ArrayRecord, Generic[T_co, P_co]):
@@ -244,6 +249,8 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     def _actual(self, name: str) -> Outcome[Column[T_co]]:
         """The truth that a metric is handed, for each of the rows of `_tested`."""
+        if len(self.results) > 1 and not traits_of(self._metrics[name]).pools:
+            return Failure(_OWN_NAMES)
         if view_of(self._metrics[name]) is None:
             return Success(take_rows(self._truth, self._tested()[1]))
         return collect(

@@ -109,10 +109,9 @@ def held_out(
     """All that the folds predicted, fold by fold. It needs the metric itself."""
     (_, rows), truth = evaluation._tested(), evaluation._truth
     return Result.do(
-        Predictions(
-            metric, rows, take_rows(truth, rows), predicted, truth, evaluation._weights, groups
-        )
+        Predictions(metric, rows, actual, predicted, truth, evaluation._weights, groups)
         for metric in evaluation._metric(name)
+        for actual in evaluation._actual(name)
         for predicted in join_rows([result.predicted for result in evaluation.results])
     )
 

@@ -28,10 +28,14 @@ UNBOUNDED: Final[Bounds] = (-math.inf, math.inf)
 
 @dataclass(frozen=True)
 class Traits:
-    """`goal` is `None` if it is unknown, or if neither way is better, as with a bias."""
+    """`goal` is `None` if it is unknown, or if neither way is better, as with a bias.
+
+    Rows that different models predicted can be scored together only if the metric `pools`.
+    """
 
     goal: Goal | None = None
     bounds: Bounds = UNBOUNDED
+    pools: bool = True
 
     def sign(self, goal: Goal | None = None) -> Outcome[int]:
         """The factor that turns "better" into "greater". The caller's `goal` comes first."""

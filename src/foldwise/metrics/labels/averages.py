@@ -15,6 +15,7 @@ from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import LabelMetric
 from foldwise.metrics.core.shapes import OfClasses
+from foldwise.metrics.core.skipping import IfZeroOverZero, read_choice
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.class_sums import How, average_shape
@@ -33,7 +34,7 @@ from foldwise.metrics.labels.readers import (
     declared_classes,
     labels_or_sets,
 )
-from foldwise.metrics.labels.zero_over_zero import IfZeroOverZero, counting_as, read_choice
+from foldwise.metrics.labels.zero_over_zero import counting_as
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, traverse
 from foldwise.support.records import Applied

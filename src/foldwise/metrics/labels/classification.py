@@ -12,11 +12,12 @@ from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import LABELS
 from foldwise.metrics.core.shapes import OfCells, Shape, Share
+from foldwise.metrics.core.skipping import read_choice
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, traits_of
 from foldwise.metrics.labels.confusion import Flags, binary_counts, cell_of_each
 from foldwise.metrics.labels.formulas import Formula, apply_formula, apply_to_rows
-from foldwise.metrics.labels.zero_over_zero import counting_as, read_choice
+from foldwise.metrics.labels.zero_over_zero import counting_as
 from foldwise.support.records import Applied
 
 T = TypeVar("T")

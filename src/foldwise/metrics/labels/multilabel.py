@@ -16,6 +16,7 @@ from foldwise.metrics.core.means import mean_of_rows, values_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.shapes import RatioOfMeans, RowMean, Shape, Share
+from foldwise.metrics.core.skipping import IfZeroOverZero, read_choice
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, Bounds, traits_of
@@ -32,7 +33,7 @@ from foldwise.metrics.labels.readers import (
     declared_classes,
     only_declared_members,
 )
-from foldwise.metrics.labels.zero_over_zero import IfZeroOverZero, counting_as, read_choice
+from foldwise.metrics.labels.zero_over_zero import counting_as
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats

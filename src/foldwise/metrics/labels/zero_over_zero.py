@@ -3,23 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
+from foldwise.metrics.core.skipping import IfZeroOverZero
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.formulas import Formula
-from foldwise.results import OK, Outcome
-from foldwise.support.options import real_number
+from foldwise.results import Outcome
 from foldwise.support.records import Applied
-
-IfZeroOverZero: TypeAlias = Literal[0, 1, "skip"]
-
-
-def read_choice(choice: object, *, may_skip: bool = True) -> Outcome[None]:
-    """0, 1 or, where there are several values to average, "skip"."""
-    skips = may_skip and isinstance(choice, str) and choice == "skip"
-    wanted = '0, 1 or "skip"' if may_skip else "0 or 1"
-    number = real_number("if_zero_over_zero", choice, wanted, lambda value: value in (0, 1))
-    return OK if skips else number.map(lambda _: None)
 
 
 def counting_as(choice: IfZeroOverZero, formula: Formula) -> Formula:

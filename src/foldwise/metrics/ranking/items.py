@@ -22,6 +22,7 @@ from foldwise.columns.labels import kind_of, plain
 from foldwise.columns.matrices import is_row
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels, same_kind
+from foldwise.columns.rows import count_rows
 from foldwise.metrics.ranking.lists import Lists, owner
 from foldwise.problems import BadValue, Problem, shown
 from foldwise.results import OK, Outcome, collect
@@ -84,7 +85,9 @@ def grades_of(truth: Items, returned: Items) -> Outcome[Lists]:
 
 
 def _rows(argument: str, column: object) -> Outcome[Sequence[Any]]:
-    return recognised(argument, column, _NO_COLUMN).map(_listed)
+    return count_rows(argument, column).bind(
+        lambda _: recognised(argument, column, _NO_COLUMN).map(_listed)
+    )
 
 
 def _listed(cells: Any) -> Sequence[Any]:
@@ -161,7 +164,9 @@ def _each_once(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Seq
 
 
 def _as_mappings(named: Sequence[Any], rows: Sequence[Any], grades: Lists) -> Sequence[Any]:
-    if named is rows:
+    """The caller's own mappings serve, unless reading has changed their items or their grades."""
+    given = chain.from_iterable(row.values() for row in rows)
+    if named is rows and set(map(type, given)) <= {int, float}:
         return rows
     numbers = iter(grades.values.tolist())
     return [dict(zip(items, numbers, strict=False)) for items in named]

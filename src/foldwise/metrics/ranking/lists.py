@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from foldwise.support.arrays import BLOCK, Floats, Indices, Numbers, blocks, widened
+from foldwise.metrics.core.ragged import of_like_size
+from foldwise.support.arrays import Floats, Indices, Numbers, widened
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,17 +58,6 @@ def lists_of(matrix: Numbers) -> Lists:
 def for_each(lists: Lists, formula: Callable[[Indices], Numbers]) -> Floats:
     """A value for each query, from a formula that takes several at a time. An empty list has 0."""
     values = np.zeros(len(lists))
-    for queries in _of_like_size(lists.sizes):
+    for queries in of_like_size(lists.sizes):
         values[queries] = formula(queries)
     return values
-
-
-def _of_like_size(sizes: Indices) -> Iterator[Indices]:
-    """Queries within a factor of two in size, so that one long list does not widen every row.
-
-    They come a block at a time, so that their matrices stay in cache.
-    """
-    bits = np.frexp(sizes)[1]
-    for length in np.unique(bits[sizes > 0]).tolist():
-        queries = np.flatnonzero(bits == length)
-        yield from (queries[part] for part in blocks(len(queries), max(4 * BLOCK >> length, 1)))

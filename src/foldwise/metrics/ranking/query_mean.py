@@ -11,7 +11,7 @@ from returns.result import Result
 
 from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.column import Column, Number
-from foldwise.metrics.core.means import row_mean
+from foldwise.metrics.core.means import row_mean, second_column
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import NumberRows, Reader
 from foldwise.metrics.core.skipping import skipping_mean
@@ -56,8 +56,8 @@ def query_mean(
         read: Reader[Relevance, object, NumberRows]
         read = Reader(Together(read_truth, Applied(_valued, steps))).then(Applied(_checked, steps))
         if if_none_relevant == "skip":
-            return skipping_mean(name, read, _value, _has_relevant, traits)
-        return row_mean(name, read, _value, goal=traits.goal, bounds=traits.bounds)
+            return skipping_mean(name, read, second_column, _has_relevant, traits)
+        return row_mean(name, read, second_column, goal=traits.goal, bounds=traits.bounds)
 
     return one_of("if_none_relevant", if_none_relevant, choices).map(lambda _: made())
 
@@ -93,10 +93,6 @@ def _checked(steps: _Steps, rows: NumberRows) -> Outcome[NumberRows]:
         for _ in (rows.forbid("actual", rows.actual == 0, _NONE_RELEVANT) if needs_one else OK)
         for _ in rows.forbid("actual", ~np.isfinite(rows.predicted), steps.fault)
     )
-
-
-def _value(_: Numbers, values: Numbers) -> Numbers:
-    return values
 
 
 def _has_relevant(relevant: Numbers, _: Numbers) -> Mask:

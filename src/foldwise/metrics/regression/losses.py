@@ -2,33 +2,71 @@
 
 from __future__ import annotations
 
+from functools import partial
+from typing import overload
+
 import numpy as np
 from returns.result import Result
 
 from foldwise.columns.column import Column, Number
+from foldwise.columns.matrices import is_row
+from foldwise.columns.numbers import read_numbers
 from foldwise.metrics.core.definition import or_refusing
 from foldwise.metrics.core.means import row_mean
 from foldwise.metrics.core.protocols import NumberMetric
 from foldwise.metrics.core.readers import NUMBERS, NumberRows, Reader
 from foldwise.metrics.core.traits import NOT_NEGATIVE
+from foldwise.metrics.regression.distributions import ForecastMetric, forecasts, mean_forecast_loss
 from foldwise.metrics.regression.errors import Loss, absolute_errors, errors, squared_errors
-from foldwise.results import OK, Outcome
+from foldwise.problems import EmptyInput
+from foldwise.results import OK, Outcome, ensure, traverse
 from foldwise.support.arrays import Floats, Numbers, widened
 from foldwise.support.options import closed_share, real_number
 from foldwise.support.records import Applied
 
 
-def pinball_loss(*, quantile: float) -> NumberMetric:
+@overload
+def pinball_loss(*, quantile: float) -> NumberMetric: ...
+@overload
+def pinball_loss(*, quantile: Column[float]) -> ForecastMetric: ...
+def pinball_loss(*, quantile: float | Column[float]) -> NumberMetric | ForecastMetric:
     """The loss that a true `quantile` minimises: q for each unit too low, 1 - q for too high.
+
+    Given several quantiles, it is the mean over them, of a matrix with a column for each.
 
     >>> fw.pinball_loss(quantile=0.75)([10, 10], [6, 14])
     <Success: 2.0>
+    >>> fw.pinball_loss(quantile=[0.25, 0.75])([10], [[6, 18]])
+    <Success: 1.5>
     """
+    if is_row(quantile):
+        return or_refusing(_quantiles(quantile).map(_over_quantiles))
     return or_refusing(
         closed_share("quantile", quantile).map(
             lambda level: _mean_loss("pinball_loss", NUMBERS, Applied(pinball, level))
         )
     )
+
+
+def _quantiles(given: object) -> Outcome[tuple[float, ...]]:
+    return Result.do(
+        levels
+        for numbers in read_numbers("quantile", given)
+        for _ in ensure(len(numbers), EmptyInput("quantile"))
+        for levels in traverse(partial(closed_share, "quantile"), numbers.tolist())
+    )
+
+
+def _over_quantiles(levels: tuple[float, ...]) -> ForecastMetric:
+    read = forecasts(
+        range(len(levels), len(levels) + 1), f"one for each quantile, {len(levels)} in all"
+    )
+    return mean_forecast_loss("pinball_loss", read, Applied(_mean_pinball, levels))
+
+
+def _mean_pinball(levels: tuple[float, ...], actual: Floats, predicted: Floats) -> Floats:
+    means: Floats = pinball(np.array(levels), actual[:, np.newaxis], predicted).mean(axis=1)
+    return means
 
 
 def huber_loss(*, delta: float) -> NumberMetric:
@@ -67,7 +105,7 @@ def _mean_loss(
     return row_mean(name, read, loss, goal="minimise", bounds=NOT_NEGATIVE)
 
 
-def pinball(quantile: float, actual: Numbers, predicted: Numbers) -> Floats:
+def pinball(quantile: float | Floats, actual: Numbers, predicted: Numbers) -> Floats:
     """Each row's pinball loss."""
     excess = errors(actual, predicted)
     return np.abs(excess) * np.where(excess > 0, 1 - quantile, quantile)

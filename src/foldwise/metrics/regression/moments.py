@@ -8,6 +8,7 @@ import numpy as np
 
 from foldwise.columns.numbers import difference
 from foldwise.metrics.core.readers import NumberRows
+from foldwise.metrics.core.sample import Rows
 from foldwise.support.arrays import Numbers
 
 
@@ -56,10 +57,11 @@ class Fit:
 def count_fit(rows: NumberRows) -> Fit:
     """The moments of the truth and of the errors."""
     errors = difference(rows.predicted, rows.actual)
-    return Fit(_moments(rows.actual, rows), _moments(errors, rows))
+    return Fit(moments_of(rows.actual, rows), moments_of(errors, rows))
 
 
-def _moments(values: Numbers, rows: NumberRows) -> Moments:
+def moments_of(values: Numbers, rows: Rows) -> Moments:
+    """The moments of one value for each of the rows."""
     if not len(values):
         return Moments()
     # The heaviest row is near the mean, where a light one may be so far off that digits are lost.

@@ -1,4 +1,4 @@
-"""Errors relative to a scale: the truth itself, or a naive forecast's error."""
+"""Errors relative to the size of the truth."""
 
 from __future__ import annotations
 
@@ -8,18 +8,17 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column, Number
-from foldwise.columns.numbers import read_numbers
-from foldwise.metrics.core.definition import define_metric, or_refusing
-from foldwise.metrics.core.means import mean_of_rows
+from foldwise.metrics.core.definition import Definition, define_metric, definition, or_refusing
+from foldwise.metrics.core.means import mean_of_rows, mean_value, row_mean
 from foldwise.metrics.core.protocols import NumberMetric
 from foldwise.metrics.core.readers import NUMBERS, NumberRows
+from foldwise.metrics.core.skipping import IfZeroOverZero, ratio_of_rows, read_choice, skipping_mean
 from foldwise.metrics.core.tallies import Mean
-from foldwise.metrics.core.traits import NOT_NEGATIVE
-from foldwise.metrics.regression.errors import ABSOLUTE, absolute_errors
-from foldwise.problems import BadColumn, Undefined
+from foldwise.metrics.core.traits import NOT_NEGATIVE, Traits
+from foldwise.metrics.regression.errors import absolute_errors
+from foldwise.problems import Undefined
 from foldwise.results import Outcome
-from foldwise.support.arrays import Floats, Numbers, widened
-from foldwise.support.options import whole_number
+from foldwise.support.arrays import Floats, Mask, Numbers, widened
 from foldwise.support.records import Applied
 
 
@@ -57,60 +56,84 @@ def _symmetric_errors(actual: Numbers, predicted: Numbers) -> Floats:
 
 
 def _not_both_zero(rows: NumberRows) -> Outcome[None]:
-    both = (rows.actual == 0) & (rows.predicted == 0)
-    reason = "is 0 and so is its prediction, which makes sMAPE 0/0; use MAE or MASE"
-    return rows.forbid("actual", both, reason)
+    reason = (
+        "is 0 and so is its prediction, which makes sMAPE 0/0; "
+        "use MAE or MASE, or choose with if_zero_over_zero"
+    )
+    return rows.forbid("actual", ~_not_zero_over_zero(rows.actual, rows.predicted), reason)
 
 
-@define_metric(
-    mean_of_rows(NUMBERS.requiring(_not_both_zero), _symmetric_errors, (0, 2)),
-    goal="minimise",
-    bounds=(0, 2),
+def _not_zero_over_zero(actual: Numbers, predicted: Numbers) -> Mask:
+    defined: Mask = (actual != 0) | (predicted != 0)
+    return defined
+
+
+def _symmetric_errors_or(choice: float, actual: Numbers, predicted: Numbers) -> Floats:
+    return np.where(
+        _not_zero_over_zero(actual, predicted), _symmetric_errors(actual, predicted), choice
+    )
+
+
+_SMAPE = "symmetric_mean_absolute_percentage_error"
+_UP_TO_TWO = Traits("minimise", (0.0, 2.0))
+
+
+class _Smape(Definition):
+    """sMAPE: the mean of 2 |error| / (|actual| + |predicted|).
+
+    It fails on a row where both are 0, unless `if_zero_over_zero` counts that as 0 or 1, or is
+    "skip". To choose in `evaluate`, give it the metric that `.if_zero_over_zero(choice)` returns.
+
+    >>> fw.symmetric_mean_absolute_percentage_error([10, 0], [30, 0], if_zero_over_zero=0)
+    <Success: 0.5>
+    """
+
+    def if_zero_over_zero(self, choice: IfZeroOverZero) -> NumberMetric:
+        """sMAPE with this choice for the rows that are 0/0."""
+
+        def made(_: None) -> NumberMetric:
+            if choice == "skip":
+                return skipping_mean(
+                    _SMAPE, NUMBERS, _symmetric_errors, _not_zero_over_zero, _UP_TO_TWO
+                )
+            errors = Applied(_symmetric_errors_or, float(choice))
+            return row_mean(_SMAPE, NUMBERS, errors, goal="minimise", bounds=_UP_TO_TWO.bounds)
+
+        return or_refusing(read_choice(choice).map(made))
+
+    def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
+        self,
+        actual: Column[Number],
+        predicted: Column[Number],
+        *,
+        weights: Column[float] | None = None,
+        if_zero_over_zero: IfZeroOverZero | None = None,
+    ) -> Outcome[float]:
+        if if_zero_over_zero is None:
+            return super().__call__(actual, predicted, weights=weights)
+        return self.if_zero_over_zero(if_zero_over_zero)(actual, predicted, weights=weights)
+
+
+_SYMMETRIC = mean_of_rows(NUMBERS.requiring(_not_both_zero), _symmetric_errors, _UP_TO_TWO.bounds)
+symmetric_mean_absolute_percentage_error = _Smape(
+    **vars(definition(_SMAPE, _SYMMETRIC, mean_value, _UP_TO_TWO))
 )
-def symmetric_mean_absolute_percentage_error(relative: Mean) -> float:
-    """sMAPE: the mean of 2 |error| / (|actual| + |predicted|). It fails where both are 0.
 
-    >>> fw.symmetric_mean_absolute_percentage_error([10, 20], [30, 20])
-    <Success: 0.5>
+
+def _errors_and_sizes(rows: NumberRows) -> tuple[Floats, Floats]:
+    return absolute_errors(rows.actual, rows.predicted), np.abs(widened(rows.actual))
+
+
+@define_metric(ratio_of_rows(NUMBERS, _errors_and_sizes), goal="minimise", bounds=NOT_NEGATIVE)
+def weighted_absolute_percentage_error(relative: Mean) -> Outcome[float]:
+    """WAPE: the sum of |error| over the sum of |actual|. It fails only if every truth is 0.
+
+    >>> fw.weighted_absolute_percentage_error([0, 20], [5, 20])
+    <Success: 0.25>
     """
-    return relative.value
-
-
-def mean_absolute_scaled_error(history: Column[Number], *, season: int = 1) -> NumberMetric:
-    """MASE: the MAE, over the MAE within `history` of repeating the value `season` steps back.
-
-    `history` is the training series, oldest first. It fails unless that is longer than a season
-    and changes from one season to the next.
-
-    >>> fw.mean_absolute_scaled_error([1, 3, 5])([7, 9], [6, 10])
-    <Success: 0.5>
-    """
-    scale: Outcome[float] = Result.do(
-        naive
-        for lag in whole_number("season", season, least=1)
-        for series in read_numbers("history", history)
-        for naive in _naive_error(series, lag)
-    )
-    define = define_metric(
-        ABSOLUTE, goal="minimise", bounds=NOT_NEGATIVE, name="mean_absolute_scaled_error"
-    )
-    return or_refusing(scale.map(lambda naive: define(Applied(_scaled, naive))))
-
-
-def _naive_error(series: Numbers, lag: int) -> Outcome[float]:
-    if len(series) <= lag:
-        return Failure(BadColumn("history", f"needs more than {lag} values, which is one season"))
-    with np.errstate(all="ignore"):
-        error = float(absolute_errors(series[lag:], series[:-lag]).mean())
-    if 0 < error < math.inf:
-        return Success(error)
-    return Failure(
-        Undefined("MASE", f"the naive forecast's error on history is {error:g}; use MAE")
-    )
-
-
-def _scaled(scale: float, absolute: Mean) -> float:
-    return absolute.value / scale
+    if 0 < relative.weight < math.inf:
+        return Success(relative.value)
+    return Failure(Undefined("WAPE", f"the sizes of actual add up to {relative.weight:g}; use MAE"))
 
 
 def _squared_log_errors(actual: Numbers, predicted: Numbers) -> Floats:

@@ -1,0 +1,207 @@
+"""Errors on the scale of a naive forecast, which repeats the value from one season before."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from returns.result import Failure, Result, Success
+
+from foldwise.columns.column import Column, Number
+from foldwise.columns.labels import coded_alike
+from foldwise.columns.numbers import read_numbers
+from foldwise.columns.read_labels import read_labels
+from foldwise.columns.times import read_times
+from foldwise.metrics.core.column_pair import ColumnPair
+from foldwise.metrics.core.definition import definition, or_refusing
+from foldwise.metrics.core.history import Known, with_history
+from foldwise.metrics.core.means import mean_of_rows
+from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
+from foldwise.metrics.core.protocols import NumberMetric
+from foldwise.metrics.core.readers import Reader, read_floats
+from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.core.tallies import Mean
+from foldwise.metrics.core.traits import NOT_NEGATIVE, Traits
+from foldwise.metrics.regression.errors import Loss, absolute_errors, squared_errors
+from foldwise.problems import BadArgument, BadColumn, Undefined
+from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Array, Floats, Indices, Numbers
+from foldwise.support.options import whole_number
+from foldwise.support.records import Applied
+
+_LOSS: Final = Traits("minimise", NOT_NEGATIVE)
+_WITH_SCALE: Final = np.dtype([("value", np.float64), ("scale", np.float64)])
+
+_NO_HISTORY = BadArgument(
+    "history", "is needed outside cross-validation; pass the training series, oldest first"
+)
+_NO_TIMES = BadArgument(
+    "A scaled error",
+    "needs the time of each row; use the folds of rolling_origin() as they are, or pass "
+    "context=RowContext(times=...) to evaluate()",
+)
+_SAME_TIME = BadColumn(
+    "times",
+    "has two rows of one series at one time; name each row's series, with series= in "
+    "rolling_origin() or groups= in the RowContext",
+)
+_NO_SCALE = (
+    "is in a series that gives no scale, as its training rows span no more than a season or "
+    "never change from one to the next; train on more, or give the series a weight of 0"
+)
+
+
+def mean_absolute_scaled_error(
+    history: Column[Number] | None = None, *, season: int = 1
+) -> NumberMetric:
+    """MASE: the MAE, over the MAE within `history` of repeating the value `season` steps back.
+
+    `history` is the training series, oldest first. Leave it out in cross-validation, and each
+    row is scaled by the rows of its own series that its fold trained on; see `rolling_origin`.
+    It fails unless the history is longer than a season and changes from one season to the next.
+
+    >>> fw.mean_absolute_scaled_error([1, 3, 5])([7, 9], [6, 10])
+    <Success: 0.5>
+    """
+    return _Scaled("mean_absolute_scaled_error", "MASE", absolute_errors, float).by(history, season)
+
+
+def root_mean_squared_scaled_error(
+    history: Column[Number] | None = None, *, season: int = 1
+) -> NumberMetric:
+    """RMSSE: the root of the mean of error² over the naive forecast's mean squared error.
+
+    It finds its scale, and fails, as `mean_absolute_scaled_error` does.
+
+    >>> fw.root_mean_squared_scaled_error([1, 3, 5])([7, 9], [6, 16])
+    <Success: 2.5>
+    """
+    scaled = _Scaled("root_mean_squared_scaled_error", "RMSSE", squared_errors, math.sqrt)
+    return scaled.by(history, season)
+
+
+@dataclass(frozen=True)
+class _Scaled:
+    """`outer` of the mean of a `loss` over that of the naive forecast."""
+
+    name: str
+    initials: str
+    loss: Loss
+    outer: Callable[[float], float]
+
+    def by(self, history: Column[Number] | None, season: int) -> NumberMetric:
+        lag = whole_number("season", season, least=1)
+        if history is None:
+            return or_refusing(lag.map(self._by_fold))
+        return or_refusing(
+            Result.do(
+                self._by_scale(scale)
+                for steps in lag
+                for series in read_numbers("history", history)
+                for scale in self._scale_of(series, steps)
+            )
+        )
+
+    def _by_scale(self, scale: float) -> NumberMetric:
+        losses = mean_of_rows(NUMBERS_IN_ONE_PASS, self.loss, NOT_NEGATIVE)
+        return definition(self.name, losses, Applied(_value, (self.outer, scale)), _LOSS)
+
+    def _by_fold(self, lag: int) -> NumberMetric:
+        losses = mean_of_rows(_SCALED_ROWS, Applied(_scaled_losses, self.loss), NOT_NEGATIVE)
+        metric = definition(self.name, losses, Applied(_value, (self.outer, 1.0)), _LOSS)
+        return with_history(metric, Applied(_with_scales, (self.loss, lag)))
+
+    def _scale_of(self, series: Numbers, lag: int) -> Outcome[float]:
+        if len(series) <= lag:
+            reason = f"needs more than {lag} values, which is one season"
+            return Failure(BadColumn("history", reason))
+        error = _naive_errors(self.loss, lag, series, np.zeros(len(series), np.intp), 1).item()
+        reason = f"the naive forecast's error on history is {error:g}; use MAE"
+        return Success(error) if 0 < error < math.inf else Failure(Undefined(self.initials, reason))
+
+
+def _value(settings: tuple[Callable[[float], float], float], losses: Mean) -> float:
+    outer, scale = settings
+    return outer(losses.value / scale)
+
+
+def _scaled_losses(loss: Loss, actual: Array, predicted: Numbers) -> Floats:
+    scales: Floats = actual["scale"]
+    return loss(actual["value"], predicted) / scales
+
+
+@np.errstate(all="ignore")
+def _naive_errors(loss: Loss, lag: int, values: Numbers, series: Indices, count: int) -> Floats:
+    """The naive forecast's mean loss on each series, or 0. The rows are by series, then time."""
+    paired = series[lag:] == series[:-lag]
+    losses, owners = loss(values[lag:], values[:-lag])[paired], series[lag:][paired]
+    return np.bincount(owners, losses, count) / np.maximum(np.bincount(owners, None, count), 1)
+
+
+def _with_scales(settings: tuple[Loss, int], trained: Known, scored: Known) -> Outcome[Array]:
+    """The truth of the scored rows, each with the scale of its series in the training rows."""
+
+    def view(past: Floats, times: Array, series: list[Array], truth: Floats) -> Outcome[Array]:
+        (before, after), order = series, np.lexsort((times, series[0]))
+        owners, moments = before[order].astype(np.intp), times[order]
+        if ((owners[1:] == owners[:-1]) & (moments[1:] == moments[:-1])).any():
+            return Failure(_SAME_TIME)
+        scales = _naive_errors(*settings, past[order], owners, int(after.max(initial=0)) + 1)
+        viewed = np.empty(len(truth), _WITH_SCALE)
+        viewed["value"], viewed["scale"] = truth, scales.take(after)
+        return Success(viewed)
+
+    return Result.do(
+        viewed
+        for _ in ensure(trained.times is not None, _NO_TIMES)
+        for past in read_floats("y", trained.y)
+        for times in read_times("times", trained.times)
+        for truth in read_floats("y", scored.y)
+        for series in _series_of(trained, scored, len(past), len(truth))
+        for viewed in view(past, times, series, truth)
+    )
+
+
+def _series_of(trained: Known, scored: Known, *lengths: int) -> Outcome[list[Array]]:
+    """A number for each row's series, on both sides. With no groups there is one series."""
+    if trained.groups is None:
+        return Success([np.zeros(length, np.intp) for length in lengths])
+    return Result.do(
+        coded_alike(before, after)[0]
+        for before in read_labels("groups", trained.groups)
+        for after in read_labels("groups", scored.groups)
+    )
+
+
+@dataclass(frozen=True)
+class _ScaledRows:
+    """Reads what `_with_scales` made. Before any fold is cut, the truth is plain numbers."""
+
+    def __call__(
+        self, actual: object, predicted: object, weights: object
+    ) -> Outcome[Sample[Array, Numbers]]:
+        return ColumnPair(_read_viewed, read_numbers)(actual, predicted, weights)
+
+    def accepts(self, argument: str, truth: object) -> Outcome[None]:
+        return read_floats(argument, truth).map(lambda _: None)
+
+
+def _read_viewed(_: str, actual: object) -> Outcome[Array]:
+    if isinstance(actual, np.ndarray) and actual.dtype == _WITH_SCALE:
+        return Success(actual)
+    return Failure(_NO_HISTORY)
+
+
+def _has_scale(rows: Sample[Array, Numbers]) -> Outcome[None]:
+    scales = rows.actual["scale"]
+    too_large = "is in a series whose changes are past float64's range; rescale it"
+    return rows.forbid("actual", scales == 0, _NO_SCALE).bind(
+        lambda _: rows.forbid("actual", np.isinf(scales), too_large)
+    )
+
+
+_SCALED_ROWS: Reader[Number, Column[Number], Sample[Array, Numbers]]
+_SCALED_ROWS = Reader(_ScaledRows()).requiring(_has_scale)
