@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
@@ -61,11 +61,11 @@ class Reader(Generic[T, P, R]):
 
     def requiring(self, *checks: Check[R]) -> Reader[T, P, R]:
         """This reader, failing also on rows that do not pass the checks."""
-        return replace(self, checks=self.checks + checks, on_trust=None)
+        return Reader(self.source, self.checks + checks) if checks else self
 
     def then(self, step: Callable[[R], Outcome[Next]]) -> Reader[T, P, Next]:
         """This reader, followed by a step that works row by row, so a bootstrap runs it once."""
-        return Reader(_Then(self, step))
+        return Reader(_Then(self if self.checks else self.source, step))
 
 
 @dataclass(frozen=True)

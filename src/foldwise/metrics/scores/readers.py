@@ -62,17 +62,14 @@ PROBABILITIES: Reader[object, Probabilities[object], ScoreRows] = Reader(
 
 def scores_of(positive: Hashable, read: ReadColumn[Scores]) -> Reader[object, object, OneColumn]:
     """Reads the true labels, and the scores of the positive class."""
-    second = "scores" if read is read_plain_scores else "predicted"
-    both: Reader[object, object, Sample[Labels[object], Scores]]
-    both = Reader(ColumnPair(any_labels, read, second, (NamedLabel(positive),)))
-    return both.then(Applied(_one_column, positive))
+    return _labels_and_scores(positive, read).then(Applied(_one_column, positive))
 
 
 def marked_for(
     positive: Hashable, read: ReadColumn[Scores] = read_plain_scores
 ) -> Reader[object, object, Marked]:
     """As `scores_of`, with each label reduced to whether it is the positive one."""
-    return scores_of(positive, read).then(Applied(_marked, positive))
+    return _labels_and_scores(positive, read).then(Applied(_marked, positive))
 
 
 def are_probabilities(rows: Marked) -> Outcome[None]:
@@ -81,14 +78,24 @@ def are_probabilities(rows: Marked) -> Outcome[None]:
     return rows.forbid("scores", (rows.predicted < 0) | (rows.predicted > 1), reason)
 
 
+def _labels_and_scores(
+    positive: Hashable, read: ReadColumn[Scores]
+) -> Reader[object, object, Sample[Labels[object], Scores]]:
+    second = "scores" if read is read_plain_scores else "predicted"
+    return Reader(ColumnPair(any_labels, read, second, (NamedLabel(positive),)))
+
+
+def _own_scores(positive: Hashable, scores: Scores) -> Outcome[Numbers]:
+    return Success(scores) if isinstance(scores, np.ndarray) else scores.scores_for(positive)
+
+
 def _one_column(positive: Hashable, rows: Sample[Labels[object], Scores]) -> Outcome[OneColumn]:
-    scores = rows.predicted
-    column = Success(scores) if isinstance(scores, np.ndarray) else scores.scores_for(positive)
-    return column.map(lambda own: rows.holding(rows.actual, own))
+    return _own_scores(positive, rows.predicted).map(lambda own: rows.holding(rows.actual, own))
 
 
-def _marked(positive: Hashable, rows: OneColumn) -> Outcome[Marked]:
-    return Success(rows.holding(rows.actual.matches(positive), rows.predicted))
+def _marked(positive: Hashable, rows: Sample[Labels[object], Scores]) -> Outcome[Marked]:
+    is_positive = rows.actual.matches(positive)
+    return _own_scores(positive, rows.predicted).map(lambda own: rows.holding(is_positive, own))
 
 
 MARKED: Final = marked_for(True)
