@@ -115,7 +115,9 @@ def _two_classes(chances):
 def truths(setting):
     generator, scores = np.random.default_rng(1), []
     for _ in range(TRAINING_SETS):
-        model = setting.learn(*setting.draw(generator, setting.rows - setting.rows // setting.folds))
+        model = setting.learn(
+            *setting.draw(generator, setting.rows - setting.rows // setting.folds)
+        )
         x, y = setting.draw(generator, FRESH_ROWS)
         predicted = model(x)
         scores.append([METRICS[name][1](y, predicted) for name in setting.metrics])
@@ -165,7 +167,11 @@ def _pair(first, second):
     plain = stats.ttest_rel(first.scores("MSE").unwrap(), second.scores("MSE").unwrap())
     gap = first.mean("MSE").unwrap() - second.mean("MSE").unwrap()
     interval = fw.Interval(gap, *plain.confidence_interval(), 0.95, "t")
-    yield "uncorrected t-test", Success(fw.Comparison(interval, plain.statistic, plain.pvalue, "t")), 0
+    yield (
+        "uncorrected t-test",
+        Success(fw.Comparison(interval, plain.statistic, plain.pvalue, "t")),
+        0,
+    )
 
 
 def _board(runs):

@@ -182,6 +182,8 @@ def test_a_bad_column_fails_with_the_cause(by, words):
 def test_a_measurement_is_refused_with_the_way_out():
     rows = np.arange(10_001)
     assert "bands" in str(on_test_set(fw.accuracy, rows, rows, rows / 3).failure())
+    plain = on_test_set(lambda actual, predicted: Success(0.5), rows, rows, rows % 201)
+    assert "by_subgroup()" in str(plain.failure())
 
 
 def test_labels_stay_text():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Literal, TypeAlias, TypeVar, get_args
 
 from returns.result import Failure, Result, Success
 
@@ -17,15 +17,13 @@ from foldwise.inference.fold_scores import CORRECTED_VARIANCE, FoldScores, fold_
 from foldwise.inference.method import settled
 from foldwise.inference.predictions import SHARED_TRAINING, stretched_to
 from foldwise.problems import Problem, Undefined
-from foldwise.results import Outcome, problem_in
+from foldwise.results import Outcome
 from foldwise.support.options import one_of
 from foldwise.support.tables import figure
 
 T = TypeVar("T")
 P = TypeVar("P")
 
-# Any: with `object`, mypy would demand metrics of objects from an `evaluate` call written inline.
-AnyEvaluation: TypeAlias = Evaluation[Any, Any]
 FoldMethod: TypeAlias = Literal["rows-and-folds", "nadeau-bengio"]
 
 NADEAU_BENGIO = "Nadeau-Bengio"
@@ -80,9 +78,9 @@ def nadeau_bengio(folds: FoldScores, level: float) -> Outcome[Interval]:
 
 def default_interval(folds: FoldScores, level: float, *, regrouped: bool) -> Outcome[Interval]:
     """From the rows and the folds or, with a note, from the folds alone."""
-    stored = None if regrouped else _stored(folds, level)
-    if stored is not None:
-        return Success(stored)
+    saved = None if regrouped else folds.evaluation._saved_interval(folds.name, level)
+    if saved is not None:
+        return Success(saved)
     # The rows keep the interval from being narrow when a few folds agree by luck. That is the job
     # of Student's t, so beside them the folds need only the normal quantile.
     return Result.do(
@@ -111,13 +109,6 @@ def _folds_alone(folds: FoldScores, level: float, why: Problem) -> Outcome[Inter
     note = f"This rests on the spread of the folds alone, and may be too narrow. {why}"
     made = nadeau_bengio(folds, level).alt(lambda _: why)
     return made.map(lambda interval: replace(interval, notes=(*interval.notes, note)))
-
-
-def _stored(folds: FoldScores, level: float) -> Interval | None:
-    """For an evaluation that was loaded without its metric, the interval that it was saved with."""
-    evaluation, name = folds.evaluation, folds.name
-    kept = evaluation.interval(name).value_or(None)
-    return kept if kept and kept.level == level and problem_in(evaluation._metric(name)) else None
 
 
 def _about_mean(

@@ -18,9 +18,7 @@ from foldwise.inference.comparison import Comparison
 from foldwise.inference.fold_comparison import compared, corrected_t_test, goal_of, sharing
 from foldwise.inference.fold_scores import FoldScores, fold_scores
 from foldwise.inference.multiplicity import holm
-from foldwise.inference.standings import Leaderboard as Leaderboard
-from foldwise.inference.standings import Standing as Standing
-from foldwise.inference.standings import verdict_of as verdict_of
+from foldwise.inference.standings import Leaderboard, Standing
 from foldwise.metrics.core.traits import Traits
 from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
 from foldwise.results import Outcome, collect, ensure

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 
 import numpy as np
 from returns.result import Result, Success
@@ -25,43 +25,43 @@ _SMALL_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """The predictions at some `positions`. `inflation` is that of the variance of all of them."""
+    """Some predictions, whose variance is `inflation` times that of independent rows.
+
+    `positions` says where they stand in the part that they were taken from.
+    """
 
     predictions: Predictions
-    positions: Indices
     inflation: float
+    positions: Indices = field(default_factory=lambda: np.empty(0, np.intp))
 
-    @property
-    def share(self) -> float:
-        return len(self.positions) / len(self.predictions)
+    def take(self, positions: Indices) -> Part:
+        """Shared training ties each row to all the others, of which a part holds only its share."""
+        inflation = 1 + (self.inflation - 1) * len(positions) / len(self.predictions)
+        return Part(self.predictions.take(positions), inflation, positions)
+
+    def without(self, part: Part) -> Part:
+        everything = np.arange(len(self.predictions))
+        return self.take(np.delete(everything, part.positions))
 
     @cached_property
     def pooled(self) -> Outcome[Pooled]:
-        return pooled(self.predictions.take(self.positions))
+        return pooled(self.predictions)
 
     @cached_property
-    def _intervals(self) -> dict[float, Outcome[Interval]]:
-        return {}
-
-    def interval(self, level: float) -> Outcome[Interval]:
-        """Shared training ties each row to all the others, of which a part holds only its share."""
-        if level not in self._intervals:
-            inflation = 1 + (self.inflation - 1) * self.share
-            self._intervals[level] = self.pooled.bind(lambda it: it.interval(level, inflation))
-        return self._intervals[level]
-
-    def rest(self) -> Part:
-        others = np.delete(np.arange(len(self.predictions)), self.positions)
-        return Part(self.predictions, others, self.inflation)
+    def interval(self) -> Callable[[float], Outcome[Interval]]:
+        """The interval at a level, which is worked out once."""
+        scored, inflation = self.pooled, self.inflation
+        return cache(lambda level: scored.bind(lambda it: it.interval(level, inflation)))
 
 
 def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> list[float | None]:
     """For each part, the corrected chance of its being so much worse than the rest by luck."""
-    testable = [part for part in parts if part.share < 1 and _is_testable(part, level)]
+    testable = [part for part in parts if len(parts) > 1 and _is_testable(part, level)]
     strict = 1 - min(2 * (1 - level) / max(len(testable), 1), 1 - level)
 
     def raw(part: Part) -> Outcome[float]:
-        rest = whole if part.share < _SMALL_SHARE else part.rest()
+        is_small = len(part.predictions) < _SMALL_SHARE * len(whole.predictions)
+        rest = whole if is_small else whole.without(part)
         # An interval is exact only at its own level, so look again at the one that decides a flag.
         return _p_worse(part, rest, sign, level).bind(
             lambda rough: (

@@ -14,22 +14,24 @@ from foldwise.columns.column import Column
 from foldwise.columns.partition import split_by
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.checks import valid_level
+from foldwise.inference.choose import method_for
 from foldwise.inference.fold_scores import groups_of, time_notes
 from foldwise.inference.predictions import SHARED_TRAINING, Predictions, numbered_groups
 from foldwise.metrics.core.traits import traits_of
-from foldwise.problems import counted
+from foldwise.problems import TooLarge, counted
 from foldwise.reports.report import Report
 from foldwise.reports.source import predictions_behind
 from foldwise.reports.subgroups.flags import FEWEST_ROWS, Part, p_values
 from foldwise.reports.subgroups.partition import Partition, name_of_label, partition_by
 from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
-from foldwise.results import OK, Outcome
+from foldwise.results import OK, Outcome, ensure
 from foldwise.support.arrays import Indices
 from foldwise.support.options import Goal, goal_sign
 
 T = TypeVar("T")
 P = TypeVar("P")
 
+_MOST_RESAMPLED = 200
 _NO_GOAL = (
     'Nothing is flagged, as this metric declares no goal; pass goal="maximise" or "minimise".'
 )
@@ -51,7 +53,8 @@ def subgroup_report(
     also be "fold", "horizon" or "series". A value pools all the subgroup's predictions, but a row
     counts once as evidence. The flags are one-sided tests with Holm's correction, so luck flags
     something in at most 1 - `level` of reports. `groups` are as in `mean_interval`. It fails on bad
-    arguments and past 10,000 subgroups; a subgroup whose metric fails keeps that failure.
+    arguments and past 10,000 subgroups, or 200 if the metric has to be resampled. A subgroup whose
+    metric fails keeps that failure.
 
     >>> predicted, site = [1] * 76 + [0] * 24, ["north"] * 60 + ["south"] * 40
     >>> report = fw.metric_report({"accuracy": fw.accuracy}, [1] * 100, predicted).unwrap()
@@ -59,15 +62,26 @@ def subgroup_report(
     >>> [(each.label, each.value.unwrap(), each.flagged) for each in by_site.subgroups]
     [('north', 1.0, False), ('south', 0.4, True)]
     """
+    inflation = SHARED_TRAINING if isinstance(evaluation, Evaluation) else 1.0
     return Result.do(
-        _report(evaluation, name, grouped, partition, goal, confidence)
+        _report(evaluation, name, whole, partition, goal, confidence)
         for confidence in valid_level(level)
         for _ in (OK if goal is None else goal_sign(goal))
         for predictions in predictions_behind(evaluation, name)
         for partition in partition_by(by, evaluation, predictions)
         for numbered in _groups(evaluation, groups)
-        for grouped in Success(_grouped(predictions, numbered, partition))
+        for whole in Success(Part(_grouped(predictions, numbered, partition), inflation))
+        for _ in _affordable(whole, len(partition.labels))
     )
+
+
+def _affordable(whole: Part, count: int) -> Outcome[None]:
+    """An interval with no closed form scores each subgroup a thousand times."""
+    if count <= _MOST_RESAMPLED:
+        return OK
+    closed = whole.pooled.bind(lambda it: method_for(it.evidence, seed=0).map(bool)).value_or(True)
+    advice = "this metric has to be resampled in each; merge some, or use by_subgroup() for values"
+    return ensure(closed, TooLarge("subgroups", count, _MOST_RESAMPLED, advice))
 
 
 def _groups(source: Evaluation[object, object] | Report, given: object) -> Outcome[Indices | None]:
@@ -90,15 +104,13 @@ def _grouped(predictions: Predictions, groups: Indices | None, partition: Partit
 def _report(
     source: Evaluation[object, object] | Report,
     name: str,
-    predictions: Predictions,
+    whole: Part,
     partition: Partition,
     goal: Goal | None,
     level: float,
 ) -> SubgroupReport:
-    traits, across_folds = traits_of(predictions.metric), isinstance(source, Evaluation)
-    inflation, sign = SHARED_TRAINING if across_folds else 1.0, traits.sign(goal).value_or(0)
-    whole = Part(predictions, np.arange(len(predictions)), inflation)
-    parts = [Part(predictions, positions, inflation) for positions in split_by(partition.codes)]
+    traits = traits_of(whole.predictions.metric)
+    parts, sign = list(map(whole.take, split_by(partition.codes))), traits.sign(goal).value_or(0)
     tests = p_values(parts, whole, sign, level) if sign else [None] * len(parts)
     subgroups = tuple(
         _subgroup(label, part, p_value, level)
@@ -120,7 +132,7 @@ def _subgroup(
     return Subgroup(
         label if len(label) > 1 else label[0],
         name_of_label(label),
-        len(np.unique(part.predictions.rows[part.positions])),
+        len(np.unique(part.predictions.rows)),
         score.map(lambda it: it.value),
         score.map(lambda it: it.zero_over_zero).value_or(False),
         part.interval(level),
