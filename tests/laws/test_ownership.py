@@ -332,17 +332,7 @@ CALLS = {
 }
 
 
-NOT_YET = {
-    "best_of",
-    "predict_constant",
-    "from_estimator",
-    "from_estimator, with parameters",
-    "from_probabilistic_estimator",
-    "from_decision_estimator",
-}
-
-
-@pytest.mark.parametrize("name", [name for name in CALLS if name not in NOT_YET])
+@pytest.mark.parametrize("name", CALLS)
 def test_what_is_returned_shares_nothing_with_what_was_passed(name):
     assert [each for each in CONTAINERS if not is_owned(CALLS[name], each)] == []
 

@@ -22,6 +22,7 @@ from foldwise.adapters.numbering import (
 from foldwise.adapters.routing import TURN_ON_ROUTING, is_routing, requests_of
 from foldwise.adapters.targets import Coding, Indicated, Numbered, Target, class_target
 from foldwise.columns.column import Column
+from foldwise.columns.ownership import owned
 from foldwise.columns.read_labels import read_labels
 from foldwise.evaluation.inner_folds import Split, inner_folds
 from foldwise.problems import BadArgument, Problem, Raised
@@ -130,7 +131,7 @@ def adapted(
 ) -> Adapted:
     """It keeps copies, so that changing the estimator afterwards does not change the trainer."""
     own = guarded("clone", lambda: cloned(estimator)).value_or(estimator)  # A fit will say why not.
-    keywords = dict(fit_params) if isinstance(fit_params, Mapping) else fit_params
+    keywords = owned(fit_params) if isinstance(fit_params, Mapping) else fit_params
     return Adapted(own, response, keywords, validation)
 
 

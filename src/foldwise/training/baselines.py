@@ -10,6 +10,7 @@ from returns.result import Result
 
 from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import read_numbers
+from foldwise.columns.ownership import owned
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
@@ -52,7 +53,7 @@ def predict_constant(label: T) -> ContextTrainer[object, T]:
     >>> list(fw.predict_constant("no")([[1], [2]], ["yes", "no"]).unwrap()([[3], [4]]).unwrap())
     ['no', 'no']
     """
-    return _Constant(label)
+    return _Constant(owned(label))
 
 
 def predict_majority(
