@@ -116,3 +116,8 @@ def test_a_defined_metric_reaches_workers():
     y = [1.0, 3.0, 2.0, 2.0]
     evaluation = run(own_ratio, y, fw.predict_constant(2.0), n_jobs=2).unwrap()
     assert evaluation.scores("own") == Success((0.5, 0.0))
+
+
+def test_a_value_may_be_an_array_of_no_dimensions_as_a_tensors_mean_is():
+    report = fw.metric_report({"own": lambda a, p: Success(np.array(0.5))}, [1], [1]).unwrap()
+    assert report.value("own") == Success(0.5)

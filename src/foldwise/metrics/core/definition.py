@@ -71,7 +71,8 @@ def define_metric(
     """Turn a formula on a tally into a metric. Every built-in metric is made this way.
 
     `goal` says which way is better, or is `None` if neither is, and `bounds` gives the range. The
-    formula may return a `Result`. The metric fails if it raises or its value is not finite.
+    formula may return a `Result`. The metric fails if it raises or its value is not finite. `shape`
+    is how a built-in metric asks for an interval in closed form; without it, one is bootstrapped.
 
     >>> def sums(rows):
     ...     return np.array([rows.total(rows.predicted), rows.total(rows.actual)])

@@ -26,10 +26,12 @@ from foldwise.support import tables
 from foldwise.support.arrays import BLOCK, Indices, Mask
 from foldwise.support.records import Applied
 from foldwise.support.tables import Table, Tabular
+from foldwise.support.tensors import scalar_of
 
 T = TypeVar("T")
 
 _CELLS: Final = ("true_positive", "false_positive", "false_negative", "true_negative")
+_PLAIN: Final = frozenset({int, float})
 _MOST_WEIGHT: Final = 1e200  # A formula may multiply a count by 1e100.
 
 Flags: TypeAlias = Sample[Mask, Mask]
@@ -77,11 +79,9 @@ class ConfusionMatrix(Tabular):
     true_negative: float
 
     def __post_init__(self) -> None:
-        for name, cell in zip(_CELLS, self.cells, strict=True):
-            if getattr(cell, "ndim", None) == 0:  # Small integers wrap round when added.
-                object.__setattr__(self, name, cell.item())
-            elif not hasattr(cell, "__float__"):  # For `flaw_in` to find.
-                object.__setattr__(self, name, math.nan)
+        if not _PLAIN.issuperset(map(type, self.cells)):
+            for name, cell in zip(_CELLS, self.cells, strict=True):
+                object.__setattr__(self, name, _as_count(cell))
 
     def __add__(self, other: ConfusionMatrix) -> ConfusionMatrix:
         if not isinstance(other, ConfusionMatrix):
@@ -125,6 +125,14 @@ class ConfusionMatrix(Tabular):
             ("negative", amount(self.false_positive), amount(self.true_negative)),
         )
         return (Table("Confusion matrix", ("actual \\ predicted", "positive", "negative"), rows),)
+
+
+def _as_count(cell: object) -> object:
+    """NumPy's small integers wrap round when added. What is no number is left for `flaw_in`."""
+    number = scalar_of(cell)
+    if isinstance(number, np.generic):
+        number = number.item()
+    return number if hasattr(number, "__float__") else math.nan
 
 
 def flaw_in(matrix: ConfusionMatrix) -> BadArgument | None:

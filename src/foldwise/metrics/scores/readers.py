@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import Final, TypeAlias
 
 import numpy as np
@@ -69,7 +70,15 @@ def marked_for(
     positive: Hashable, read: ReadColumn[Scores] = read_plain_scores
 ) -> Reader[object, object, Marked]:
     """As `scores_of`, with each label reduced to whether it is the positive one."""
+    # Making a reader costs as much as reading a thousand rows, so the usual ones are remembered.
+    return (_remembered if type(positive) in (bool, int, str) else _marking)(positive, read)
+
+
+def _marking(positive: Hashable, read: ReadColumn[Scores]) -> Reader[object, object, Marked]:
     return _labels_and_scores(positive, read).then(Applied(_marked, positive))
+
+
+_remembered = lru_cache(typed=True)(_marking)
 
 
 def are_probabilities(rows: Marked) -> Outcome[None]:
