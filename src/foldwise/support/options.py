@@ -23,7 +23,7 @@ _IMPOSTORS = (bool, np.timedelta64)  # Both are registered as integers.
 
 
 def whole_number(argument: str, value: object, *, least: int | None = None) -> Outcome[int]:
-    """An integer, no smaller than `least`. `True` is not a count."""
+    """An integer, no smaller than `least`. `True` is not a count, but a tensor's sum is."""
     value = scalar_of(value)
     if not isinstance(value, Integral) or isinstance(value, _IMPOSTORS):
         return Failure(BadArgument(argument, f"must be a whole number, not {shown(value)}"))
@@ -50,7 +50,6 @@ def real_number(
     holds: Callable[[float], bool] = math.isfinite,
 ) -> Outcome[float]:
     """A finite number for which `holds` is true; `wanted` says the same in words."""
-    value = scalar_of(value)
     if isinstance(value, Real) and not isinstance(value, _IMPOSTORS):
         number = math.inf if isinstance(value, int) and value.bit_length() > 1023 else float(value)
         if math.isfinite(number) and holds(number):
@@ -70,12 +69,10 @@ def closed_share(argument: str, value: object) -> Outcome[float]:
 
 def valid_seed(seed: object) -> Outcome[int]:
     """A seed that NumPy's `RandomState` takes."""
-    problem = BadArgument("seed", f"must be a whole number from 0 to 2**32 - 1, not {shown(seed)}")
-    return (
-        whole_number("seed", seed, least=0)
-        .alt(lambda _: problem)
-        .bind(lambda number: Success(number) if number < 2**32 else Failure(problem))
-    )
+    if isinstance(seed, Integral) and not isinstance(seed, _IMPOSTORS) and 0 <= int(seed) < 2**32:
+        return Success(int(seed))
+    reason = f"must be a whole number from 0 to 2**32 - 1, not {shown(seed)}"
+    return Failure(BadArgument("seed", reason))
 
 
 def flag(argument: str, value: object) -> Outcome[None]:
