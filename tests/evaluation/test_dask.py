@@ -11,10 +11,11 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from distributed import Client, LocalCluster
 
 import foldwise as fw
-from tests.evaluation.helpers import MAE, raising_without, thirds
+from tests.evaluation.helpers import MAE, Recording, raising_without, thirds
 
 # By default Dask would kill three more workers by trying the fatal fold again.
 SETTINGS = {"distributed.scheduler.allowed-failures": 0}
@@ -36,9 +37,9 @@ def client():
         yield connected
 
 
-def on_cluster(*arguments):
+def on_cluster(*arguments, **keywords):
     with joblib.parallel_config(backend="dask"):
-        return fw.evaluate(*arguments, n_jobs=-1)
+        return fw.evaluate(*arguments, n_jobs=-1, **keywords)
 
 
 def test_the_cluster_gives_the_serial_result(client):
@@ -82,6 +83,28 @@ def test_summaries_of_partitions_merge_to_the_answer_in_memory(client, metric, c
 def test_failures_come_back_as_they_would_here(client):
     job = (raising_without(2, ValueError("singular")), range(6), range(6), thirds(6), MAE)
     assert on_cluster(*job).failure() == fw.evaluate(*job).failure()
+
+
+def test_scikit_learns_settings_reach_its_workers(client):
+    def trainer(x, y):
+        import sklearn
+
+        return fw.predict_constant(sklearn.get_config()["working_memory"])(x, y)
+
+    with sklearn.config_context(working_memory=7):
+        evaluation = on_cluster(trainer, range(6), range(6), thirds(6), MAE).unwrap()
+    assert set(evaluation.out_of_fold().unwrap().predicted) == {7}
+
+
+def test_the_caller_stores_the_folds_so_the_workers_need_no_disk(client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # The workers stay where they were, and cannot find "folds".
+    job, kept = (range(6), range(6), thirds(6), MAE), fw.checkpoint("folds", key="mean")
+    assert on_cluster(raising_without(0, ValueError()), *job, checkpoint=kept).failure().fold == 0
+    assert len(list(tmp_path.rglob("*.fold"))) == 2
+    resumed = on_cluster(fw.predict_mean, *job, checkpoint=kept).unwrap()
+    assert "2 of 3 folds were reused" in str(resumed)
+    assert fw.evaluate(trainer := Recording(), *job, checkpoint=kept).unwrap() == resumed
+    assert (resumed, trainer.calls) == (fw.evaluate(fw.predict_mean, *job).unwrap(), [])
 
 
 def test_what_cannot_be_sent_either_way_gives_a_failure(client):

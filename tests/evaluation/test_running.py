@@ -2,13 +2,21 @@ import gc
 import os
 import threading
 import tracemalloc
+from dataclasses import replace
 
+import joblib
 import numpy as np
 import pytest
+import sklearn
 from joblib.externals.loky import get_reusable_executor
 from returns.result import Success
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import cross_validate
 
 import foldwise as fw
+from foldwise.columns.labels import Labels
+from foldwise.evaluation.parking import parked
+from foldwise.support.arrays import BLOCK
 from tests.evaluation.helpers import MAE, raising_without, thirds
 
 
@@ -20,6 +28,15 @@ def _stop_workers():
 
 def run(trainer=fw.predict_mean, **keywords):
     return fw.evaluate(trainer, range(6), range(6), thirds(6), MAE, **keywords)
+
+
+def traced(function, *arguments, **keywords):
+    """What a call returns, and the bytes that it had allocated at its peak."""
+    tracemalloc.start()
+    try:
+        return function(*arguments, **keywords), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def test_workers_give_the_serial_result_closures_included():
@@ -46,6 +63,33 @@ def test_folds_do_run_elsewhere_and_predictors_come_back():
 
     evaluation = run(trainer, n_jobs=2, keep_predictors=True).unwrap()
     assert evaluation.results[0].predictor([0]).unwrap()[0] != os.getpid()
+
+
+@pytest.mark.parametrize("backend", ["loky", "threading", "multiprocessing", "sequential"])
+@pytest.mark.filterwarnings("ignore:.*multi-threaded, use of fork:DeprecationWarning")
+def test_every_backend_gives_the_serial_result_under_the_callers_settings(backend):
+    def trainer(x, y):
+        return fw.predict_constant(sklearn.get_config()["working_memory"])(x, y)
+
+    with sklearn.config_context(working_memory=7), joblib.parallel_config(backend=backend):
+        assert run(trainer, n_jobs=2).unwrap() == run(fw.predict_constant(7)).unwrap()
+        failed = run(raising_without(3, ValueError("singular")), n_jobs=2).failure()
+    assert (failed.fold, failed.cause.message) == (1, "singular")
+
+
+def test_there_are_never_more_workers_than_folds_to_train(tmp_path):
+    asked = []
+
+    class Counting(joblib.parallel.ThreadingBackend):
+        def configure(self, n_jobs=1, *arguments, **keywords):
+            asked.append(n_jobs)
+            return super().configure(n_jobs, *arguments, **keywords)
+
+    kept = fw.checkpoint(tmp_path, key="mean")
+    run(raising_without(2, ValueError("singular")), checkpoint=kept).failure()
+    with joblib.parallel_config(backend=Counting()):
+        assert run(n_jobs=6) == run(n_jobs=6, checkpoint=kept) == run(n_jobs=6, checkpoint=kept)
+    assert asked == [3, 2]
 
 
 def test_workers_report_the_same_first_failure():
@@ -106,12 +150,30 @@ def test_memory_is_that_of_one_fold_not_of_all(metric):
 
     x, folds = np.zeros((2000, 250)), fw.k_fold(2000, 20, seed=0).unwrap()
     gc.disable()  # A cycle that held a fold's rows would be freed only by luck.
-    tracemalloc.start()
     try:
-        evaluation = fw.evaluate(hoarder, x, x[:, 0], folds, {"metric": metric}).unwrap()
-        peak = tracemalloc.get_traced_memory()[1]
+        evaluation, peak = traced(fw.evaluate, hoarder, x, x[:, 0], folds, {"metric": metric})
     finally:
-        tracemalloc.stop()
         gc.enable()
-    assert len(evaluation.results) == 20
+    assert len(evaluation.unwrap().results) == 20
     assert peak < 2 * x.nbytes
+
+
+def test_a_classifier_takes_no_more_memory_than_in_scikit_learn():
+    y = np.random.RandomState(0).randint(2, size=5 * BLOCK)
+    x, folds = y[:, np.newaxis] / 2, fw.k_fold(len(y), 5, seed=0).unwrap()
+    model, pairs = DummyClassifier(), [(fold.train, fold.test) for fold in folds]
+    trainer = fw.from_estimator(model)
+    trainer(x[:9], y[:9]).unwrap()  # Whatever a first fit imports is no part of the peak.
+    ours, our_peak = traced(fw.evaluate, trainer, x, y, folds, {"accuracy": fw.accuracy})
+    theirs, their_peak = traced(cross_validate, model, x, y, cv=pairs)
+    assert ours.unwrap().scores("accuracy").unwrap() == pytest.approx(theirs["test_score"])
+    assert our_peak <= their_peak
+
+
+@pytest.mark.parametrize("top", [1, 255, 256, 2**40, -1])
+def test_a_parked_fold_comes_back_as_it_was(top):
+    rows, keys = np.arange(BLOCK) * 300 + 70_000, np.resize([0, top], BLOCK)
+    result = replace(run().unwrap().results[0], test=rows, predicted=Labels(keys))
+    back = parked(result)()
+    assert back == result
+    assert (back.test.dtype, back.predicted.keys.dtype) == (rows.dtype, keys.dtype)

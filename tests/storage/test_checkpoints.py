@@ -6,7 +6,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import joblib
+import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import foldwise as fw
 from tests.evaluation.helpers import MAE, Recording, halves, raising_without, thirds
@@ -76,6 +80,23 @@ def test_folds_from_other_data_are_never_reused(run, change, named):
     assert run(trainer).unwrap() == first
     assert not trainer.calls
     assert run(key="another", **change).unwrap() == run(key=None, **change).unwrap()
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        fw.from_estimator,
+        lambda model: fw.from_estimator(make_pipeline(StandardScaler(), model)),
+        lambda model: fw.fill_gaps(fw.map_inputs(fw.from_estimator(model), lambda x: x * 2)),
+    ],
+    ids=["bare", "pipeline", "combinators"],
+)
+def test_folds_from_an_estimator_with_other_parameters_are_never_reused(run, wrap):
+    x = np.arange(6.0)[:, np.newaxis]
+    first = run(wrap(Ridge(alpha=1.0)), x=x).unwrap()
+    assert "alpha;" in str(run(wrap(Ridge(alpha=2.0)), x=x).failure())
+    again = run(wrap(Ridge(alpha=1.0)), x=x.copy()).unwrap()
+    assert (again, "3 of 3 folds were reused" in str(again)) == (first, True)
 
 
 def test_a_run_that_stored_nothing_does_not_claim_the_key(run):
