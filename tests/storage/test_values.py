@@ -32,7 +32,8 @@ ATOMS = st.one_of(
     st.none(), st.booleans(), st.integers(), st.floats(), st.text(), st.binary(), st.dates()
 )
 LONG = st.one_of(
-    st.lists(cell, min_size=32, max_size=34) for cell in (st.integers(), st.floats(), st.booleans())
+    st.lists(cell, min_size=32, max_size=34)
+    for cell in (st.integers(), st.floats(), st.booleans(), st.text(max_size=1))
 )
 
 

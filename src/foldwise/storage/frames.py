@@ -6,6 +6,7 @@ and gets NumPy arrays. `Any` is the honest type here: these libraries are option
 
 from __future__ import annotations
 
+import re
 import sys
 from typing import Any
 
@@ -47,7 +48,8 @@ def values_of(column: Any) -> Array | list[object]:
         gaps, listed = 0, column.tolist
     kind = getattr(column, "type", None) or column.dtype
     zoned = getattr(kind, "tz", None) or getattr(kind, "time_zone", None)
-    array = None if gaps or zoned or "128" in str(kind) else np.asarray(column)
+    foreign = re.search("128|str", str(kind).lower())  # Such as wide integers, and text.
+    array = None if gaps or zoned or foreign else np.asarray(column)
     native = array is not None and array.ndim == 1 and array.dtype.kind in "biufMm"
     return array if array is not None and native else list(listed())
 

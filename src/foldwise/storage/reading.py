@@ -57,6 +57,8 @@ class Reader:
 
     def _container(self, tag: str, content: Any) -> object:
         match tag:
+            case "texts":
+                return as_array(content[0])[self._rows(*content[1])].tolist()
             case "objects":
                 return as_array(self.value(content[0])).reshape(content[1])
             case "bfloat16":

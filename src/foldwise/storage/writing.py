@@ -30,7 +30,7 @@ _ATOM_TAGS = {spelling.kind: tag for tag, spelling in ATOMS.items()}
 _COLLECTION_TAGS = {kind: tag for tag, kind in COLLECTIONS.items()}
 _RECORD_TAGS = {kind: tag for tag, kind in RECORDS.items()}
 _NATIVE = "biufcMmUS"
-_LONG = 32  # From this length a list of numbers goes into an array, which is faster than text.
+_LONG = 32  # From this length a list goes into an array, which is faster than JSON.
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,9 @@ class Writer:
 
     def _list(self, cells: list[Any]) -> object:
         kinds = set(map(type, cells))
+        if len(cells) >= _LONG and kinds == {str}:
+            codes, names = _coded(cells)
+            return {"texts": [names, self.pools.add(self.role, codes)]}
         if len(cells) >= _LONG and len(kinds) == 1 and (array := _packed(cells)) is not None:
             tag = "scalars" if isinstance(cells[0], np.generic) else "numbers"
             return {tag: self.pools.add(self.role, array)}
@@ -122,6 +125,13 @@ class Writer:
         ):
             return self.value(native(value))
         raise BadColumn(self.role, _refusal(value))
+
+
+def _coded(cells: Sequence[str]) -> tuple[Array, list[str]]:
+    """The place of each cell among the distinct ones, and those."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
+    codes = np.fromiter(map(places.__getitem__, cells), np.min_scalar_type(len(places)), len(cells))
+    return codes, list(places)
 
 
 def _packed(cells: Sequence[Any]) -> Array | None:
