@@ -87,6 +87,20 @@ def test_rows_are_positions_and_those_of_no_weight_are_left_out():
     assert "weights" in str(found)
 
 
+def test_a_mean_over_outputs_is_a_mean_over_rows_unless_it_is_of_roots():
+    actual, predicted = np.zeros((4, 2)), np.array([[1, 2], [0, 8], [3, 3], [0, 1]])
+    found = worst(fw.output_average(fw.mean_absolute_error), actual, predicted, count=2)
+    assert found == {1: 4, 2: 3}
+    roots = echoing(fw.output_average(fw.root_mean_squared_error), actual, predicted)
+    assert "not a mean over rows" in str(fw.worst_rows(roots, "m").failure())
+
+
+def test_a_skipped_query_is_left_out():
+    metric = fw.mean_reciprocal_rank(if_none_relevant="skip")
+    found = worst(metric, [{"a"}, set(), {"b"}, {"a"}], [["a", "b"]] * 4)
+    assert list(found.items()) == [(2, 0.5), (0, 1), (3, 1)]
+
+
 def test_the_goal_is_needed_only_if_the_metric_has_none():
     bias = echoing(fw.row_metric(lambda a, p: p - a, goal=None), [0, 0, 0], [1, -5, 3])
     assert fw.worst_rows(bias, "m").failure().argument == "goal"

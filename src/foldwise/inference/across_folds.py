@@ -106,7 +106,7 @@ def _with_folds(folds: FoldScores, reach: float, rows: Interval) -> Outcome[Inte
 
 
 def _folds_alone(folds: FoldScores, level: float, why: Problem) -> Outcome[Interval]:
-    note = f"This rests on the spread of the folds alone, and may be too narrow. {why}"
+    note = f"This rests on the folds alone, and may be too narrow ({str(why).rstrip('.')})."
     made = nadeau_bengio(folds, level).alt(lambda _: why)
     return made.map(lambda interval: replace(interval, notes=(*interval.notes, note)))
 

@@ -61,7 +61,7 @@ class WorstRows(Tabular):
     def _tables(self) -> tuple[Table, ...]:
         columns = self.to_dict()
         lines = tuple(tuple(map(_text, line)) for line in zip(*columns.values(), strict=True))
-        title = f"The worst {counted(len(self.rows), 'row')} by {self.metric}"
+        title = f"Worst by {self.metric}, {counted(len(self.rows), 'row')}"
         return (Table(title, tuple(columns), lines, self.notes),)
 
 
@@ -148,5 +148,10 @@ def _notes(predictions: Predictions, found: RowValues) -> tuple[str, ...]:
 
 
 def _text(cell: object) -> str:
-    text = figure(cell) if isinstance(cell, float) else label_text(cell)
+    if isinstance(cell, list):
+        return _shortened(f"[{', '.join(map(_text, cell[:_WIDEST_CELL]))}]")
+    return figure(cell) if isinstance(cell, float) else _shortened(label_text(cell))
+
+
+def _shortened(text: str) -> str:
     return text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 3]}..."
