@@ -11,9 +11,9 @@ COLUMNS = 20
 
 
 def seconds(action):
-    started = time.perf_counter()
+    started = time.process_time()
     action()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def row(rows):

@@ -133,9 +133,9 @@ def _duplicates(
     whole = table.columns if table.entries is None else table.entries
     views = [whole, measured] if table.entries is None and measured != whole else [whole]
     views = [view for view in views if view]
-    if target is not None:
-        views += [[*view, feature_of("y", target.codes)] for view in views]
-    copies = list(filter(None, map(copies_in, views)))
+    truth = [] if target is None else [feature_of("y", target.codes)]
+    found = (copies_in(view) or (truth and copies_in([*view, *truth])) for view in views)
+    copies = [each for each in found if each]
     return copied_rows(copies, folds) if copies else []
 
 

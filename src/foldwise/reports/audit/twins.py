@@ -83,32 +83,46 @@ def _chances_of_a_twin(columns: Sequence[Array]) -> Floats:
     column, and among those that agree so far.
     """
     size = len(columns[0])
-    chances, cells, last = np.ones(size), np.zeros(size, np.intp), np.zeros(size, np.intp)
-    by_variety = sorted(columns, key=lambda column: int(_fellows(column).sum()))
-    for column in (each.astype(np.intp) for each in by_variety):
+    chances, everyone = np.ones(size), _Crowds(np.arange(size), np.zeros(size, np.intp))
+    so_far = last = everyone
+    for column in sorted(columns, key=lambda each: int(np.square(np.bincount(each)).sum())):
         shares = (_fellows(column) + 1) / size
-        rates = [shares.clip(shares.mean()), _agreeing(last, column), _agreeing(cells, column)]
-        chances *= np.where(_fellows(cells) == 0, np.max(rates, axis=0), 1)
-        cells, last = _divided(cells, column), column
+        usual = (column == np.bincount(column).argmax()).astype(np.intp)
+        further = so_far.divided(column)
+        rates = np.maximum(
+            last.kept_in(last.divided(column), usual), so_far.kept_in(further, usual)
+        )
+        factors = np.maximum(shares.clip(shares.mean()), rates[usual])
+        factors[so_far.rows] = 1
+        chances *= factors
+        so_far, last = further, everyone.divided(column)
     return chances
 
 
-def _agreeing(cells: Indices, column: Indices) -> Floats:
-    """How often rows of one cell agree in a column. Its commonest value has a rate of its own."""
-    usual = (column == np.bincount(column).argmax()).astype(np.intp)
-    before = np.bincount(usual, _fellows(cells))
-    after = np.bincount(usual, _fellows(_divided(cells, column)))
-    rates: Floats = (after / before.clip(1))[usual]
-    return rates
+class _Crowds(NamedTuple):
+    """The rows that agree with another, and a cell that those who agree share.
+
+    Rows that stand alone can agree in nothing further, so they cost nothing further.
+    """
+
+    rows: Indices
+    cells: Indices
+
+    def divided(self, column: Array) -> _Crowds:
+        cells = encode(self.cells * (int(column.max()) + 1) + column[self.rows])[0]
+        crowded = _fellows(cells) > 0
+        return _Crowds(self.rows[crowded], cells[crowded])
+
+    def kept_in(self, divided: _Crowds, usual: Indices) -> Floats:
+        """The share of pairs that still agree: without the commonest value, and with it."""
+        before, after = (
+            np.bincount(usual[each.rows], _fellows(each.cells), 2) for each in (self, divided)
+        )
+        shares: Floats = after / before.clip(1)
+        return shares
 
 
-def _divided(cells: Indices, column: Indices) -> Indices:
-    if np.bincount(cells).max() == 1:  # Nothing is left to divide, which saves a sort.
-        return cells
-    return encode(cells * (column.max() + 1) + column)[0]
-
-
-def _fellows(codes: Indices) -> Indices:
+def _fellows(codes: Array) -> Indices:
     """For each row, how many others have its code."""
     return np.bincount(codes)[codes] - 1
 
