@@ -2,10 +2,13 @@
 
 import base64
 from collections import defaultdict
+from contextlib import nullcontext
 from html.parser import HTMLParser
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import numpy as np
+from matplotlib.figure import Figure
 from returns.result import Success
 
 import foldwise as fw
@@ -76,5 +79,8 @@ class Page(HTMLParser):
         return [each.text for svg in self.pictures[section] for each in svg.findall(".//{*}text")]
 
 
-def page(evaluations, **keywords):
-    return Page(fw.html_report(evaluations, **keywords).unwrap())
+def page(evaluations, *, drawn=False, **keywords):
+    """Saving the pictures takes most of the time, so they are blank unless they are to be read."""
+    blank = patch.object(Figure, "savefig", lambda _, file, **__: file.write(b"<svg/>"))
+    with nullcontext() if drawn else blank:
+        return Page(fw.html_report(evaluations, **keywords).unwrap())

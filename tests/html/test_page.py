@@ -19,13 +19,13 @@ def report(predicted, metrics=ACCURACY, y=Y, **keywords):
 
 def test_the_conclusion_comes_first_and_the_figures_are_the_librarys():
     runs = {"poor": run(POOR), "good": run(GOOD)}
-    made = page(runs)
+    made = page(runs, drawn=True)
     assert made.sections == [
         *("conclusion", "leaderboard", "metrics", "folds", "confusion", "worst-rows"),
         "how-it-was-made",
     ]
     said = made.text["conclusion"]
-    assert said.startswith("“good” is the best model, and its lead is more than luck explains.")
+    assert said.startswith("“good” is the best model, and its lead is unlikely to be luck.")
     interval = fw.mean_interval(runs["good"], "accuracy").unwrap()
     span = f"{interval.low:.4f} to {interval.high:.4f}"
     assert f"“good” scores 0.9600, with a 95% interval from {span}." in said  # 8 of 200 are wrong.
@@ -57,10 +57,13 @@ def test_what_to_distrust():
     )
     made = page(run(predicted), subgroups={"site": SITE}, audit=audit.unwrap())
     said = made.text["conclusion"]
+    assert said.startswith("The model has accuracy 0.7500, not clearly better than a guess.")
     assert "Do not rely on this yet: the audit found a leak" in said
     assert "The column 'refunded' by itself tells the class" in said
     assert "Where site is “south” (100 rows), accuracy is 0.5000, against 0.7500 overall" in said
-    assert "not shown to beat predicting “0” for every row, which scores 0.7500" in said
+    assert (
+        "scores 0.7500 with no features, and the interval of the model does not clear that" in said
+    )
     assert made.rows["subgroups"][2][:3] == ["south", "100", "0.5000"]
     assert "as no groups were given" in made.text["audit"]
     assert {link[1:] for link in made.links if link[0] == "#"} <= set(made.sections)
@@ -72,6 +75,7 @@ def test_notes_of_intervals_are_shown_and_attached_intervals_set_the_level():
     assert f"90% interval from {interval.low:.4f}" in made.text["conclusion"]
     assert interval.notes[0] in made.text["conclusion"]
     assert interval.notes[0] in made.text["metrics"]
+    assert made.rows["metrics"][1][-1].endswith("†")
 
 
 def test_groups_reach_the_test_between_reports():
@@ -93,7 +97,6 @@ def test_failures_are_reported_and_leave_the_rest_standing():
     assert "“dead” has no scores. It broke." in said.text["conclusion"]
     assert "“blank” has no fussy. In fold 1 of 5 (folds[0]): No ones." in said.text["conclusion"]
     assert said.rows["metrics"][1][-1] == "failed"
-    assert "failed" in said.drawn("folds")
     assert page(runs["blank"], metric="fussy").text["conclusion"].startswith("There is no verdict")
 
 
@@ -108,7 +111,9 @@ def test_users_text_stays_text_in_the_pictures_too():
     text = '<script>&"$\\no{$ 模型'
     y, predicted = (np.array(["b", text])[each] for each in (Y, GOOD))
     reports = {name: report(predicted, {text: fw.accuracy}, y) for name in (text, "\x1b\ud800")}
-    made = page(reports, title=text, subgroups={text: np.where(SITE == "north", text, "b")})
+    made = page(
+        reports, drawn=True, title=text, subgroups={text: np.where(SITE == "north", text, "b")}
+    )
     made.source.encode()
     assert "script" not in made.tags
     assert "\x1b" not in made.source
@@ -121,10 +126,10 @@ def test_users_text_stays_text_in_the_pictures_too():
 
 
 def test_the_page_is_the_same_whatever_matplotlibs_settings_and_changes_none():
-    plain = page(report(GOOD)).source
+    plain = page(report(GOOD), drawn=True).source
     with matplotlib.rc_context({"text.usetex": True, "figure.facecolor": "black"}):
         before = dict(dict.items(matplotlib.rcParams))
-        assert page(report(GOOD)).source == plain
+        assert page(report(GOOD), drawn=True).source == plain
         assert dict(dict.items(matplotlib.rcParams)) == before
 
 

@@ -37,23 +37,31 @@ def conclusion_of(review: Review) -> Conclusion:
         *_scale(review, baseline),
         *(each for kind in kinds for each in _few(list(kind(review)))),
     ]
-    sentences = [*_score(review, baseline), *_others(review)]
+    scale = [
+        f"For scale, predicting {it.guess} scores {figure(it.score)}." for it in [baseline] if it
+    ]
+    sentences = [*_score(review), *_others(review), *scale]
     ordered = sorted(doubts, key=lambda doubt: not doubt.alarming)
-    return Conclusion(_capital(_headline(review)), _warning(review), sentences, ordered)
+    return Conclusion(_capital(_headline(review, baseline)), _warning(review), sentences, ordered)
 
 
-def _headline(review: Review) -> str:
+def _headline(review: Review, baseline: Baseline | None) -> str:
     first, metric, value = review.first.called, review.metric, review.estimate.value
     if not is_success(value):
         return f"there is no verdict, as {metric} could not be computed."
     if review.board is None:
         if len(review.models) > 1 and review.goal is None:
             return f"the models are not ranked, as {metric} does not say which way is better."
-        return f"{first} has {metric} {figure(value.unwrap())}."
+        clearly = {
+            True: ", clearly better than a guess",
+            False: ", not clearly better than a guess",
+        }
+        scale = "" if baseline is None or baseline.beaten is None else clearly[baseline.beaten]
+        return f"{first} has {metric} {figure(value.unwrap())}{scale}."
     close = [quoted(it.name) for it in review.board.standings[1:] if verdict_of(it) != "worse"]
     if close:
         return f"{first} scores best, but it is not shown to be better than {joined(close, 2)}."
-    return f"{first} is the best model, and its lead is more than luck explains."
+    return f"{first} is the best model, and its lead is unlikely to be luck."
 
 
 def _warning(review: Review) -> str:
@@ -63,7 +71,7 @@ def _warning(review: Review) -> str:
     return ""
 
 
-def _score(review: Review, baseline: Baseline | None) -> Iterator[str]:
+def _score(review: Review) -> Iterator[str]:
     value, made = review.estimate.value.value_or(None), review.estimate.interval.value_or(None)
     if value is None:
         return
@@ -71,8 +79,6 @@ def _score(review: Review, baseline: Baseline | None) -> Iterator[str]:
     scores = f"{review.first.called} scores {figure(value)}"
     reach = f", with a {heading(made)} from {span(made)}" if made else ""
     yield (f"By {review.metric}{way[review.goal]}, {scores}{reach}.")
-    if baseline:
-        yield f"For scale, predicting {baseline.guess} scores {figure(baseline.score)}."
 
 
 def _others(review: Review) -> Iterator[str]:
@@ -98,10 +104,10 @@ def _verdicts(board: Leaderboard) -> Iterator[str]:
 def _scale(review: Review, baseline: Baseline | None) -> Iterator[Remark]:
     if baseline and baseline.beaten is False:
         sentence = (
-            f"{_capital(review.first.called)} is not shown to beat predicting {baseline.guess}, "
-            f"which scores {figure(baseline.score)} and needs no features."
+            f"Predicting {baseline.guess} scores {figure(baseline.score)} with no features, and "
+            f"the interval of {review.first.called} does not clear that."
         )
-        yield Remark("No better than a guess", sentence)
+        yield Remark("Close to a guess", sentence)
     least, most = review.first.traits(review.metric).bounds
     if review.goal and review.estimate.value.value_or(None) == (
         most if review.goal == "maximise" else least
@@ -153,7 +159,7 @@ def _subgroups(review: Review) -> Iterator[Remark]:
             sentence = (
                 f"Where {', '.join(report.by)} is {quoted(each.name)} "
                 f"({counted(each.rows, 'row')}), {report.metric} is "
-                f"{figure(each.value.unwrap())}{overall}. Luck does not explain that."
+                f"{figure(each.value.unwrap())}{overall}. That is unlikely to be luck."
             )
             yield Remark("A weak subgroup", sentence, "subgroups")
 

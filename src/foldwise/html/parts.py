@@ -13,11 +13,12 @@ A = TypeVar("A")
 
 @dataclass(frozen=True)
 class Cell:
-    """`detail`, such as an interval, stands under the text."""
+    """`detail`, such as an interval, stands under the text. A `doubtful` one has a note."""
 
     text: str
     detail: str = ""
     alarming: bool = False
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,11 @@ class Grid:
 
 @dataclass(frozen=True)
 class Picture:
-    """`source` is a data URL, and `description` is for a reader who cannot see it."""
+    """`source` is a data URL, `description` stands in for it, and `width` is in CSS pixels."""
 
     source: str
     description: str
+    width: int
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from matplotlib import style
 from matplotlib.axes import Axes
 
 from foldwise.html.parts import Picture
-from foldwise.plots.canvas import axes_for, resize
+from foldwise.plots.canvas import axes_for, inches, resize
 
 # Small enough that the text can still be read when a phone shrinks it.
 _WIDTH, _HEIGHT = 4.7, 3.7
+_PIXELS_PER_INCH = 96
 _MOST_VECTOR_POINTS = 2_000
 
 # The browser draws the text, so any script shows. The salt makes the same picture each time.
@@ -35,7 +36,7 @@ def picture(description: str, draw: Callable[[Axes], object]) -> Picture:
         _bound_size(ax)
         ax.figure.canvas.figure.savefig(saved, format="svg", dpi=130, metadata={"Date": None})
     source = f"data:image/svg+xml;base64,{base64.b64encode(saved.getvalue()).decode()}"
-    return Picture(source, description)
+    return Picture(source, description, round(inches(ax)[0] * _PIXELS_PER_INCH))
 
 
 def _bound_size(ax: Axes) -> None:

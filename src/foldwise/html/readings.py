@@ -57,7 +57,7 @@ class Amounts:
 
 
 Reading = Classes | Amounts | None
-"""`None` is anything else: rankings, sets of labels, intervals, draws, or users' own records."""
+"""`None` is anything else: rankings, sets of labels, clusters, intervals, draws, or records."""
 
 
 def usable(model: Model, positive: object) -> Outcome[None]:
@@ -88,6 +88,8 @@ def reading_of(model: Model, positive: object) -> Reading:
     labels = _labels(columns)
     scores = _scores(columns, labelled=labels is not None, named=positive is not None)
     if scores is None and positive is None:
+        if all(pair and not pair.alike for pair in pairs):
+            return None  # Clusters, whose names say nothing of the classes.
         amounts = _amounts(first, weights)
         if amounts and _are_amounts(truth, labels, amounts, list(map(model.traits, names))):
             return amounts
@@ -127,10 +129,16 @@ def _are_amounts(
 ) -> bool:
     """Errors in amounts have no bound, whereas rates of classes and of rankings have."""
     bounded = [all(map(math.isfinite, each.bounds)) for each in traits]
-    if amounts.actual.values.shape[1] > 1:
-        return not all(bounded)
+    if (values := amounts.actual.values).shape[1] > 1:
+        errors = any(map(_is_an_error, traits))  # A ranking's gain is unbounded the other way.
+        return errors and not np.isin(values, (0, 1)).all()
     classes = math.inf if truth is None else len(truth.observed()[1])
     if truth is None or labels is None:
         return classes > 2 or not any(bounded)
     declared = any(each.goal for each in traits)
     return classes > 2 and not any(bounded) and (declared or classes > _FEW_CLASSES)
+
+
+def _is_an_error(traits: Traits) -> bool:
+    least, most = traits.bounds
+    return math.isinf(least if traits.goal == "maximise" else most)

@@ -50,7 +50,7 @@ def html_report(
     and without the extra `html`.
 
     >>> report = fw.metric_report({"MAE": fw.mean_absolute_error}, [1, 2, 3], [2, 2, 7]).unwrap()
-    >>> "The model has MAE 1.6667." in fw.html_report(report, title="Prices").unwrap()
+    >>> "The model has MAE 1.6667" in fw.html_report(report, title="Prices").unwrap()
     True
     """
     return Result.do(

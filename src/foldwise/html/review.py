@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
 
@@ -152,9 +152,10 @@ def _subgroups(
         return collect(checked).map(lambda _: Success(made))
     if isinstance(absent := model.metrics[metric], Absent):
         return Success(Failure(absent.problem))
-    asked = subgroup_report(
-        model.source, metric, given, goal=goal, level=model.level, groups=model.groups
-    )
-    return asked.map(lambda report: Success((report,))).alt(
-        lambda problem: PartFailed("the argument", "subgroups", problem)
+    whose = () if model.name is None else (f"These are the scores of {model.called}.",)
+    return Result.do(
+        Success((replace(report, notes=(*whose, *report.notes)),))
+        for report in subgroup_report(
+            model.source, metric, given, goal=goal, level=model.level, groups=model.groups
+        ).alt(lambda problem: PartFailed("the argument", "subgroups", problem))
     )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from returns.result import Result, Success
 
+from foldwise.inference.comparison import p_text
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.forest import MOST_ROWS, Row, draw_rows
 from foldwise.plots.inputs import drawable, opened
@@ -29,7 +30,7 @@ def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
     >>> report = fw.metric_report({"accuracy": fw.accuracy}, [1] * 100, predicted).unwrap()
     >>> ax = plots.subgroups(fw.subgroup_report(report, "accuracy", site).unwrap())
     >>> [text.get_text() for text in ax.texts[:2]]
-    ['1.0000, 60 rows', '0.4000, 40 rows, worse']
+    ['1.0000, 60 rows', '0.4000, 40 rows, worse (p < 0.0001)']
     """
     ax = axes_for(ax)
     read = Result.do(
@@ -62,6 +63,10 @@ def draw_subgroups(ax: Axes, report: SubgroupReport, shown: Sequence[Subgroup]) 
 def _row(subgroup: Subgroup) -> Row:
     value, mark = subgroup.value, "*" * subgroup.zero_over_zero
     said = value.map(lambda number: figure(number) + mark).value_or("failed")
-    remark = ", ".join([said, counted(subgroup.rows, "row"), *["worse"] * subgroup.flagged])
+    remark = ", ".join([said, counted(subgroup.rows, "row"), *_flag(subgroup)])
     interval = subgroup.interval.value_or(None)
     return Row(subgroup.name, value.value_or(None), interval, remark, subgroup.flagged)
+
+
+def _flag(subgroup: Subgroup) -> list[str]:
+    return [f"worse (p {p_text(subgroup.p_value or 0)})"] if subgroup.flagged else []

@@ -77,5 +77,7 @@ def _draw_row(ax: Axes, place: int, row: Row, size: float) -> None:
         ha="center",
         va="bottom",
         size=size,
+        bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.3},
+        zorder=1.9,  # Over the grid and any line of reference, but under the data.
         **AS_TYPED,
     )

@@ -12,7 +12,7 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.html.models import Source
 from foldwise.html.parts import Cell, Grid, Picture, Remark, Section, first_of, grid_of
 from foldwise.html.pictures import picture
-from foldwise.html.readings import Amounts, Classes, Reading
+from foldwise.html.readings import Amounts, Reading
 from foldwise.html.review import Review
 from foldwise.html.sections.scores import scored
 from foldwise.inference.comparison import p_text
@@ -35,7 +35,7 @@ def subgroups(review: Review) -> Section:
         return Section("Subgroups", left_out=[f"There are no subgroups. {problem}"])
     reports, cut = first_of(review.subgroups.unwrap(), _MOST_REPORTS, "tables of subgroups")
     guide = (
-        "A subgroup is marked worse only if luck does not explain its gap to the other rows, "
+        "A subgroup is marked worse only if its gap to the other rows is unlikely to be luck, "
         "allowing for how many subgroups its table has. A wide interval means too few rows to tell."
     )
     return Section("Subgroups", guide, [part for each in reports for part in _parts(each)], cut)
@@ -123,12 +123,10 @@ def _with_usual_loss(review: Review) -> Iterator[tuple[Source, str]]:
 
 
 def _usual_loss(reading: Reading) -> dict[str, Judge]:
-    match reading:
-        case Classes(scores=Probabilities()):
-            return {"log loss": multiclass_log_loss}
-        case Classes():
-            return {"accuracy": accuracy}
-        case Amounts():
-            return {"absolute error": mean_absolute_error}
-        case None:
-            return {}
+    if isinstance(reading, Amounts):
+        return {"absolute error": mean_absolute_error}
+    if reading is None or reading.labels is None:
+        return {}
+    if isinstance(reading.scores, Probabilities):
+        return {"log loss": multiclass_log_loss}
+    return {"accuracy": accuracy}

@@ -9,6 +9,7 @@ from importlib.metadata import version
 import numpy as np
 
 from foldwise.evaluation.evaluation import Evaluation
+from foldwise.html.models import quoted
 from foldwise.html.parts import Remark, Section, joined
 from foldwise.html.review import Review
 from foldwise.html.sections.scores import interval_heading
@@ -77,8 +78,10 @@ def _methods(review: Review) -> Iterator[tuple[str, str]]:
     for name, estimate in review.first._estimates.items():
         if made := estimate.interval.value_or(None):
             metrics_by.setdefault(made.method, []).append(name)
-    methods = "; ".join(f"{method} for {joined(names, 8)}" for method, names in metrics_by.items())
-    yield "Intervals", methods and f"Each is a {interval_heading(review)}: {methods}."
+    methods = "; ".join(
+        f"{quoted(method)} for {joined(names, 8)}" for method, names in metrics_by.items()
+    )
+    yield "Intervals", methods and f"Each is a {interval_heading(review)}, by the method {methods}."
     standings = review.board.standings if review.board else ()
     tests = [test.value_or(None) for each in standings if (test := each.against_best)]
     named = list(dict.fromkeys(test.method for test in tests if test))

@@ -30,7 +30,8 @@ from foldwise.support.tables import label_text
 
 C = TypeVar("C")
 
-_MOST_CURVES, _MOST_OUTPUTS, _MOST_DRAWN_CLASSES = 7, 4, 30
+_ROWS_A_BIN = 20
+_MOST_CURVES, _MOST_OUTPUTS, _MOST_DRAWN_CLASSES = 5, 4, 30
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,10 @@ def curves(review: Review) -> Section:
     ]
     guide = f"{subject} The further a curve lies above chance, the better the scores sort the rows."
     if calibrated:
-        pictures.append(_drawn("Calibration", plots.calibration, calibration_curve, calibrated))
+        # Bins of equal width would leave some points to a row or two, and so to luck.
+        bins = int(np.clip(len(reading.truth) // _ROWS_A_BIN, 2, 10))
+        binned = partial(calibration_curve, bins=bins, spacing="quantile")
+        pictures.append(_drawn("Calibration", plots.calibration, binned, calibrated))
         guide += " Probabilities can be taken at their word if calibration follows the diagonal."
     if len(calibrated) < len(series):
         cut.append("Calibration is drawn only for scores that are probabilities.")
@@ -110,8 +114,8 @@ def residuals(review: Review) -> Section:
     reading = review.reading
     if reading is None:
         lacking = (
-            "There are no curves, confusion table or residuals, as a prediction here is neither "
-            "one class nor a number for each true number."
+            "There are no curves, confusion table or residuals, as those are for predicted classes "
+            "or amounts."
         )
         return Section("Residuals", left_out=[lacking])
     if not isinstance(reading, Amounts):

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from returns.result import Success
+
 from foldwise import plots
 from foldwise.estimates import ZERO_OVER_ZERO, Interval, caveats, span
 from foldwise.evaluation.evaluation import Evaluation
@@ -20,7 +22,7 @@ from foldwise.reports.report import Report
 from foldwise.results import Outcome, problem_in
 from foldwise.support.tables import amount, figure, label_text
 
-MOST_MODELS = 6
+MOST_MODELS = 5
 _MOST_STANDINGS, _MOST_METRICS, _MOST_CLASSES = 20, 40, 20
 
 
@@ -54,9 +56,9 @@ def metrics(review: Review) -> Section:
     grid = _estimates(
         review, "metric", headings, [Cell(name, _way(models, name)) for name in names], table
     )
-    what = "the mean over the folds" if isinstance(review.first.source, Evaluation) else "a score"
+    what = "mean over the folds" if isinstance(review.first.source, Evaluation) else "score"
     guide = (
-        f"Each figure is {what}. Under it is the range that the true value lies in, with "
+        f"Under each {what} is the range that the true value lies in, with "
         f"{review.first.level * 100:.10g}% confidence."
     )
     return Section("Metrics", guide, [grid], [*fewer_models, *fewer_names])
@@ -102,15 +104,15 @@ def scored(value: Outcome[float], interval: Outcome[Interval], marked: bool = Fa
     """A value over its interval."""
     if problem_in(value):
         return Cell("failed", alarming=True)
-    return Cell(figure(value.unwrap()) + "*" * marked, interval.map(span).value_or("no interval"))
+    text, made = figure(value.unwrap()) + "*" * marked, interval.value_or(None)
+    return Cell(text, span(made), doubtful=bool(made.notes)) if made else Cell(text, "no interval")
 
 
 def _standing(standing: Standing) -> list[Cell]:
     test = standing.against_best and standing.against_best.value_or(None)
-    gap = Cell(figure(test.difference.estimate), span(test.difference)) if test else Cell("")
+    gap = scored(Success(test.difference.estimate), Success(test.difference)) if test else Cell("")
     verdict = Cell(verdict_of(standing), f"p {p_text(test.p_value)}" if test else "")
-    own = Cell(figure(standing.mean), standing.interval.map(span).value_or("no interval"))
-    return [Cell(standing.name), own, gap, verdict]
+    return [Cell(standing.name), scored(Success(standing.mean), standing.interval), gap, verdict]
 
 
 def _way(models: Sequence[Model], metric: str) -> str:

@@ -1,0 +1,119 @@
+"""The page for each kind of prediction, for loaded evaluations, and at full size."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import foldwise as fw
+from tests.html.pages import FOLDS, GOOD, ROWS, Y, page, run
+
+RANDOM = np.random.default_rng(0)
+CHANCES = np.clip(0.2 + 0.4 * Y + RANDOM.normal(0, 0.2, ROWS), 0.01, 0.99)
+PROBABILITIES = fw.probabilities(np.c_[1 - CHANCES, CHANCES], classes=[0, 1]).unwrap()
+AUC = {"AUC": fw.score_metric(fw.roc_auc, positive=0)}
+PLAIN_AUC = {"AUC": fw.plain_score_metric(fw.roc_auc, positive=1)}
+MAE = {"MAE": fw.mean_absolute_error}
+AMOUNTS, NOISE = RANDOM.normal(size=(2, ROWS, 5))
+COUNTS = np.arange(ROWS) % 7
+SETS = [{"a", "b"} if each else {"a"} for each in Y]
+LISTS = [["a", "b"] if each else ["c", "a"] for each in GOOD]
+BAND = NOISE[:, :1] + [-1, 1]
+
+KINDS = {
+    "probabilities": (PROBABILITIES, AUC, Y, "curves confusion worst-rows"),
+    "plain scores": (CHANCES, PLAIN_AUC, Y, "curves"),
+    "whole scores": (COUNTS, PLAIN_AUC, Y, "curves"),
+    "amounts": (NOISE[:, 0], MAE, AMOUNTS[:, 0], "residuals worst-rows"),
+    "counts": (COUNTS[::-1], MAE, COUNTS, "residuals worst-rows"),
+    "codes": (COUNTS[::-1], {"accuracy": fw.accuracy}, COUNTS, "confusion worst-rows"),
+    "outputs": (NOISE, {"MAE": fw.output_average(MAE["MAE"])}, AMOUNTS, "residuals worst-rows"),
+    "sets": (SETS[::-1], {"Hamming": fw.hamming_loss}, SETS, "worst-rows"),
+    "lists": (LISTS, {"nDCG": fw.ndcg()}, SETS, "worst-rows"),
+    "graded": (NOISE, {"DCG": fw.ndcg(normalise=False)}, np.abs(AMOUNTS).round() + 1, "worst-rows"),
+    "tags": (NOISE, {"depth": fw.coverage_error()}, np.eye(5, dtype=int)[COUNTS % 5], "worst-rows"),
+    "bands": (BAND, {"score": fw.interval_score(level=0.8)}, AMOUNTS[:, 0], "worst-rows"),
+    "draws": (NOISE, {"CRPS": fw.crps()}, AMOUNTS[:, 0], "worst-rows"),
+    "clusters": (COUNTS, {"ARI": fw.adjusted_rand_index}, Y, ""),
+}
+
+
+def shown(made):
+    return " ".join(made.sections[2:-1]).removeprefix("folds").strip()
+
+
+def loaded(evaluation, tmp_path):
+    fw.save_evaluation(evaluation, tmp_path / "run").unwrap()
+    return fw.load_evaluation(tmp_path / "run").unwrap()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_has_the_sections_that_apply(kind):
+    predicted, metrics, y, sections = KINDS[kind]
+    evaluation = run(predicted, metrics, y, FOLDS[:1])
+    made = page(evaluation)
+    assert shown(made) == sections
+    assert f"{evaluation.mean(*metrics).unwrap():.4f}" in made.text["conclusion"]
+
+
+def test_curves_are_for_the_positive_class_of_the_metrics_or_the_caller():
+    area = fw.roc_auc(Y, CHANCES, positive=1).unwrap()
+    made = page({"soft": run(PROBABILITIES, AUC)}, drawn=True)
+    assert "The positive class is “0”." in made.text["curves"]
+    assert {f"soft (AUC {area:.3f})", "chance (0.75)", "Calibration"} < set(made.drawn("curves"))
+    report = fw.binary_report(Y, GOOD, positive=1, scores=10 * CHANCES).unwrap()
+    raw = page(report, drawn=True)
+    assert {f"model (AUC {area:.3f})", "chance (0.25)"} < set(raw.drawn("curves"))
+    assert "Calibration" not in raw.drawn("curves")
+    assert "144" in raw.drawn("confusion")
+
+
+def test_the_baseline_of_logits_is_the_entropy_of_the_classes():
+    logits = fw.from_logits(CHANCES, classes=[0, 1]).unwrap()
+    report = fw.metric_report({"loss": fw.multiclass_log_loss}, Y, logits).unwrap()
+    entropy = -0.25 * np.log(0.25) - 0.75 * np.log(0.75)
+    assert f"the same for every row scores {entropy:.4f}" in page(report).text["conclusion"]
+
+
+def test_outputs_are_named_and_those_left_out_are_counted():
+    truth = pd.DataFrame(AMOUNTS, columns=list("abcde"))
+    made = page(fw.metric_report(KINDS["outputs"][1], truth, NOISE).unwrap(), drawn=True)
+    assert "Residuals of d" in made.drawn("residuals")
+    assert "This shows the first 4 of 5 outputs." in made.text["residuals"]
+
+
+def test_a_forecast_by_horizon_carries_the_note_on_time():
+    folds = fw.rolling_origin(range(ROWS), horizon=3, step=2, initial=170).unwrap()
+    metrics = {"MASE": fw.mean_absolute_scaled_error(season=1)}
+    made = page(run(NOISE[:, 0], metrics, AMOUNTS[:, 0], folds), subgroups="horizon")
+    assert "These folds follow time" in made.text["conclusion"]
+    assert [row[0] for row in made.rows["subgroups"]] == ["horizon", "1", "2", "3"]
+    assert "A row was tested up to 2 times" in made.text["how-it-was-made"]
+
+
+def test_loaded_evaluations_need_no_metric(tmp_path):
+    kept = fw.with_intervals(run(PROBABILITIES, AUC)).unwrap()
+    made = page({"old": loaded(kept, tmp_path), "new": kept}, subgroups=COUNTS)
+    assert made.rows["metrics"][1][2:4] == made.rows["metrics"][1][4:]
+    assert "It scores exactly as “new”." in made.text["conclusion"]
+    assert "The positive class is “1”, the rarer one." in made.text["curves"]
+    assert "by log loss" in made.text["worst-rows"]
+    assert "There are no subgroups. The metric 'AUC' is needed" in made.text["how-it-was-made"]
+
+
+def test_loaded_plain_scores_wait_to_be_told_the_positive_class(tmp_path):
+    old = loaded(run(CHANCES, PLAIN_AUC, folds=FOLDS[:1]), tmp_path)
+    assert "pass positive=" in page(old).text["how-it-was-made"]
+    assert shown(page(old, positive=1)) == "curves"
+
+
+def test_a_thousand_classes_make_a_small_page_that_says_what_it_left_out():
+    y = np.arange(3000) % 1000
+    made = page(fw.multiclass_report(y, np.where(y % 9, y, 0)).unwrap())
+    assert len(made.source.encode()) < 50_000
+    assert "This shows the first 20 of 1,000 classes." in made.text["by-class"]
+    assert "The whole table of 1,000 classes is too large to show." in made.text["confusion"]
+
+
+def test_the_picture_of_many_rows_is_small():
+    actual, predicted = RANDOM.uniform(size=(2, 100_000))
+    assert len(page(fw.metric_report(MAE, actual, predicted).unwrap(), drawn=True).source) < 400_000
