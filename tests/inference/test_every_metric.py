@@ -36,7 +36,8 @@ def test_the_interval_holds_the_metrics_value_within_its_bounds(row):
 def test_equal_weights_and_groups_of_one_change_no_closed_form(row):
     columns = generate(row.kind, 1, SIZE).columns()
     plain = fw.confidence_interval(row.metric, *columns).unwrap()
-    other = fw.confidence_interval(row.metric, *columns, weights=[3] * SIZE, groups=range(SIZE))
+    equal = [1 if row.counts_rows else 3] * SIZE
+    other = fw.confidence_interval(row.metric, *columns, weights=equal, groups=range(SIZE))
     slack = (0.5 if plain.resamples else 0.001) * (plain.high - plain.low)
     assert ends(other.unwrap()) == pytest.approx(ends(plain), abs=slack)
 

@@ -13,6 +13,7 @@ from returns.result import Failure, Success
 from foldwise.inference.method import Method
 from foldwise.inference.of_cells import of_cells
 from foldwise.inference.of_classes import of_classes
+from foldwise.inference.of_clusters import of_clusters
 from foldwise.inference.of_gaps import of_gaps
 from foldwise.inference.of_influence import of_influence
 from foldwise.inference.of_means import are_binary, of_mean, of_median, of_ratio, of_share, through
@@ -28,6 +29,7 @@ from foldwise.metrics.core.shapes import (
     MeanOfParts,
     OfCells,
     OfClasses,
+    OfClusters,
     OfGaps,
     OfRanks,
     Opaque,
@@ -79,6 +81,8 @@ def _closed_form(subject: Subject, seed: int) -> Method | None:  # noqa: C901  #
             return of_gaps(estimate, *misses(rows), rows.weights)
         case Fitted(influence):
             return of_influence(estimate, influence(rows), count_of(rows.weights, len(rows)))
+        case OfClusters() as shape:
+            return of_clusters(subject, shape)
         case MeanOfParts(parts):
             return of_parts(subject, ((part, _part(part, seed)) for part in parts(rows)))
         case Extreme() | Opaque():

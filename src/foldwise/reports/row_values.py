@@ -18,6 +18,7 @@ from foldwise.metrics.core.shapes import (
     MeanOfParts,
     OfCells,
     OfClasses,
+    OfClusters,
     OfGaps,
     OfRanks,
     Opaque,
@@ -63,7 +64,16 @@ def row_values(subject: Subject) -> RowValues | None:
             return _of_cells(subject, cells(rows))
         case MeanOfParts(metrics):
             return _of_parts(subject, metrics(rows))
-        case RowMedian() | OfClasses() | OfRanks() | OfGaps() | Fitted() | Extreme() | Opaque():
+        case (
+            RowMedian()
+            | OfClasses()
+            | OfRanks()
+            | OfGaps()
+            | Fitted()
+            | OfClusters()
+            | Extreme()
+            | Opaque()
+        ):
             return None
         case unknown:
             assert_never(unknown)

@@ -93,3 +93,14 @@ def test_clusters_that_different_models_named_are_not_pooled():
     assert run.mean("ARI") == Success(1.0)
     for result in (run.pooled("ARI"), fw.subgroup_report(run, "ARI", y)):
         refusal(result, fw.Undefined, "in its own way")
+
+
+@pytest.mark.parametrize("metric", ALL, ids=repr)
+def test_a_rows_influence_is_what_leaving_it_out_changes(metric):
+    random = np.random.default_rng(0)
+    actual = random.choice(3, 3000, p=[0.6, 0.3, 0.1])
+    predicted = np.where(random.random(3000) < 0.6, actual, random.integers(4, size=3000))
+    whole, rows = metric(actual, predicted).unwrap(), metric.summarise.read(actual, predicted, None)
+    falls = [whole - metric(*np.delete([actual, predicted], i, axis=1)).unwrap() for i in range(20)]
+    influence = metric.shape.influence(rows.unwrap(), whole)
+    assert influence[:20].tolist() == pytest.approx(falls, rel=0.03, abs=5e-6)

@@ -13,6 +13,7 @@ from returns.result import Success
 from scipy import sparse
 
 import foldwise as fw
+from foldwise.metrics.ranking import shortlist
 from tests.metrics.helpers import close, refusal
 
 METRICS = {
@@ -108,6 +109,15 @@ def test_queries_of_any_lengths_score_as_they_do_alone(metric):
     predicted = [dict(enumerate(random.integers(-3, 3, size))) for size in sizes]
     alone = [metric([a], [p]).unwrap() for a, p in zip(actual, predicted, strict=True)]
     assert metric(actual, predicted) == Success(close(np.mean(alone)))
+
+
+@every_metric
+def test_a_shortlist_changes_nothing(metric, monkeypatch):
+    random = np.random.default_rng(2)
+    columns = random.integers(0, 3, (5, 1200)), random.integers(0, 500, (5, 1200))
+    quick = metric(*columns).unwrap()
+    monkeypatch.setattr(shortlist, "_WORTH_IT", math.inf)
+    assert metric(*columns) == Success(close(quick))
 
 
 @pytest.mark.parametrize(

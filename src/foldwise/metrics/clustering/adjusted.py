@@ -7,7 +7,9 @@ from returns.result import Failure, Result
 
 from foldwise.metrics.clustering.chance import expected_information
 from foldwise.metrics.clustering.contingency import COUNTED, Contingency, of_contingency
+from foldwise.metrics.clustering.influence import entropy_shape, on_pairs
 from foldwise.metrics.clustering.information import of_classes, of_clusters
+from foldwise.metrics.core.shapes import OfClusters
 from foldwise.metrics.core.traits import AT_MOST_ONE
 from foldwise.problems import BadColumn, Undefined
 from foldwise.results import Outcome, ensure
@@ -16,7 +18,7 @@ from foldwise.support.arrays import EXACT_INTEGERS, Numbers
 _TOO_HEAVY = BadColumn("weights", "add up to more rows than can be counted; use smaller ones")
 
 
-@of_contingency(COUNTED, (-0.5, 1.0))
+@of_contingency(COUNTED, (-0.5, 1.0), OfClusters(on_pairs))
 def adjusted_rand_index(table: Contingency) -> Outcome[float]:
     """How often the columns agree on whether two rows belong together: 0 by chance, 1 if always.
 
@@ -38,7 +40,7 @@ def adjusted_rand_index(table: Contingency) -> Outcome[float]:
     return _rows_to_shuffle("The adjusted Rand index", table).map(index)
 
 
-@of_contingency(COUNTED, AT_MOST_ONE)
+@of_contingency(COUNTED, AT_MOST_ONE, entropy_shape(classes=True, clusters=True, adjusted=True))
 def adjusted_mutual_information(table: Contingency) -> Outcome[float]:
     """(Mutual information - its expectation) / (the mean of the two entropies - that expectation).
 

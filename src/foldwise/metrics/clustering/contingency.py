@@ -16,6 +16,7 @@ from foldwise.metrics.core.names import name_of, named_after
 from foldwise.metrics.core.protocols import LabelMetric
 from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import Bounds, Traits
 from foldwise.metrics.labels.pairs import pairs_of
@@ -68,10 +69,12 @@ COUNTED = Summariser(_ANY_KINDS.requiring(_whole_weights), count_cells)
 
 
 def of_contingency(
-    summariser: Summariser[object, Column[object], LabelRows, Contingency], bounds: Bounds
+    summariser: Summariser[object, Column[object], LabelRows, Contingency],
+    bounds: Bounds,
+    shape: Shape[LabelRows],
 ) -> Callable[[Callable[[Contingency], Value]], LabelMetric]:
     """As `define_metric`. One model's cluster 0 is not another's, so these metrics do not pool."""
     traits = Traits("maximise", bounds, pools=False)
     return lambda formula: named_after(
-        formula, definition(name_of(formula), summariser, formula, traits)
+        formula, definition(name_of(formula), summariser, formula, traits, shape)
     )

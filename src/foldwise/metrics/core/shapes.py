@@ -132,12 +132,25 @@ class Fitted(Generic[R]):
     influence: Callable[[R], Floats]
 
 
+@dataclass(frozen=True)
+class OfClusters(Generic[R]):
+    """The agreement of two groupings, which is 1 at best.
+
+    `influence` is how far each row pulls it, given its value. `luck` is what unrelated groupings
+    would score, given how many rows there are; it is in the value unless that is `adjusted`.
+    """
+
+    influence: Callable[[R, float], Floats]
+    luck: Callable[[R, float], float] | None = None
+    adjusted: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     """Another `metric` on some rows, which is this `share` of a mean.
 
-    The rows stand at these `positions` in the whole, or are all of it. If the share is that of
-    some rows of the whole, and so varies with the sample, `support` marks them.
+    The rows stand at these `positions` in the whole, or are all of it. If the share varies with
+    the sample, it is the mean of `support` over the whole, as of a mask that marks a class.
     """
 
     metric: Callable[..., Outcome[float]]
@@ -146,7 +159,7 @@ class Part:
     weights: Numbers | None
     share: float
     positions: Indices | None = None
-    support: Mask | None = None
+    support: Numbers | None = None
 
 
 @dataclass(frozen=True)
@@ -176,6 +189,7 @@ Shape: TypeAlias = (
     | OfRanks[R]
     | OfGaps[R]
     | Fitted[R]
+    | OfClusters[R]
     | MeanOfParts[R]
     | Extreme
     | Opaque

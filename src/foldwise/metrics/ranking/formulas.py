@@ -9,7 +9,8 @@ import numpy as np
 
 from foldwise.metrics.ranking.lists import Queries, for_each
 from foldwise.metrics.ranking.ranking import Ranking, ranked
-from foldwise.support.arrays import Floats, Numbers
+from foldwise.metrics.ranking.shortlist import shortlisted
+from foldwise.support.arrays import Floats, Indices, Numbers
 
 Gain: TypeAlias = Callable[[Floats], Floats]
 Worth: TypeAlias = Callable[[Ranking], Numbers]
@@ -18,11 +19,12 @@ Worth: TypeAlias = Callable[[Ranking], Numbers]
 
 def summed(worth: Worth, k: int | None, queries: Queries) -> Floats:
     """Each query's total over its first `k` places."""
-    scores, grades = queries.scores, queries.grades
-    return for_each(
-        scores,
-        lambda some: _total(worth(ranked(scores.matrix(some, -np.inf), grades.matrix(some, 0), k))),
-    )
+
+    def of(some: Indices) -> Floats:
+        scores, grades = queries.scores.matrix(some, -np.inf), queries.grades.matrix(some, 0)
+        return _total(worth(ranked(*shortlisted(scores, grades, k), k)))
+
+    return for_each(queries.scores, of)
 
 
 def _total(worths: Numbers) -> Floats:

@@ -19,7 +19,7 @@ from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric, SummaryMetric
 from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.scoring import score_one, usable
-from foldwise.metrics.core.shapes import MeanOfParts, Opaque, Part
+from foldwise.metrics.core.shapes import MeanOfParts, Part
 from foldwise.metrics.core.summary import Summariser, read_whole
 from foldwise.metrics.core.tallies import KeptRows, Tally
 from foldwise.metrics.core.traits import traits_of
@@ -36,7 +36,7 @@ from foldwise.metrics.regression.output_rows import (
 )
 from foldwise.problems import BadArgument, BadColumn, PartFailed, Undefined
 from foldwise.results import Outcome, ensure, traverse
-from foldwise.support.arrays import Numbers
+from foldwise.support.arrays import Floats, Numbers, widened
 from foldwise.support.records import Applied, ArrayRecord, FrozenMapping
 
 # Any: a mapping's type of key is invariant, so nothing else admits both names and positions.
@@ -119,8 +119,7 @@ def _called(
 def _averaged(inner: Definition, weighing: Weighing) -> Definition:
     by_variance = weighing == "variance"
     read = OUTPUTS.then(Applied(weighed, weighing)).then(Applied(_read_each, inner))
-    # Variances differ from sample to sample, so they are no fixed shares of a mean.
-    shape = Opaque() if by_variance else MeanOfParts(Applied(_parts, inner))
+    shape = MeanOfParts(Applied(_parts, (inner, by_variance)))
     summariser = Summariser(read, Applied(_count, (inner, by_variance)), shape)
     formula = Applied(_mean, (inner, by_variance))
     return definition(f"output_average({inner.name})", summariser, formula, inner.traits)
@@ -205,9 +204,20 @@ def _mean(settings: tuple[Definition, bool], tally: _ByOutput) -> Outcome[Score]
     )
 
 
-def _parts(inner: Definition, rows: OutputRows) -> Iterator[Part]:
-    total = sum(output.weight for output in rows.actual.each)
-    return (
-        Part(inner, *columns_of(rows, output), rows.weights, output.weight / total)
-        for output in rows.actual.each
-    )
+def _parts(settings: tuple[Definition, bool], rows: OutputRows) -> Iterator[Part]:
+    """Each output's share is the mean of its support, which by variance differs from row to row."""
+    inner, by_variance = settings
+
+    def support(output: Output) -> Floats:
+        if not by_variance:
+            return np.full(len(rows), output.weight)
+        truth = widened(columns_of(rows, output)[0])
+        from_first: Floats = truth - truth[0]  # Exactly 0 for an output that is constant.
+        return np.square(from_first - rows.total(from_first) / rows.total())
+
+    totals = [rows.total(support(output)) for output in rows.actual.each]
+    for output, total in zip(rows.actual.each, totals, strict=True):
+        if total:
+            varying = support(output) * (rows.total() / sum(totals)) if by_variance else None
+            columns = columns_of(rows, output)
+            yield Part(inner, *columns, rows.weights, total / sum(totals), support=varying)
