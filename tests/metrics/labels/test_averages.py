@@ -39,3 +39,10 @@ def test_one_positive_label_may_count_zero_over_zero_as_one():
     metric = fw.classification_metric(fw.precision, positive=1, if_zero_over_zero=1)
     assert metric([1, 0], [0, 0]).unwrap() == 1
     assert metric([1, 0], [1, 1]).unwrap() == 0.5
+
+
+def test_classes_that_share_a_matrix_each_count():
+    actual, predicted = list("aabbcc"), list("aabbcd")
+    assert fw.multiclass_balanced_accuracy(actual, predicted).unwrap() == 2.5 / 3
+    assert fw.weighted_average(fw.recall)(actual, predicted).unwrap() == 2.5 / 3
+    assert fw.macro_average(fw.recall)(actual, predicted).unwrap() == 2.5 / 4

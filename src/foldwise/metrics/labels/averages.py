@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import fsum
@@ -36,7 +35,7 @@ from foldwise.metrics.labels.readers import (
 )
 from foldwise.metrics.labels.zero_over_zero import counting_as
 from foldwise.problems import Undefined
-from foldwise.results import Outcome, traverse
+from foldwise.results import Outcome, collect
 from foldwise.support.records import Applied
 
 
@@ -106,11 +105,11 @@ class Average:
         weighted: Iterable[tuple[ConfusionMatrix, float]]
         match self.how:
             case "macro":
-                weighted = ((matrix, 1) for matrix in chosen.matrices())
+                weighted = chosen.distinct_matrices()
             case "micro":
                 weighted = [(chosen.pooled(), 1)]
             case "by support":
-                weighted = ((matrix, matrix.positives) for matrix in chosen.matrices())
+                weighted = ((each, n * each.positives) for each, n in chosen.distinct_matrices())
         return mean_over(self.formula, weighted, skip=self.skip)
 
 
@@ -118,14 +117,10 @@ def mean_over(
     formula: Formula, weighted: Iterable[tuple[ConfusionMatrix, float]], *, skip: bool = False
 ) -> Outcome[Score]:
     """The weighted mean of a formula. A matrix that is 0/0 marks it, unless you `skip` those."""
-    # Among very many classes most have the same few matrices, so each is judged only once.
-    totals: defaultdict[ConfusionMatrix, float] = defaultdict(float)
-    for matrix, weight in weighted:
-        totals[matrix] += weight
-    counting = {matrix: weight for matrix, weight in totals.items() if weight}
+    counting = [(matrix, weight) for matrix, weight in weighted if weight]
 
     def mean(scores: tuple[Score, ...]) -> Outcome[Score]:
-        pairs = zip(scores, counting.values(), strict=True)
+        pairs = zip(scores, (weight for _, weight in counting), strict=True)
         kept = [(score, weight) for score, weight in pairs if not (skip and score.zero_over_zero)]
         if not kept:
             why = "every rate in it is 0/0" if scores else "no row has any label to average over"
@@ -133,7 +128,7 @@ def mean_over(
         value = fsum(score.value * weight for score, weight in kept) / fsum(w for _, w in kept)
         return Success(Score(value, any(score.zero_over_zero for score, _ in kept)))
 
-    return traverse(Applied(apply_formula, formula), counting).bind(mean)
+    return collect(apply_formula(formula, matrix) for matrix, _ in counting).bind(mean)
 
 
 def _average(

@@ -16,8 +16,9 @@ from foldwise.columns.labels import recoded
 from foldwise.columns.sameness import identities
 from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.labels.class_totals import ClassTotals, class_totals
+from foldwise.metrics.labels.pairs import count_distinct
 from foldwise.metrics.labels.readers import Classes, SetRows
-from foldwise.support.arrays import Indices, Mask, totals_by
+from foldwise.support.arrays import Array, Indices, Mask, totals_by
 from foldwise.support.records import FrozenMapping
 
 if TYPE_CHECKING:
@@ -59,24 +60,34 @@ def totals_by_class(declared: Classes, rows: SetRows) -> ClassTotals[object]:
 
 def totals_by_row(declared: Classes, rows: SetRows) -> RowTotals:
     """Each row as a yes-or-no question about every class."""
-    classes, cells, kind_of_row = kinds_of_row(declared, rows)
-    weights = totals_by(kind_of_row, len(cells), rows.weights).tolist()
-    met = frozenset(identities(classes))
-    return RowTotals(FrozenMapping(zip(cells, weights, strict=True)), met)
+    classes, kinds, base = _kind_of_each(declared, rows)
+    distinct, weights = count_distinct(kinds, base**3, rows.weights)
+    totals = FrozenMapping(zip(_cells_of(distinct, base), weights.tolist(), strict=True))
+    return RowTotals(totals, frozenset(identities(classes)))
 
 
 def kinds_of_row(
     declared: Classes, rows: SetRows
 ) -> tuple[Classes, list[tuple[int, int, int]], Indices]:
     """The classes, the distinct (hits, false alarms, misses) of the rows, and which each has."""
+    classes, kinds, base = _kind_of_each(declared, rows)
+    places, distinct = encode(kinds)
+    return classes, _cells_of(distinct, base), places
+
+
+def _kind_of_each(declared: Classes, rows: SetRows) -> tuple[Classes, Indices, int]:
+    """A row's hits, predicted labels and true labels, as the digits of one number in some base."""
     classes, truth, guess = _indicators(declared, rows)
     hits, flagged, present = (
         np.diff(each.indptr) for each in (truth.multiply(guess), guess, truth)
     )
     base = int(max(flagged.max(initial=0), present.max(initial=0))) + 1
-    kinds, distinct = encode((hits * np.intp(base) + flagged) * base + present)
-    sizes = zip(*(each.tolist() for each in np.unravel_index(distinct, (base,) * 3)), strict=True)
-    return classes, [(hit, said - hit, true - hit) for hit, said, true in sizes], kinds
+    return classes, (hits * np.intp(base) + flagged) * base + present, base
+
+
+def _cells_of(kinds: Array, base: int) -> list[tuple[int, int, int]]:
+    sizes = zip(*(each.tolist() for each in np.unravel_index(kinds, (base,) * 3)), strict=True)
+    return [(hit, said - hit, true - hit) for hit, said, true in sizes]
 
 
 def matches_exactly(actual: LabelSets[object], predicted: LabelSets[object]) -> Mask:
@@ -103,7 +114,9 @@ def _indicators(declared: Classes, rows: SetRows) -> tuple[Classes, Indicators, 
     def indicators(column: LabelSets[object]) -> Indicators:
         codes = recoded(*column.members.coded(), classes)
         marks = np.ones(len(codes), bool)
-        return csr_array((marks, codes, column.starts), shape=(len(rows), len(classes)))
+        # SciPy copies both arrays to the wider of their types, so keep the short one narrow.
+        starts = column.starts.astype(np.int32) if len(codes) < 2**31 else column.starts
+        return csr_array((marks, codes, starts), shape=(len(rows), len(classes)))
 
     return classes, indicators(rows.actual), indicators(rows.predicted)
 

@@ -35,7 +35,7 @@ def count_pairs(declared: tuple[object, ...], rows: LabelRows) -> Pairs[object]:
     """The pairs, over the `declared` classes if there are any, or else over those that occur."""
     (actual, predicted), names = coded_alike(rows.actual, rows.predicted)
     found = pairs_of(names, actual, predicted, rows.weights)
-    used = np.union1d(found.actual, found.predicted).tolist()
+    used = np.flatnonzero(np.bincount(np.append(found.actual, found.predicted))).tolist()
     return over(declared or in_order(names[code] for code in used), [found])
 
 
@@ -46,15 +46,18 @@ def pairs_of(
     size = len(classes)
     joint = np.multiply(actual, size, dtype=np.intp)
     joint += predicted
-    if size**2 <= _DENSE_CELLS:
-        totals = totals_by(joint, size**2, weights)
-        cells = np.flatnonzero(totals)
-        counts = totals[cells]
-    else:
-        codes, cells = encode(joint)
-        counts = totals_by(codes, len(cells), weights)
+    cells, counts = count_distinct(joint, size**2, weights)
     rows, columns = np.divmod(cells, max(size, 1))
     return Pairs(classes, read_only(rows), read_only(columns), read_only(counts))
+
+
+def count_distinct(codes: Array, possible: int, weights: Numbers | None) -> tuple[Array, Numbers]:
+    """Those of the `possible` codes that occur, in ascending order, and the weight of each."""
+    if possible <= _DENSE_CELLS:
+        totals = totals_by(codes, possible, weights)
+        return np.flatnonzero(totals), totals[totals != 0]
+    places, distinct = encode(codes)
+    return distinct, totals_by(places, len(distinct), weights)
 
 
 def over(classes: tuple[T, ...], parts: Sequence[Pairs[T]]) -> Pairs[T]:
