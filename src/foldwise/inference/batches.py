@@ -21,6 +21,9 @@ _MOST_BATCHES, _LEAST_BATCHES = 100, 40
 _UNITS_A_BATCH = 1_000
 _ROWS_A_CLASS = 50
 
+# Labels that were simulated from the bare seed would each fall in batches of their own.
+_OWN_STREAM = 0xBA7C
+
 
 def in_batches(
     subjects: Sequence[Subject], groups: Indices | None, classes: Sequence[Mask], plan: Plan
@@ -35,7 +38,7 @@ def in_batches(
     count = min(_MOST_BATCHES, units // _UNITS_A_BATCH, *room)
     if first.is_plain or count < _LEAST_BATCHES:
         return None
-    batch = np.random.default_rng(plan.seed).integers(count, size=units)
+    batch = np.random.default_rng([plan.seed, _OWN_STREAM]).integers(count, size=units)
     members = _members(batch if groups is None else batch.take(groups))
     scores = collect(
         subject.score(subject.sample.take(rows)) for rows in members for subject in subjects

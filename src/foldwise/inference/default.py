@@ -10,16 +10,23 @@ from returns.result import Result, Success
 from foldwise.estimates import Interval
 from foldwise.inference.choose import method_for
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.difference import Gap, constant_gap, paired
+from foldwise.inference.delong import delong_test
+from foldwise.inference.difference import Gap, agreeing, constant_gap, paired
 from foldwise.inference.method import Method
 from foldwise.inference.replicates import Plan
 from foldwise.inference.resampled import resampled_comparison, resampled_interval
 from foldwise.inference.sampling import Sampling, enough_units
 from foldwise.inference.subject import Subject
+from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.core.shapes import OfRanks
+from foldwise.metrics.scores.readers import Marked
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Indices
 
 RESAMPLES = 1_000
+
+# DeLong's test takes its variance as known, and raises false alarms with fewer rows in a class.
+_ENOUGH_FOR_DELONG = 30
 
 
 @np.errstate(all="ignore")
@@ -63,6 +70,8 @@ def comparison_of(
     gap = Gap(first.estimate.value, second.estimate.value, first.bounds)
 
     def by(one: Method | None, other: Method | None) -> Outcome[Comparison]:
+        if groups is None and (rankings := _large_rankings(first, second)):
+            return agreeing(delong_test(*rankings, level), gap)
         if one and other and not one.stepped:
             return paired(gap, one, other, sampling, level)
         return resampled_comparison(gap, first, second, sampling, plan)
@@ -79,3 +88,15 @@ def comparison_of(
         )
     )
     return made.map(lambda comparison: replace(comparison, goal=first.definition.traits.goal))
+
+
+def _large_rankings(first: Subject, second: Subject) -> tuple[Marked, Marked] | None:
+    """The rows behind two AUCs, if they suit DeLong's test."""
+    shape = first.shape
+    if not (isinstance(shape, OfRanks) and shape.statistic == "win rate"):
+        return None
+    one, other = (Sample(*shape.marks(each.sample)) for each in (first, second))
+    rarer = min(one.total(one.actual), one.total(~one.actual))
+    # A metric of each model's own mistakes, as `top_label` makes, has other positives for each.
+    alike = first.sample.weights is None and np.array_equal(one.actual, other.actual)
+    return (one, other) if alike and rarer >= _ENOUGH_FOR_DELONG else None

@@ -108,6 +108,11 @@ def compare_roc_auc(
     )
 
 
+def delong_test(first: Marked, second: Marked, level: float) -> Comparison:
+    """The same test, of rows that have been read and hold two or more of each class."""
+    return _compared(_placed(first) - _placed(second), level)
+
+
 def _placements(actual: object, scores: object, positive: object) -> Outcome[_Placements]:
     few = Undefined("DeLong's variance", "it needs at least two positive and two negative rows")
     return Result.do(

@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING, denoised
 from foldwise.inference.comparison import Comparison
+from foldwise.inference.discordant import discordance
 from foldwise.inference.distributions import (
     normal_below,
     normal_reach,
@@ -49,10 +52,22 @@ class Gap:
 def paired(
     gap: Gap, first: Method, second: Method, sampling: Sampling, level: float
 ) -> Outcome[Comparison]:
-    """The paired t-test on the difference that each row, or each group, makes to the two scores.
+    """McNemar's exact test where that applies, and otherwise the paired t-test."""
+    if first.trials and second.trials and sampling.groups is None:
+        (counted, hits), (others, other_hits) = first.trials, second.trials
+        counts = discordance(hits[counted], other_hits[counted])
+        if counts.wins + counts.losses and np.array_equal(counted, others):
+            return agreeing(counts.tested(replace(counts.exact(level), estimate=gap.estimate)), gap)
+    return _paired_t(gap, first, second, sampling, level)
+
+
+def _paired_t(
+    gap: Gap, first: Method, second: Method, sampling: Sampling, level: float
+) -> Outcome[Comparison]:
+    """The t-test on the difference that each row, or each group, makes to the two scores.
 
     Where a few rows carry the whole difference, they alone give the degrees of freedom. That is
-    Satterthwaite's rule, and it makes the test of two accuracies close to McNemar's.
+    Satterthwaite's rule.
     """
     by_row = first.influence() - second.influence()
     by_unit, census = sampling.by_unit(by_row), sampling.census(len(by_row), first.classes)
@@ -93,6 +108,11 @@ def tested(gap: Gap, noise: Noise, level: float, name: str) -> Outcome[Compariso
         statistic = (max(least, 0) + min(most, 0)) / noise.error
         difference = Interval(estimate, least - reach, most + reach, level, name)
         made = Comparison(difference, statistic, 2 * student_below(-abs(statistic), degrees), name)
+    return agreeing(made, gap)
+
+
+def agreeing(made: Comparison, gap: Gap) -> Outcome[Comparison]:
+    """The comparison, with its interval within bounds and on the same side as its p-value."""
     return settled(made.difference, gap.reach).map(
         lambda difference: _in_agreement(replace(made, difference=difference))
     )

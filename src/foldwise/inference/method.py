@@ -37,7 +37,8 @@ class Method:
     because only groups and comparisons need it. `classes` marks sets of rows of which the estimate
     needs enough in each, and `overshoot` is how far a biased estimate may lie above the truth.
     A `stepped` estimate, such as a median, jumps from value to value: it can rightly have no width,
-    and its influence shows only how the rows depend on one another.
+    and its influence shows only how the rows depend on one another. A share of rows that have no
+    weights keeps its `trials`, for an exact test: which rows count, and which succeed.
     """
 
     name: str
@@ -47,6 +48,16 @@ class Method:
     notes: tuple[str, ...] = ()
     overshoot: float = 0.0
     stepped: bool = False
+    trials: tuple[Mask, Mask] | None = None
+
+    def allowing_for(self, bias: float) -> Method:
+        """The same, reaching further by the `bias` on the side where the truth then lies."""
+
+        def ends(level: float, stretch: float) -> Ends:
+            low, high = self.ends(level, stretch)
+            return low - max(bias, 0), high - min(bias, 0)
+
+        return replace(self, ends=ends)
 
     def interval(
         self,

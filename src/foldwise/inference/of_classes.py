@@ -10,12 +10,12 @@ from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import Labels, recoded
 from foldwise.inference.method import Method
 from foldwise.inference.of_influence import of_influence, on_effective_count
-from foldwise.inference.sampling import effective_count, norm
+from foldwise.inference.sampling import count_of, norm
 from foldwise.inference.subject import Subject
 from foldwise.metrics.core.sample import Rows, Sample
 from foldwise.metrics.core.shapes import ClassSums, OfClasses
 from foldwise.metrics.labels.class_totals import ClassTotals
-from foldwise.metrics.labels.overlap import cases_of
+from foldwise.metrics.labels.overlap import memberships
 from foldwise.metrics.labels.readers import Classes
 from foldwise.results import Outcome, collect
 from foldwise.support.arrays import Floats, widened
@@ -35,19 +35,21 @@ def of_classes(subject: Subject, sums: ClassSums) -> Method | None:
         return None
     influence = _by_row(rows, totals.classes, slopes[:, :3] - slopes[:, 3:])
     influence -= np.average(influence, weights=rows.weights)
-    count: float = len(rows)
-    if rows.weights is not None:
-        influence, count = influence * rows.weights, effective_count(rows.weights)
+    influence *= 1 if rows.weights is None else rows.weights
+    count = count_of(rows.weights, len(rows))
+    # The jackknife's estimate. A pooled score has too little bias to matter.
+    bias = 0.0 if sums.weighing == "micro" else -np.sum(totals.cells * slopes) * len(rows) / count
     least, greatest = subject.bounds
     if not np.isfinite(greatest - least):
-        return replace(of_influence(estimate, influence, count), notes=class_notes(subject))
+        method = of_influence(estimate, influence, count)
+        return replace(method.allowing_for(bias), notes=class_notes(subject))
     if sums.weighing == "macro":  # A small class then counts for as much as a large one.
         sizes = _sizes(totals, count)
         count = min(count, len(sizes) ** 2 / float((1 / sizes).sum()))
     method = on_effective_count(
         estimate, subject.bounds, norm(influence), count * (greatest - least), lambda: influence
     )
-    return replace(method, notes=class_notes(subject))
+    return replace(method.allowing_for(bias), notes=class_notes(subject))
 
 
 def class_notes(subject: Subject) -> tuple[str, ...]:
@@ -111,6 +113,6 @@ def _by_row(rows: Rows, classes: Classes, slopes: Floats) -> Floats:
         return widened(np.where(truth == guess, hit.take(truth), wrong))
     total = np.zeros(len(rows))
     if isinstance(actual, LabelSets) and isinstance(predicted, LabelSets):
-        for slope, case in zip(slopes.T, cases_of(classes, Sample(actual, predicted)), strict=True):
-            total += case @ slope
+        present, flagged, both = memberships(classes, Sample(actual, predicted))
+        total += present @ miss + flagged @ alarm + both @ (hit - miss - alarm)
     return total

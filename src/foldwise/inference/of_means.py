@@ -49,6 +49,7 @@ def of_share(hits: Mask, weights: Numbers | None, among: Mask | None = None) -> 
         lambda level, stretch: clopper_pearson(share * trials / stretch, trials / stretch, level),
         influence,
         () if among is None else (among,),
+        trials=(counted, hits) if weights is None else None,
     )
 
 
@@ -67,11 +68,13 @@ def of_mean(
     if math.isinf(least) and math.isinf(greatest):
         return mean, of_influence(mean, influence, count)
     bound, side = (least, 1) if mean - least <= greatest - mean else (greatest, -1)
-    worst = float(np.abs((values - bound) * shares).max())
-    if not worst and math.isfinite(greatest - least):
-        worst = (greatest - least) / count
     distance = max(side * (mean - bound), 0.0)
-    away = _gamma(distance, influence, max(worst, unseen(count) / count), count)
+    extra = max(_largest_part(values, bound, shares), unseen(count) / count)
+    if math.isfinite(span := greatest - least):
+        # Once the losses add up to a few of the worst possible, half of one more is enough.
+        most = span * float(np.max(shares)) * (1 + 1 / (1 + distance * count / span)) / 2
+        extra = min(extra or span / count, most)
+    away = _gamma(distance, influence, extra, count)
 
     def ends(level: float, stretch: float) -> Ends:
         low, high = sorted(bound + side * end for end in away.ends(level, stretch))
@@ -135,6 +138,13 @@ def through(formula: Callable[[float], float], estimate: float, method: Method) 
 def are_binary(values: Floats) -> bool:
     """Whether every value is 0 or 1."""
     return bool(((values == 0) | (values == 1)).all())
+
+
+def _largest_part(values: Floats, bound: float, shares: Floats | float) -> float:
+    """The most that any one row adds to the mean's distance from the bound."""
+    if isinstance(shares, float):
+        return max(float(values.max()) - bound, bound - float(values.min())) * shares
+    return float(np.abs((values - bound) * shares).max())
 
 
 def _levered(shares: Floats | float) -> Floats | float:

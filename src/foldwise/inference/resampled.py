@@ -139,12 +139,8 @@ def _method(subject: Subject, spread: _Spread, sampling: Sampling) -> Method:
         def around(level: float, stretch: float) -> Ends:
             return _percentiles(estimate, values, spread.count, level, stretch)
 
-    def ends(level: float, stretch: float) -> Ends:
-        low, high = around(level, stretch)
-        return low - max(bias, 0), high - min(bias, 0)
-
     notes = lopsided(estimate, values) + sampling.notes(spread.census)
-    return Method(spread.name, ends, values.copy, notes=notes)
+    return Method(spread.name, around, values.copy, notes=notes).allowing_for(bias)
 
 
 def _percentiles(

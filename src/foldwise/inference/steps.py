@@ -8,6 +8,7 @@ import numpy as np
 
 from foldwise.inference.sampling import count_among, norm
 from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.scores.binned import BinnedCounts
 from foldwise.metrics.scores.counts import ScoreCounts, count_scores
 from foldwise.support.arrays import Floats, Mask, Numbers
 
@@ -59,9 +60,13 @@ class Steps:
 
 def steps_of(is_positive: Mask, scores: Numbers, weights: Numbers | None, tally: object) -> Steps:
     """The steps of these rows. They are sorted only if the metric's `tally` has not done so."""
-    counts = tally
-    if not isinstance(counts, ScoreCounts):
-        counts = count_scores(Sample(is_positive, scores, weights))
+    if isinstance(tally, BinnedCounts):
+        used = (tally.positives + tally.negatives) > 0
+        positives, negatives = tally.positives[used], tally.negatives[used]
+    else:
+        rows = Sample(is_positive, scores, weights)
+        counts = tally if isinstance(tally, ScoreCounts) else count_scores(rows)
+        positives, negatives = counts._positives, counts._negatives
     unit = 1.0 if weights is None else float(weights.mean())
     scaled = None if weights is None else weights / unit
-    return Steps(is_positive, scores, scaled, counts._positives / unit, counts._negatives / unit)
+    return Steps(is_positive, scores, scaled, positives / unit, negatives / unit)

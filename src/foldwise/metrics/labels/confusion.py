@@ -139,7 +139,7 @@ def flaw_in(matrix: ConfusionMatrix) -> BadArgument | None:
     """The problem of a matrix that was made by hand from something other than counts."""
     cells = matrix.cells
     with suppress(TypeError):
-        if min(cells) >= 0 and sum(cells) < _MOST_WEIGHT:
+        if all(cell >= 0 for cell in cells) and sum(cells) < _MOST_WEIGHT:
             return None
     return BadArgument("matrix", f"must hold four finite counts of 0 or more, not {listed(cells)}")
 

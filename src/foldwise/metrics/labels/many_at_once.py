@@ -67,8 +67,11 @@ class _Each(NDArrayOperatorsMixin):
     def __array__(self, *_: object, **__: object) -> NoReturn:
         raise TypeError("not one number")
 
-    def __bool__(self) -> NoReturn:
-        raise TypeError("not one number")
+    def __bool__(self) -> bool:
+        """A branch is sound if every matrix takes it the same way."""
+        if self.values.any() != self.values.all():
+            raise TypeError("not one number")
+        return bool(self.values.all())
 
     __float__ = __bool__
 

@@ -164,7 +164,10 @@ def _ordinal(power: int, table: ConfusionTable[object]) -> Outcome[float]:
 
 
 def _costs(settings: tuple[Classes, int], rows: LabelRows) -> tuple[Floats, Floats]:
-    """What each row's error costs, and what the row adds to the mean cost by chance."""
+    """What each row's error costs, and what the row adds to the mean cost by chance.
+
+    Both are in units of a plain mistake, which is taken to cost twice that mean.
+    """
     classes, power = settings
     size = len(classes)
     costs = np.abs(np.arange(1.0 - size, size)) ** power
@@ -176,9 +179,8 @@ def _costs(settings: tuple[Classes, int], rows: LabelRows) -> tuple[Floats, Floa
         for codes in (truth, guess)
     )
     by_chance = against_guesses.take(truth) + against_truths.take(guess)
-    return costs.take(truth - guess + size - 1), by_chance - rows.total(
-        by_chance
-    ) / rows.total() / 2
+    mean = rows.total(by_chance) / rows.total() / 2
+    return costs.take(truth - guess + size - 1) / (2 * mean), (by_chance - mean) / (2 * mean)
 
 
 def _beyond_chance(errors: float, errors_by_chance: float) -> Outcome[float]:

@@ -96,9 +96,10 @@ def matches_exactly(actual: LabelSets[object], predicted: LabelSets[object]) -> 
     return np.equal(np.diff(((truth > guess) + (guess > truth)).indptr), 0)
 
 
-def cases_of(classes: Classes, rows: SetRows) -> tuple[Indicators, Indicators, Indicators]:
-    """For each row and class, whether it is a hit, a false alarm and a miss."""
-    return _cases(*_indicators(classes, rows)[1:])
+def memberships(classes: Classes, rows: SetRows) -> tuple[Indicators, Indicators, Indicators]:
+    """For each row and class, whether it is in the truth, in the prediction, and in both."""
+    _, truth, guess = _indicators(classes, rows)
+    return truth, guess, truth.multiply(guess)
 
 
 def _cases(truth: Indicators, guess: Indicators) -> tuple[Indicators, Indicators, Indicators]:
