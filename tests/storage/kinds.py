@@ -58,6 +58,7 @@ ARRAYS = {
 SCORES = {
     "probabilities": fw.probabilities(CHANCES, classes=["no", "yes"]).unwrap(),
     "class scores": fw.class_scores(MARKS, classes=[7, 3], predicted=[3, 3, 7, 7]).unwrap(),
+    "logits": fw.from_logits([1000.0, -2, 0, 3], classes=[False, True]).unwrap(),
     "label sets": SETS,
     "label scores": LabelScores(
         SETS.starts,
@@ -72,6 +73,8 @@ COLLECTIONS = {
     "sets": [{"a"}, {"a", "b"}, set(), frozenset({"b"})],
     "lists in order": [["b", "a"], [], list(range(40, 0, -1)), [n / 4 for n in range(40)]],
     "arrays in order": [np.array([3, 1]), np.array([2]), np.array(["a"]), list(np.arange(40))],
+    "by query": fw.by_query(list("abcdd"), [1, 0, 2, 0, 1], range(5)).unwrap()[0],
+    "long texts": [["007", "7"] * 16, [], list("abcdefgh") * 5, ["é"] * 32],
     "grades": [{"a": 2, "b": 0}, {}, {7: 0.5}, {("q", 1): 3}],
 }
 FRAMES = {

@@ -132,9 +132,50 @@ def test_a_metric_must_be_the_one_that_made_the_scores(metrics, words, path):
 
 def test_it_is_compared_with_a_fresh_one_as_the_saved_one_was(reloaded):
     saved, fresh = run(), run(fw.predict_mean)
-    expected = fw.compare_evaluations(saved, fresh, "MAE").unwrap()
-    assert fw.compare_evaluations(reloaded(saved), fresh, "MAE").unwrap() == expected
-    assert fw.mean_interval(reloaded(saved, metrics=MAE), "MAE") == fw.mean_interval(saved, "MAE")
+    old, new = ({"line": each, "mean": fresh} for each in (saved, reloaded(saved)))
+    assert fw.compare_evaluations(*new.values(), "MAE").unwrap() == (
+        fw.compare_evaluations(*old.values(), "MAE").unwrap()
+    )
+    assert str(fw.leaderboard(new, "MAE").unwrap()) == str(fw.leaderboard(old, "MAE").unwrap())
+    other = run(fw.predict_mean, metrics={"MAE": fw.mean_squared_error})
+    for each in (other, reloaded(other)):
+        assert "differ in their metric" in str(fw.compare_evaluations(new["line"], each, "MAE"))
+    assert fw.compare_evaluations(new["line"], reloaded(fresh), "MAE") == fw.compare_evaluations(
+        saved, fresh, "MAE"
+    )
+
+
+def test_its_default_interval_needs_no_metric_and_any_other_says_what_it_rests_on(reloaded):
+    saved = run()
+    bare, whole = reloaded(reloaded(saved)), reloaded(saved, metrics=MAE)
+    assert fw.mean_interval(bare, "MAE").unwrap() == fw.mean_interval(saved, "MAE").unwrap()
+    narrow = [fw.mean_interval(each, "MAE", level=0.8).unwrap() for each in (saved, whole, bare)]
+    assert narrow[0] == narrow[1]
+    assert "metrics={'MAE': ...}" in narrow[2].notes[-1]
+
+
+def test_saving_resamples_no_plain_function(path):
+    calls = []
+    saved = run(metrics={"mine": lambda actual, predicted: Success(len(calls.append(1) or calls))})
+    fw.save_evaluation(saved, path).unwrap()
+    assert len(calls) == len(FOLDS)
+
+
+def test_forecasts_keep_their_series_and_horizons(reloaded):
+    days, series = np.tile(np.arange(12), 2).astype("M8[D]"), ["north"] * 12 + ["south"] * 12
+    folds = fw.rolling_origin(days, horizon=3, step=2, initial=4, series=series).unwrap()
+    metrics = {"MASE": fw.mean_absolute_scaled_error()}
+    saved = run(fw.predict_mean, folds, metrics)
+    loaded = reloaded(saved, metrics=metrics)
+    for by in ("horizon", "series"):
+        old, new = (fw.subgroup_report(each, "MASE", by).unwrap() for each in (saved, loaded))
+        assert new.to_dict() == old.to_dict()
+
+
+def test_it_goes_on_the_page_without_its_metric(reloaded):
+    page = fw.html_report({"last week": reloaded(run()), "today": run(fw.predict_mean)}).unwrap()
+    assert "last week" in page
+    assert f"{fw.mean_interval(run(), 'MAE').unwrap().high:.4f}" in page
 
 
 def test_it_holds_no_features_or_models(path):

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from returns.result import Failure, Result
 
-from foldwise.columns.containers import is_sparse
-from foldwise.columns.sameness import identities
+from foldwise.columns.listing import same_cells
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.evaluation.predictions import cells_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.scoring import same_metric
 from foldwise.problems import BadArgument, shown
-from foldwise.results import OK, Outcome, ensure, guarded, is_success
+from foldwise.results import OK, Outcome, ensure, is_success
 from foldwise.support.records import FrozenMapping
 
 T = TypeVar("T")
@@ -56,21 +54,6 @@ def given(
     )
 
 
-def same_cells(first: Any, second: Any) -> bool:  # Any: the containers are the caller's.
-    """Whether two columns hold equal values, whatever their containers."""
-
-    def compare() -> bool:
-        if is_sparse(first) and is_sparse(second):
-            return first.shape == second.shape and not (first != second).nnz
-        plain = type(first) is type(second) is np.ndarray and first.dtype.kind in "biufU"
-        if plain and (first.dtype, first.shape) == (second.dtype, second.shape):
-            return np.array_equal(first, second)
-        one, other = cells_of(first), cells_of(second)
-        return one == other or identities(one) == identities(other)  # A day has many spellings.
-
-    return first is second or guarded("Comparing", compare).value_or(False)
-
-
 def _reproduces(evaluation: Evaluation[T, P], again: Evaluation[T, P], name: str) -> Outcome[None]:
     stored = [result.scores[name] for result in evaluation.results]
     slack = _ROUNDING * max(abs(each.value_or(0.0)) for each in stored)
@@ -94,7 +77,9 @@ def _said(score: Outcome[float]) -> str:
 def _same_metric(first: Evaluation[T, P], second: Evaluation[T, P], name: str) -> bool:
     """A loaded evaluation has no metric to compare, so the other's must reproduce its scores."""
     one, other = first._metrics[name], second._metrics[name]
-    if isinstance(one, Absent) == isinstance(other, Absent):
+    if isinstance(one, Absent) and isinstance(other, Absent):
+        return one.formula == other.formula or None in (one.formula, other.formula)
+    if not isinstance(one, Absent) and not isinstance(other, Absent):
         return same_metric(one, other)
     return is_success(
         given(first, name, other) if isinstance(one, Absent) else given(second, name, one)

@@ -11,7 +11,7 @@ from foldwise.columns.column import Column
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import prepare
 from foldwise.evaluation.job import Job
-from foldwise.evaluation.resuming import Checkpoint, resumable
+from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.running import run
 from foldwise.metrics.core.protocols import Metric, WeightedMetric
 from foldwise.metrics.core.scoring import all_usable
@@ -112,7 +112,6 @@ def evaluate(
     return Result.do(
         evaluation
         for _ in all_usable(metrics, weighted=weights is not None)
-        for _ in resumable(checkpoint, keep_predictors)
         for data, sound in prepare(x, y, folds, metrics.values(), weights, context)
         for evaluation in run(
             Job(trainer, FrozenMapping(metrics), training_scores, keep_predictors, checkpoint),

@@ -14,11 +14,12 @@ from foldwise.evaluation.experiment import Data, in_fold
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.job import Finished, Job
 from foldwise.evaluation.parking import parked
-from foldwise.evaluation.resuming import Shelf
+from foldwise.evaluation.resuming import Shelf, resumable
 from foldwise.evaluation.workers import as_they_finish, worker_count
 from foldwise.problems import Problem
-from foldwise.results import OK, Outcome, attempt, cases
+from foldwise.results import OK, Outcome, attempt, cases, collect
 from foldwise.splits.folds import Folds
+from foldwise.support.options import flag
 from foldwise.support.progress import tracked
 
 X = TypeVar("X")
@@ -30,8 +31,17 @@ def run(
     job: Job[X, T, P], data: Data[X, T], folds: Folds, *, n_jobs: int, progress: bool
 ) -> Outcome[Evaluation[T, P]]:
     """Evaluate checked input: every fold's result, or the first fold's failure."""
+    flags = {
+        "progress": progress,
+        "training_scores": job.training_scores,
+        "keep_predictors": job.keep_predictors,
+    }
     return Result.do(
         Evaluation(folds, results, kept, job.metrics)
+        for _ in collect(
+            flag(*each) for each in flags.items() if not isinstance(each[1], int | None)
+        )
+        for _ in resumable(job.checkpoint, job.keep_predictors)
         for workers in worker_count(n_jobs)
         for shelf in (job.checkpoint._open(job.trainer, data, folds) if job.checkpoint else OK)
         # A worker that dies, or a value that cannot be sent to one, surfaces as an exception.

@@ -8,7 +8,8 @@ from itertools import combinations
 
 from returns.result import Failure, Result, Success
 
-from foldwise.evaluation.agreement import same_cells, same_ground
+from foldwise.columns.listing import same_cells
+from foldwise.evaluation.agreement import same_ground
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.html.models import Model
 from foldwise.inference.comparison import Comparison

@@ -11,8 +11,9 @@ from typing import TypeVar
 from returns.result import Result, Success
 
 from foldwise.columns.column import Column
+from foldwise.columns.listing import same_cells
 from foldwise.estimates import Interval
-from foldwise.evaluation.agreement import given, same_cells, same_ground
+from foldwise.evaluation.agreement import given, same_ground
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.across_folds import NADEAU_BENGIO
 from foldwise.inference.checks import ROUNDING, denoised, valid_level, varies

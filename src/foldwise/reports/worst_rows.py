@@ -10,10 +10,10 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.encoding import encode
+from foldwise.columns.listing import cells_of
 from foldwise.columns.partition import split_by
 from foldwise.columns.rows import take_rows
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.evaluation.predictions import cells_of
 from foldwise.inference.predictions import Predictions
 from foldwise.inference.subject import Subject
 from foldwise.metrics.core.traits import traits_of

@@ -20,7 +20,8 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.inference.across_folds import mean_interval
-from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.names import name_of
+from foldwise.metrics.core.protocols import Metric, SummaryMetric
 from foldwise.metrics.core.shapes import Opaque
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, Problem, listed, shown
@@ -124,11 +125,19 @@ def _written_metric(evaluation: Evaluation[object, object], name: str, pools: Po
     interval, write = evaluation._intervals.get(name), Writer(pools, "metrics").value
     return {
         "name": name,
+        "formula": _formula(evaluation._metrics[name]),
         "traits": write(traits_of(evaluation._metrics[name])),
         "pooled": pooled_figure(evaluation, name),
         "default_interval": write(_default_interval(evaluation, name)),
         "interval": None if interval is None else write(_inside(interval)),
     }
+
+
+def _formula(metric: object) -> str | None:
+    """So that two files with different metrics under one name are not compared."""
+    if isinstance(metric, Absent):
+        return metric.formula
+    return name_of(metric) if isinstance(metric, SummaryMetric) else None
 
 
 def _default_interval(evaluation: Evaluation[object, object], name: str) -> Interval | None:
@@ -187,7 +196,7 @@ def _read(document: Document, arrays: Mapping[str, Array]) -> Evaluation[Any, An
 
 def _read_metric(metric: Document, reader: Reader) -> Absent:
     traits, interval = reader.value(metric["traits"]), reader.value(metric["default_interval"])
-    return Absent(metric["name"], traits, metric["pooled"], interval)
+    return Absent(metric["name"], metric["formula"], traits, metric["pooled"], interval)
 
 
 def _read_fold(fold: Document, reader: Reader) -> FoldResult[Any]:

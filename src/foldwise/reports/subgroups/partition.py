@@ -13,9 +13,9 @@ from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.cells import is_missing
 from foldwise.columns.containers import is_sequence, is_table, native, table_columns
 from foldwise.columns.encoding import encode, in_order
+from foldwise.columns.listing import cells_of
 from foldwise.columns.read_labels import read_labels
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.evaluation.predictions import cells_of
 from foldwise.inference.predictions import Predictions
 from foldwise.problems import BadArgument, Problem, TooLarge, shown
 from foldwise.reports.report import Report
