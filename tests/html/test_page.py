@@ -78,6 +78,20 @@ def test_notes_of_intervals_are_shown_and_attached_intervals_set_the_level():
     assert made.rows["metrics"][1][-1].endswith("†")
 
 
+def test_a_single_fold_is_judged_as_one_test_set():
+    made = page({"poor": run(POOR, folds=FOLDS[:1]), "good": run(GOOD, folds=FOLDS[:1])})
+    test = fw.compare(fw.accuracy, Y[:40], POOR[:40], GOOD[:40]).unwrap()
+    interval = fw.confidence_interval(fw.accuracy, Y[:40], POOR[:40]).unwrap()
+    poor = made.rows["leaderboard"][2]
+    assert poor[2] == f"{interval.low:.4f} to {interval.high:.4f}"
+    assert poor[-2:] == ["worse", f"p = {test.p_value:.3g}"]
+
+
+def test_a_model_that_a_constant_beats():
+    said = page(report(1 - Y)).text["conclusion"]
+    assert said.startswith("The model has accuracy 0.0000, which is worse than a guess.")
+
+
 def test_groups_reach_the_test_between_reports():
     reports = {"good": report(Y), "streak": report(wrong_at(slice(20)))}
     assert "is the best model" in page(reports).text["conclusion"]
@@ -149,6 +163,7 @@ def test_the_page_is_the_same_whatever_matplotlibs_settings_and_changes_none():
         (lambda: run(GOOD), {"metric": "AUC"}, "metric must be"),
         (lambda: run(GOOD), {"goal": "up"}, "goal must be"),
         (lambda: run(GOOD), {"positive": 2}, "does not occur"),
+        (lambda: report(Y / 3, {"worst": fw.max_error}, Y / 7), {"positive": 1}, "leave it out"),
         (lambda: run(GOOD), {"title": None}, "title must be of type str"),
         (lambda: run(GOOD), {"audit": "yes"}, "audit must be of type Audit"),
         (lambda: run(GOOD), {"subgroups": SITE[:3]}, "3 rows"),

@@ -3,53 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.labels import Labels, recoded
+from foldwise.estimates import Interval
 from foldwise.html.models import quoted
 from foldwise.html.readings import Amounts, Classes
 from foldwise.html.review import Review
-from foldwise.metrics.core.scoring import score_all
+from foldwise.reports.source import predictions_behind
+from foldwise.results import problem_in
 from foldwise.support.tables import label_text
 
 
 @dataclass(frozen=True)
 class Baseline:
-    """`guess` completes "predicting ...". `beaten` is `None` if there is no interval."""
+    """`guess` completes "predicting ...". `side` is where the model's interval lies.
+
+    That is 1 if all of it is better, -1 if all is worse, 0 if neither, and `None` if there is none.
+    """
 
     guess: str
     score: float
-    beaten: bool | None
+    side: int | None
 
 
 def baseline_of(review: Review) -> Baseline | None:
     """The best constant that the main metric can score, on the rows that were held out."""
-    held = review.first.predictions(review.metric).value_or(None)
-    reading, sign = review.reading, 1 if review.goal == "maximise" else -1
-    if held is None or reading is None or review.goal is None:
+    if review.goal is None or problem_in(review.estimate.value):
         return None
-    metric = {review.metric: review.first.metrics[review.metric]}
-    guesses = (
-        _numbers(reading) if isinstance(reading, Amounts) else _classes(reading, held.predicted)
-    )
-    scores = {
-        guess: score.value
-        for guess, constant in guesses
-        for score in [
-            score_all(metric, held.actual, constant, reading.weights)[review.metric].value_or(None)
-        ]
-        if score and not score.zero_over_zero
-    }
+    sign, scores = 1 if review.goal == "maximise" else -1, dict(_scores(review))
     if not scores:
         return None
     guess = max(scores, key=lambda each: sign * scores[each])
-    worst = review.estimate.interval.map(lambda it: min(sign * it.low, sign * it.high))
-    return Baseline(
-        guess, scores[guess], worst.map(lambda end: end > sign * scores[guess]).value_or(None)
+
+    def side(interval: Interval) -> int:
+        return sign * ((interval.low > scores[guess]) - (interval.high < scores[guess]))
+
+    return Baseline(guess, scores[guess], review.estimate.interval.map(side).value_or(None))
+
+
+def _scores(review: Review) -> Iterator[tuple[str, float]]:
+    reading, behind = review.reading, predictions_behind(review.first.source, review.metric)
+    if reading is None or problem_in(behind):
+        return
+    held = behind.unwrap().once_each()
+    guesses = (
+        _numbers(reading) if isinstance(reading, Amounts) else _classes(reading, held.predicted)
     )
+    for guess, constant in guesses:
+        scored = replace(held, predicted=constant).subject().value_or(None)
+        if scored and not scored.estimate.zero_over_zero:
+            yield guess, scored.estimate.value
 
 
 def _numbers(reading: Amounts) -> Iterator[tuple[str, object]]:

@@ -17,6 +17,12 @@ from foldwise.results import is_success, problem_in
 from foldwise.support.tables import figure
 
 _MOST_OF_A_KIND = 4
+_AGAINST_A_GUESS = {
+    1: ", clearly better than a guess",
+    0: ", not clearly better than a guess",
+    -1: ", which is worse than a guess",
+    None: "",
+}
 
 
 @dataclass(frozen=True)
@@ -52,11 +58,7 @@ def _headline(review: Review, baseline: Baseline | None) -> str:
     if review.board is None:
         if len(review.models) > 1 and review.goal is None:
             return f"the models are not ranked, as {metric} does not say which way is better."
-        clearly = {
-            True: ", clearly better than a guess",
-            False: ", not clearly better than a guess",
-        }
-        scale = "" if baseline is None or baseline.beaten is None else clearly[baseline.beaten]
+        scale = _AGAINST_A_GUESS[baseline.side if baseline else None]
         return f"{first} has {metric} {figure(value.unwrap())}{scale}."
     close = [quoted(it.name) for it in review.board.standings[1:] if verdict_of(it) != "worse"]
     if close:
@@ -102,12 +104,12 @@ def _verdicts(board: Leaderboard) -> Iterator[str]:
 
 
 def _scale(review: Review, baseline: Baseline | None) -> Iterator[Remark]:
-    if baseline and baseline.beaten is False:
+    if baseline and baseline.side in (0, -1):
         sentence = (
             f"Predicting {baseline.guess} scores {figure(baseline.score)} with no features, and "
             f"the interval of {review.first.called} does not clear that."
         )
-        yield Remark("Close to a guess", sentence)
+        yield Remark("Worse than a guess" if baseline.side else "Close to a guess", sentence)
     least, most = review.first.traits(review.metric).bounds
     if review.goal and review.estimate.value.value_or(None) == (
         most if review.goal == "maximise" else least

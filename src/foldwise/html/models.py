@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -15,12 +15,13 @@ from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.across_folds import mean_interval
 from foldwise.inference.confidence import confidence_interval
-from foldwise.inference.predictions import Predictions
+from foldwise.inference.predictions import Pooled, Predictions, pooled
 from foldwise.inference.subject import Judge
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.reports.report import Line, Report
-from foldwise.reports.source import predictions_behind
+from foldwise.reports.source import groups_behind, predictions_behind
 from foldwise.results import Outcome
+from foldwise.support.arrays import Indices
 
 Source: TypeAlias = Evaluation[object, object] | Report
 
@@ -60,6 +61,15 @@ class Model:
             return self.source._metrics
         return {name: self.line(name).evidence.metric for name in self.source.names}
 
+    @property
+    def across_folds(self) -> bool:
+        """Whether there are several folds. A single one is a test set like any other."""
+        return isinstance(self.source, Evaluation) and len(self.source.results) > 1
+
+    @cached_property
+    def numbered_groups(self) -> Outcome[Indices | None]:
+        return groups_behind(self.source, self.groups)
+
     def traits(self, metric: str) -> Traits:
         return traits_of(self.metrics[metric])
 
@@ -98,6 +108,15 @@ class Model:
             return predictions_behind(self.source, metric)
         return self._held_out
 
+    def test_set(self, metric: str) -> Outcome[Pooled]:
+        """The metric on all the predictions, with their groups."""
+        return Result.do(
+            scored
+            for groups in self.numbered_groups
+            for held in predictions_behind(self.source, metric)
+            for scored in pooled(replace(held, groups=groups))
+        )
+
     @cached_property
     def _held_out(self) -> Outcome[Predictions]:
         """Unlike `held_out`, this does not need the metric, which a loaded evaluation lacks."""
@@ -115,8 +134,10 @@ class Model:
         run = self.source
         if isinstance(run, Report):
             return self.estimate_of(self.line(metric))
-        interval = self._attached(run.interval(metric)) or mean_interval(
-            run, metric, level=self.level, groups=self.groups
+        interval = self._attached(run.interval(metric)) or (
+            mean_interval(run, metric, level=self.level, groups=self.groups)
+            if self.across_folds
+            else self.test_set(metric).bind(lambda scored: scored.interval(self.level, 1.0))
         )
         return Estimate(run.mean(metric), interval, bool(run.zero_over_zero(metric).value_or(0)))
 

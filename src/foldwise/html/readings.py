@@ -23,6 +23,7 @@ from foldwise.metrics.core.columns_read import columns_read_by
 from foldwise.metrics.core.evidence import NamedLabel, labels_seen
 from foldwise.metrics.core.traits import Traits
 from foldwise.metrics.scores.readers import Scores
+from foldwise.problems import BadArgument
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Floats
 
@@ -68,7 +69,12 @@ def usable(model: Model, positive: object) -> Outcome[None]:
     truth = model.predictions(next(iter(model.metrics))).bind(
         lambda held: read_labels("actual", held.truth)
     )
-    return label.usable().bind(lambda _: truth).bind(lambda it: labels_seen([it], (label,)).judge())
+    classless = BadArgument("positive", "names a class, but the truth holds none; leave it out")
+    return (
+        label.usable()
+        .bind(lambda _: truth.alt(lambda _: classless))
+        .bind(lambda it: labels_seen([it], (label,)).judge())
+    )
 
 
 def reading_of(model: Model, positive: object) -> Reading:

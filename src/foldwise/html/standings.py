@@ -13,10 +13,10 @@ from foldwise.evaluation.agreement import same_ground
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.html.models import Model
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.confidence import compare
+from foldwise.inference.default import comparison_of
 from foldwise.inference.leaderboard import leaderboard
 from foldwise.inference.multiplicity import holm
-from foldwise.inference.predictions import numbered_groups
+from foldwise.inference.predictions import Pooled
 from foldwise.inference.standings import Leaderboard, Standing
 from foldwise.metrics.core.scoring import same_metric
 from foldwise.problems import BadArgument, PartFailed
@@ -28,9 +28,7 @@ from foldwise.support.options import Goal
 def same_rows(models: Sequence[Model], metric: str) -> Outcome[object]:
     """Fail unless all were scored alike on the same rows, and any groups are for those rows."""
     first, *others = models
-    source = first.source
-    truth = source._truth if isinstance(source, Evaluation) else range(source.rows)
-    return numbered_groups(first.groups, truth).bind(
+    return first.numbered_groups.bind(
         lambda _: collect(_alike(first, other, metric) for other in others)
     )
 
@@ -43,7 +41,7 @@ def board_of(
     if goal is None or len(scored) < 2:
         return OK
     runs = {each.label: each.source for each in scored if isinstance(each.source, Evaluation)}
-    if runs:
+    if models[0].across_folds:
         return leaderboard(runs, metric, goal=goal, level=models[0].level, groups=models[0].groups)
     ranked = sorted(scored, key=lambda it: it.value(metric).unwrap(), reverse=goal == "maximise")
     notes = ranked[0].traits(metric).notes(metric, goal)
@@ -77,7 +75,8 @@ def _same_test_set(first: Model, other: Model, metric: str) -> Outcome[None]:
 
 def _on_one_test_set(ranked: Sequence[Model], metric: str) -> tuple[Standing, ...]:
     """As in `leaderboard`, any pair might have been shown, so all count in the correction."""
-    tests = [_paired(worse, better, metric) for better, worse in combinations(ranked, 2)]
+    pairs = combinations([each.test_set(metric) for each in ranked], 2)
+    tests = [_paired(worse, better, ranked[0].level) for better, worse in pairs]
     p_values = holm([test.map(lambda made: made.p_value).value_or(1.0) for test in tests])
     corrected = map(_with_p_value, tests, p_values)  # The pairs with the best come first.
     return tuple(
@@ -86,16 +85,12 @@ def _on_one_test_set(ranked: Sequence[Model], metric: str) -> tuple[Standing, ..
     )
 
 
-def _paired(first: Model, second: Model, metric: str) -> Outcome[Comparison]:
-    one, other = first.line(metric).evidence, second.line(metric).evidence
-    return compare(
-        one.metric,
-        one.actual,
-        one.predicted,
-        other.predicted,
-        level=first.level,
-        groups=first.groups,
-        weights=one.weights,
+def _paired(first: Outcome[Pooled], second: Outcome[Pooled], level: float) -> Outcome[Comparison]:
+    return Result.do(
+        test
+        for one in first
+        for other in second
+        for test in comparison_of(one.all, other.all, level=level, groups=one.groups)
     )
 
 

@@ -5,11 +5,14 @@ from __future__ import annotations
 import numpy as np
 from returns.result import Result
 
+from foldwise.columns.alignment import same_order
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.checks import an_instance
-from foldwise.inference.predictions import Predictions, held_out
+from foldwise.inference.fold_scores import groups_of
+from foldwise.inference.predictions import Predictions, held_out, numbered_groups
 from foldwise.reports.report import Report
 from foldwise.results import Outcome
+from foldwise.support.arrays import Indices
 
 
 def predictions_behind(
@@ -24,4 +27,15 @@ def predictions_behind(
         )
         for _ in an_instance("evaluation", source, Evaluation, Report)
         for it in source._line(name, None).map(lambda line: line.evidence)
+    )
+
+
+def groups_behind(
+    source: Evaluation[object, object] | Report, given: object
+) -> Outcome[Indices | None]:
+    """A number for each row's group: as given, or as an evaluation kept them."""
+    if isinstance(source, Evaluation):
+        return groups_of(source, given)
+    return numbered_groups(given, source._lines[0].evidence.actual).bind(
+        lambda numbered: same_order(y=source._given, groups=given).map(lambda _: numbered)
     )

@@ -35,7 +35,7 @@ def scope(review: Review) -> str:
     source, models = review.first.source, counted(len(review.models) + len(review.failed), "model")
     if isinstance(source, Evaluation):
         folds = counted(len(source.results), "fold")
-        return f"{models}, cross-validated in {folds} of {source._n_rows():,} rows"
+        return f"{models}, tested in {folds} of {source._n_rows():,} rows"
     return f"{models}, scored on one test set of {source.rows:,} rows"
 
 
@@ -43,10 +43,9 @@ def _data(review: Review) -> Iterator[tuple[str, str]]:
     model, source = review.first, review.first.source
     if isinstance(source, Evaluation):
         rows, weights = source._n_rows(), source._weights
-        grouped = model.groups is not None or source._groups is not None
     else:
         rows, weights = source.rows, model.line(review.metric).evidence.weights
-        grouped = model.groups is not None
+    grouped = model.numbered_groups.value_or(None) is not None
     weighted = "" if weights is None else ", with weights"
     units = (
         "Rows of one group are taken as related"

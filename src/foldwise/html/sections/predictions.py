@@ -13,7 +13,6 @@ from returns.result import Success
 
 from foldwise import plots
 from foldwise.columns.class_scores import ClassScores, Probabilities
-from foldwise.evaluation.evaluation import Evaluation
 from foldwise.html.models import quoted
 from foldwise.html.parts import Picture, Section, first_of, grid_of
 from foldwise.html.pictures import picture
@@ -68,7 +67,7 @@ def curves(review: Review) -> Section:
         return Section("Curves")
     if reading.scores is None:
         lacking = (
-            "There are no curves, as the model gave labels and no scores."
+            f"There are no curves, as {review.first.called} gave labels and no scores."
             if reading.labels is not None
             else "There are no curves, as no class is known to be positive; pass positive=."
         )
@@ -88,7 +87,7 @@ def curves(review: Review) -> Section:
         guide += " Probabilities can be taken at their word if calibration follows the diagonal."
     if len(calibrated) < len(series):
         cut.append("Calibration is drawn only for scores that are probabilities.")
-    if isinstance(review.first.source, Evaluation):
+    if review.first.across_folds:
         guide += " The folds are pooled, so an area may differ a little from the mean over folds."
     return Section("Curves", guide, pictures, cut)
 

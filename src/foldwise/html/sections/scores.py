@@ -38,7 +38,7 @@ def leaderboard(review: Review) -> Section:
     level = interval_heading(review)
     header = [Cell("model"), Cell("score", level), Cell("against best", level), Cell("verdict")]
     notes = notes_of(replace(board, standings=tuple(shown)))
-    meaning = "mean" if isinstance(review.first.source, Evaluation) else "score"
+    meaning = "mean" if review.first.across_folds else "score"
     drawn = picture(
         f"Each model's {board.metric}, with its interval",
         lambda ax: draw_standings(ax, shown, board.metric, meaning),
@@ -56,7 +56,7 @@ def metrics(review: Review) -> Section:
     grid = _estimates(
         review, "metric", headings, [Cell(name, _way(models, name)) for name in names], table
     )
-    what = "mean over the folds" if isinstance(review.first.source, Evaluation) else "score"
+    what = "mean over the folds" if review.first.across_folds else "score"
     guide = (
         f"Under each {what} is the range that the true value lies in, with "
         f"{review.first.level * 100:.10g}% confidence."
@@ -84,7 +84,7 @@ def by_class(review: Review) -> Section:
 def fold_scores(review: Review) -> Section:
     models, cut = first_of(review.models, MOST_MODELS, "models")
     runs = {it.label: it.source for it in models if isinstance(it.source, Evaluation)}
-    if not any(len(run.results) > 1 for run in runs.values()):
+    if not review.first.across_folds:
         return Section("Folds")
     guide = (
         "A lead that holds in every fold is more convincing than one that comes from a single "

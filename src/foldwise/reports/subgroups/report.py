@@ -9,18 +9,17 @@ from typing import TypeVar
 import numpy as np
 from returns.result import Result, Success
 
-from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
 from foldwise.columns.partition import split_by
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.checks import valid_level
 from foldwise.inference.choose import method_for
-from foldwise.inference.fold_scores import groups_of, time_notes
-from foldwise.inference.predictions import SHARED_TRAINING, Predictions, numbered_groups
+from foldwise.inference.fold_scores import time_notes
+from foldwise.inference.predictions import SHARED_TRAINING, Predictions
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import TooLarge, counted
 from foldwise.reports.report import Report
-from foldwise.reports.source import predictions_behind
+from foldwise.reports.source import groups_behind, predictions_behind
 from foldwise.reports.subgroups.flags import FEWEST_ROWS, Part, p_values
 from foldwise.reports.subgroups.partition import Partition, name_of_label, partition_by
 from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
@@ -69,7 +68,7 @@ def subgroup_report(
         for _ in (OK if goal is None else goal_sign(goal))
         for predictions in predictions_behind(evaluation, name)
         for partition in partition_by(by, evaluation, predictions)
-        for numbered in _groups(evaluation, groups)
+        for numbered in groups_behind(evaluation, groups)
         for whole in Success(Part(_grouped(predictions, numbered, partition), inflation))
         for _ in _affordable(whole, len(partition.labels))
     )
@@ -82,14 +81,6 @@ def _affordable(whole: Part, count: int) -> Outcome[None]:
     closed = whole.pooled.bind(lambda it: method_for(it.evidence, seed=0).map(bool)).value_or(True)
     advice = "this metric has to be resampled in each; merge some, or use by_subgroup() for values"
     return ensure(closed, TooLarge("subgroups", count, _MOST_RESAMPLED, advice))
-
-
-def _groups(source: Evaluation[object, object] | Report, given: object) -> Outcome[Indices | None]:
-    if isinstance(source, Evaluation):
-        return groups_of(source, given)
-    return numbered_groups(given, source._lines[0].evidence.actual).bind(
-        lambda numbered: same_order(y=source._given, groups=given).map(lambda _: numbered)
-    )
 
 
 def _grouped(predictions: Predictions, groups: Indices | None, partition: Partition) -> Predictions:
