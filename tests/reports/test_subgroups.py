@@ -53,6 +53,11 @@ def test_a_p_value_is_no_bolder_than_fishers_and_grows_with_the_subgroups_looked
         assert 1 <= p_value / (fisher * (1 + others)) < 5
 
 
+@pytest.mark.parametrize(("level", "expected"), [(5e-324, "abc"), (0.999, "c"), (1 - 1e-16, "")])
+def test_the_level_sets_how_readily_it_flags(level, expected):
+    assert flagged(on_test_set(fw.accuracy, ONES, RIGHT, SITE, level=level)) == list(expected)
+
+
 def test_worse_follows_the_goal():
     assert flagged(on_test_set(fw.mean_absolute_error, ONES, RIGHT, SITE)) == ["c"]
     contrary = on_test_set(fw.accuracy, ONES, RIGHT, SITE == "c", goal="minimise")
@@ -92,6 +97,7 @@ def test_gaps_are_a_subgroup_in_any_container(by):
 
 def test_labels_may_be_fractions_dates_or_bands():
     assert sizes(np.array([0.5, np.nan, 2, 0.5])) == [(0.5, 2), (2, 1), (None, 1)]
+    assert sizes(list(map(np.array, [3, 1, 3, 3]))) == [(1, 1), (3, 3)]
     days = np.array(["2020-01-02", "NaT", "2020-01-02", "NaT"], "M8[D]")
     assert sizes(days) == [(datetime.date(2020, 1, 2), 2), (None, 2)]
     bands = pd.cut(pd.Series([5, 50, 7, None]), [0, 9, 99])

@@ -50,7 +50,7 @@ def mean_interval(
     >>> y, folds = [1, 1, 1, 0] * 50, fw.k_fold_sequential(200, 5).unwrap()
     >>> run = fw.evaluate(fw.predict_constant(1), y, y, folds, {"accuracy": fw.accuracy}).unwrap()
     >>> print(fw.mean_interval(run, "accuracy").unwrap())
-    0.7500 (95% interval 0.6604 to 0.8262, rows and folds)
+    0.7500 (95% interval 0.6603 to 0.8263, rows and folds)
     """
     return Result.do(
         interval

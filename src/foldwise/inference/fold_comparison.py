@@ -136,7 +136,7 @@ def _by_rows(gap: Gap, first: FoldScores, second: FoldScores, level: float) -> O
         reach = max(rows.high - rows.estimate, rows.estimate - rows.low)
         if reach <= ROUNDING * gap.size and not gap.estimate:
             return Success(constant_gap(0.0, units, level))
-        error = math.sqrt(SHARED_TRAINING) * reach / normal_reach(level)
+        error = math.sqrt(SHARED_TRAINING) * reach / normal_reach(rows.level)
         made = tested(gap, Noise(error, units, math.inf), level, "paired test of the held-out rows")
         return made.map(lambda it: noted(it, (*first.order_notes, *rows.notes)))
 
@@ -144,6 +144,6 @@ def _by_rows(gap: Gap, first: FoldScores, second: FoldScores, level: float) -> O
         comparison
         for one in first.pooled
         for other in second.pooled
-        for rows in comparison_of(one.evidence, other.evidence, level=level, groups=one.groups)
+        for rows in comparison_of(one.evidence, other.evidence, groups=one.groups)
         for comparison in widened(rows.difference, len(one.evidence.sample))
     )

@@ -17,6 +17,7 @@ from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
 
 FEWEST_ROWS = 5
+_USUAL = 0.95
 
 # Without so small a share of the rows, the rest is as good as the whole, which is scored only
 # once. At most 20 subgroups are larger, so the cost is linear in the number of subgroups.
@@ -56,14 +57,14 @@ class Part:
 
 def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> list[float | None]:
     """For each part, the corrected chance of its being so much worse than the rest by luck."""
-    testable = [part for part in parts if len(parts) > 1 and _is_testable(part, level)]
-    strict = 1 - min(2 * (1 - level) / max(len(testable), 1), 1 - level)
+    testable = [part for part in parts if len(parts) > 1 and _is_testable(part)]
+    strict = 1 - min(2 * (1 - level) / max(len(testable), 1), 1 - _USUAL)
 
     def raw(part: Part) -> Outcome[float]:
         is_small = len(part.predictions) < _SMALL_SHARE * len(whole.predictions)
         rest = whole if is_small else whole.without(part)
         # An interval is exact only at its own level, so look again at the one that decides a flag.
-        return _p_worse(part, rest, sign, level).bind(
+        return _p_worse(part, rest, sign, _USUAL).bind(
             lambda rough: (
                 Success(rough) if rough > 1 - level else _p_worse(part, rest, sign, strict)
             )
@@ -75,12 +76,12 @@ def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> lis
     return [corrected.get(part) for part in parts]
 
 
-def _is_testable(part: Part, level: float) -> bool:
+def _is_testable(part: Part) -> bool:
     """A 0/0 rate is no evidence of a poor model, and a handful of rows cannot show their spread."""
     return Result.do(
         len(scored.evidence.sample) >= FEWEST_ROWS and not scored.all.estimate.zero_over_zero
         for scored in part.pooled
-        for _ in part.interval(level)
+        for _ in part.interval(_USUAL)
     ).value_or(False)
 
 

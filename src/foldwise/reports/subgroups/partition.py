@@ -14,6 +14,7 @@ from foldwise.columns.cells import is_missing
 from foldwise.columns.containers import is_sequence, is_table, native, table_columns
 from foldwise.columns.encoding import encode, in_order
 from foldwise.columns.listing import cells_of
+from foldwise.columns.matrices import is_row
 from foldwise.columns.read_labels import read_labels
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.predictions import Predictions
@@ -74,7 +75,7 @@ def _columns(by: object) -> list[tuple[str, object]]:
 def _is_column(value: object) -> bool:
     if isinstance(value, str):
         return value in _KNOWN
-    return is_sequence(value) and not isinstance(value, tuple)
+    return is_row(value) and not isinstance(value, tuple)
 
 
 def _heading(column: object, otherwise: str) -> str:
@@ -112,10 +113,9 @@ def _known(
         return Failure(BadArgument("by", reason))
     folds, rows = source._tested()
     if word == "series":
-        series = ensure(source._groups is not None, _NO_SERIES)
-        return series.bind(lambda _: _of_column(heading, source._groups)).map(
-            lambda it: _at(it, rows)
-        )
+        if source._groups is None:
+            return Failure(_NO_SERIES)
+        return _of_column(heading, source._groups).map(lambda series: _at(series, rows))
     numbers = Success(folds) if word == "fold" else horizons(source.folds, source._times)
     return numbers.bind(lambda column: _of_column(heading, column))
 
@@ -124,10 +124,9 @@ def _of_column(heading: str, column: object) -> Outcome[Partition]:
     """The reader of labels is quick, but refuses gaps and fractions, which are fine here."""
 
     def leniently(problem: Problem) -> Outcome[tuple[Indices, tuple[Hashable, ...]]]:
-        readable = ensure(is_sequence(column), problem)
-        return readable.bind(lambda _: guarded("by", lambda: _with_gaps(column))).alt(
-            lambda _: problem
-        )
+        if not is_sequence(column):
+            return Failure(problem)
+        return guarded("by", lambda: _with_gaps(column)).alt(lambda _: problem)
 
     read = read_labels("by", column).map(lambda labels: labels.observed()).lash(leniently)
     return read.map(lambda it: Partition((heading,), it[0], [(label,) for label in it[1]]))
