@@ -13,6 +13,8 @@ from returns.result import Success
 
 import foldwise as fw
 from foldwise.metrics.clustering.chance import expected_information
+from tests.benchmarks.family_designs import STUDIES
+from tests.benchmarks.measuring import measure
 from tests.metrics.helpers import close, refusal
 
 ADJUSTED = (fw.adjusted_rand_index, fw.adjusted_mutual_information)
@@ -104,3 +106,11 @@ def test_a_rows_influence_is_what_leaving_it_out_changes(metric):
     falls = [whole - metric(*np.delete([actual, predicted], i, axis=1)).unwrap() for i in range(20)]
     influence = metric.shape.influence(rows.unwrap(), whole)
     assert influence[:20].tolist() == pytest.approx(falls, rel=0.03, abs=5e-6)
+
+
+def test_the_interval_covers_or_says_why_it_may_not():
+    designs = {design.name: design for design in STUDIES["clustering"]}
+    roomy, crowded = (measure(designs[f"({k}, 0.7), 200 rows"], 40) for k in (10, 40))
+    for name, made in roomy.items():
+        assert (made.coverage >= 0.85, made.noted) == (True, 0), name
+    assert [each.noted for each in crowded.values()] == [0, 1, 1, 1, 0]

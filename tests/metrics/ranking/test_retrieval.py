@@ -89,6 +89,7 @@ def test_every_form_of_input_gives_one_value(metric):
         (sets, np.array(lists)),
         (pd.Series(sets), pl.Series(lists)),
         (pl.Series(list(map(sorted, sets))), pd.Series(mappings)),
+        (sets, pl.Series(mappings)),
         (sets, fw.class_scores(scores, classes=names).unwrap()),
         (fw.label_sets(marks, classes=names).unwrap(), mappings),
         fw.by_query(*long).unwrap(),
@@ -132,7 +133,9 @@ def test_a_shortlist_changes_nothing(metric, monkeypatch):
         ([1, 0], [0.5, 0.2], ["by_query"]),
         ([[1, 2], [3]], [[1, 2], [3]], ["in a set"]),
         ({"q": {"a": 1}}, {"q": {"a": 1}}, ["is a mapping", "a row for each query"]),
-        ([[1, 0]], [[1, 0, 2]], ["3 columns"]),
+        ([[1, 0]], [[1, 0, 2]], ["3 columns", "in a set"]),
+        ([pd.Series({"a": 2, "b": 0})], [{"a": 1}], ["actual", ".to_dict()"]),
+        ([{1}], [pd.Series({1: 2, 2: 1})], ["predicted", ".to_dict()"]),
     ],
 )
 def test_faults_are_named(actual, predicted, words):

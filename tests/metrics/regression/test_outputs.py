@@ -61,6 +61,11 @@ def test_what_does_not_match_fails():
     refusal(scaled(ACTUAL, PREDICTED), fw.BadArgument, "one output")
 
 
+def test_a_mean_of_extremes_has_no_interval():
+    largest = fw.output_average(fw.max_error)
+    refusal(fw.confidence_interval(largest, ACTUAL, PREDICTED), fw.Undefined, "an extreme")
+
+
 def test_an_estimator_of_several_outputs_is_cross_validated():
     x, y = np.random.default_rng(0).normal(size=(2, 30, 2))
     truth, folds = pd.DataFrame(x + y, columns=["b", "a"]), fw.k_fold_sequential(30, 3).unwrap()

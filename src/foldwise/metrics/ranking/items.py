@@ -15,7 +15,14 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.cells import is_missing, missing_at
-from foldwise.columns.containers import is_records, is_sparse, is_table, native, recognised
+from foldwise.columns.containers import (
+    is_pandas,
+    is_records,
+    is_sparse,
+    is_table,
+    native,
+    recognised,
+)
 from foldwise.columns.item_values import starts_of
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import kind_of, plain
@@ -29,7 +36,10 @@ from foldwise.results import OK, Outcome, collect
 from foldwise.support.arrays import Indices
 
 _NO_COLUMN = "not a column; pass a list with one row for each query"
-_LONG_TABLE = "one row is one query, so cut a long table with by_query()"
+_LONG_TABLE = (
+    "one row is one query, so put a lone item in a set, or cut a long table with by_query()"
+)
+_EITHER = "a pandas Series could be meant either way, so pass its .to_dict() or .tolist()"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +59,7 @@ def is_matrix(actual: Any) -> bool:
     if getattr(actual, "ndim", 1) > 1 and native(actual).dtype.kind in "biuf":
         return True
     first = next((row for row in _rows("actual", actual).value_or(()) if _is_filled(row)), None)
-    return is_row(first) and kind_of(plain(_listed(first)[0])) == "a number"
+    return _is_list(first) and kind_of(plain(_listed(first)[0])) == "a number"
 
 
 def read_judged(argument: str, actual: object) -> Outcome[Items]:
@@ -94,8 +104,15 @@ def _listed(cells: Any) -> Sequence[Any]:
     if isinstance(cells, list | tuple):
         return cells
     known = native(cells)
-    listed: list[Any] = known if isinstance(known, list) else np.asanyarray(known).tolist()
+    for method in ("to_pylist", "to_list"):  # NumPy would lose the names of a struct's fields.
+        if hasattr(known, method):
+            return list(getattr(known, method)())
+    listed: list[Any] = np.asanyarray(known).tolist() if hasattr(known, "__array__") else known
     return listed
+
+
+def _is_list(row: object) -> bool:
+    return is_row(row) and not is_pandas(row)
 
 
 def _is_filled(row: Any) -> bool:
@@ -107,7 +124,7 @@ def _judged(argument: str, number: int, row: Any) -> Outcome[Mapping[object, obj
         return Success(row)
     if isinstance(row, Set):
         return Success(dict.fromkeys(row, 1))
-    if is_row(row) and all(isinstance(item, str) for item in _listed(row)):
+    if _is_list(row) and all(isinstance(item, str) for item in _listed(row)):
         return Success(dict.fromkeys(_listed(row), 1))
     return Failure(_unfit(argument, number, row, "a set of items or a mapping to grades"))
 
@@ -115,7 +132,7 @@ def _judged(argument: str, number: int, row: Any) -> Outcome[Mapping[object, obj
 def _returned(number: int, row: Any) -> Outcome[Collection[object]]:
     if isinstance(row, dict | Mapping):
         return Success(row)
-    if is_row(row):
+    if _is_list(row):
         return Success(_listed(row))
     return Failure(_unfit("predicted", number, row, "a list in order or a mapping to scores"))
 
@@ -123,6 +140,8 @@ def _returned(number: int, row: Any) -> Outcome[Collection[object]]:
 def _unfit(argument: str, number: int, row: object, wanted: str) -> Problem:
     if is_missing(row):
         return missing_at(argument, number)
+    if is_pandas(row):
+        return BadValue(argument, number, f"is not {wanted}; {_EITHER}")
     advice = "" if isinstance(row, Set) or is_row(row) else f"; {_LONG_TABLE}"
     return BadValue(argument, number, f"is {shown(row)}, not {wanted}{advice}")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -61,10 +62,15 @@ def _truth(argument: str, actual: object) -> Outcome[Truth]:
 
 
 def _with_advice(problem: Problem) -> Problem:
-    if not (isinstance(problem, BadValue) and "one length" in problem.reason):
-        return problem
-    advice = "rows of numbers are a matrix of grades, so put relevant items in a set"
-    return BadValue(problem.argument, problem.row, f"{problem.reason}; {advice}")
+    """Rows that make no matrix, or no matching one, were most likely meant as numbered items."""
+    if isinstance(problem, BadColumn) or (
+        isinstance(problem, BadValue) and "one length" in problem.reason
+    ):
+        advice = (
+            "rows of numbers in the truth are a matrix of grades, so put relevant items in a set"
+        )
+        return replace(problem, reason=f"{problem.reason}; {advice}")
+    return problem
 
 
 def _judged(truth: Truth) -> Lists:
@@ -84,7 +90,8 @@ def _not_negative(argument: str, grades: Lists) -> Outcome[None]:
 def _returned(truth: Truth, predicted: object) -> Outcome[tuple[Lists, Lists]]:
     judged = _judged(truth)
     if isinstance(truth, Matrix):
-        return read_matching(truth, predicted).map(lambda scores: (lists_of(scores), judged))
+        matrix = read_matching(truth, predicted).alt(_with_advice)
+        return matrix.map(lambda scores: (lists_of(scores), judged))
     if isinstance(truth, ItemValues) and isinstance(predicted, ItemValues):
         if not _same(truth.queries, predicted.queries):
             return Failure(_OTHER_QUERIES)

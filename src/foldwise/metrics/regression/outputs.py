@@ -11,6 +11,7 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column, Number
+from foldwise.columns.matching import Frame
 from foldwise.metrics.core.definition import Definition, definition, or_refusing, refusal_of
 from foldwise.metrics.core.evidence import LabelsSeen
 from foldwise.metrics.core.finite import Score
@@ -19,7 +20,7 @@ from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric, SummaryMetric
 from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.scoring import score_one, usable
-from foldwise.metrics.core.shapes import MeanOfParts, Part
+from foldwise.metrics.core.shapes import Extreme, MeanOfParts, Part
 from foldwise.metrics.core.summary import Summariser, read_whole
 from foldwise.metrics.core.tallies import KeptRows, Tally
 from foldwise.metrics.core.traits import traits_of
@@ -50,8 +51,8 @@ _NEEDS_HISTORY = BadArgument(
 
 
 def output_average(
-    metric: Metric[Number, Column[Number]], *, output_weights: OutputWeights = None
-) -> SummaryMetric[object, Column[object]]:
+    metric: Metric[float], *, output_weights: OutputWeights = None
+) -> SummaryMetric[object, Column[object] | Frame]:
     """The mean of `metric` over the columns of two matrices, each column an output.
 
     `output_weights` is a weight for each column, "variance" for that of each column of the truth,
@@ -71,9 +72,9 @@ def output_average(
 
 
 def per_output(
-    metric: Metric[Number, Column[Number]],
-    actual: Column[object],
-    predicted: Column[object],
+    metric: Metric[float],
+    actual: Column[object] | Frame,
+    predicted: Column[object] | Frame,
     *,
     weights: Column[float] | None = None,
 ) -> Outcome[Mapping[object, Outcome[float]]]:
@@ -96,7 +97,7 @@ def per_output(
     )
 
 
-def _steps_of(metric: Metric[Number, Column[Number]]) -> Outcome[Definition]:
+def _steps_of(metric: Metric[float]) -> Outcome[Definition]:
     """A plain function becomes a formula on the rows themselves."""
     if not isinstance(metric, Definition):
         plain = definition(name_of(metric), KEPT, Applied(_called, metric), traits_of(metric))
@@ -105,9 +106,7 @@ def _steps_of(metric: Metric[Number, Column[Number]]) -> Outcome[Definition]:
     return Success(metric) if problem is None else Failure(problem)
 
 
-def _called(
-    metric: Metric[Number, Column[Number]], kept: KeptRows[Numbers, Numbers]
-) -> Outcome[Score]:
+def _called(metric: Metric[float], kept: KeptRows[Numbers, Numbers]) -> Outcome[Score]:
     return Result.do(
         score
         for rows in kept.joined()
@@ -119,7 +118,8 @@ def _called(
 def _averaged(inner: Definition, weighing: Weighing) -> Definition:
     by_variance = weighing == "variance"
     read = OUTPUTS.then(Applied(weighed, weighing)).then(Applied(_read_each, inner))
-    shape = MeanOfParts(Applied(_parts, (inner, by_variance)))
+    parts = MeanOfParts(Applied(_parts, (inner, by_variance)))
+    shape = Extreme() if isinstance(inner.shape, Extreme) else parts
     summariser = Summariser(read, Applied(_count, (inner, by_variance)), shape)
     formula = Applied(_mean, (inner, by_variance))
     return definition(f"output_average({inner.name})", summariser, formula, inner.traits)
