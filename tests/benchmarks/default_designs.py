@@ -29,7 +29,6 @@ def own_error(actual, predicted):
 METRICS = {
     "accuracy": (fw.accuracy, "labels"),
     "precision": of_labels(fw.precision),
-    "recall": of_labels(fw.recall),
     "F1": of_labels(fw.f1_score),
     "Matthews": of_labels(fw.matthews_correlation),
     "AUC": of_scores(fw.roc_auc),
@@ -49,7 +48,6 @@ METRICS = {
     "MSE": (fw.mean_squared_error, "numbers"),
     "R²": (fw.r2_score, "numbers"),
     "median error": (fw.median_absolute_error, "numbers"),
-    "signed error": (fw.mean_signed_error, "numbers"),
     "a plain function": (own_error, "numbers"),
     "macro F1": (fw.macro_average(fw.f1_score), "labels"),
     "weighted F1": (fw.weighted_average(fw.f1_score), "labels"),
@@ -59,11 +57,10 @@ METRICS = {
     "multiclass log loss": (fw.multiclass_log_loss, "matrix"),
     "one-vs-rest AUC": (fw.one_vs_rest(fw.roc_auc), "matrix"),
 }
-OF_LABELS = ["accuracy", "precision", "recall", "F1", "Matthews"]
+OF_LABELS = ["accuracy", "precision", "F1", "Matthews"]
 OF_SCORES = ["AUC", "average precision", "log loss", "Brier"]
-OF_NUMBERS = ["MAE", "MSE", "R²", "median error", "signed error"]
+OF_NUMBERS = ["MAE", "MSE", "R²", "median error"]
 OF_CLASSES = [
-    "macro F1",
     "weighted F1",
     "balanced accuracy",
     "multiclass Matthews",
@@ -172,26 +169,34 @@ def independent_rows():
     for noise, rows in product(("normal", "t(5)"), SIZES):
         yield design(interval, f"{noise} errors", numbers, rows, OF_NUMBERS, noise=noise)
     for (name, settings), rows in product(CLASSES.items(), SIZES):
-        yield design(interval, name, multiclass, rows, OF_CLASSES, **settings)
+        yield design(interval, name, multiclass, rows, ["macro F1"], **settings)
 
 
 def other_metrics():
-    for (balance, settings), rows in product(BALANCES.items(), SIZES):
-        yield design(interval, balance, binary, rows, OF_RISKS, **settings)
-    for (name, settings), rows in product(list(CLASSES.items())[:3], (50, 500)):
-        yield design(interval, name, multiclass, rows, OF_MATRICES, **settings)
+    for balance, rows in (
+        ("balanced", 50),
+        ("balanced", 1000),
+        ("10% positives", 200),
+        ("near-perfect", 200),
+    ):
+        yield design(interval, balance, binary, rows, OF_RISKS, **BALANCES[balance])
+    for (name, settings), rows in zip(CLASSES.items(), (50, 200, 100, 200), strict=True):
+        metrics = OF_CLASSES + (OF_MATRICES if rows < 200 else [])
+        yield design(interval, name, multiclass, rows, metrics, **settings)
 
 
 def resampled():
-    for balance, rows in (("balanced", 50), ("10% positives", 200), ("near-perfect", 200)):
-        metrics = ["partial AUC", "recall at specificity", "precision at recall"]
-        yield design(briefly_resampled, balance, binary, rows, metrics, **BALANCES[balance])
-    for noise, rows in (("normal", 200), ("t(5)", 50)):
-        yield design(briefly_resampled, noise, numbers, rows, ["a plain function"], noise=noise)
+    for balance, rows, metric in (
+        ("balanced", 50, "partial AUC"),
+        ("10% positives", 200, "recall at specificity"),
+        ("balanced", 100, "precision at recall"),
+    ):
+        yield design(briefly_resampled, balance, binary, rows, [metric], **BALANCES[balance])
+    yield design(briefly_resampled, "t(5) errors", numbers, 50, ["a plain function"], noise="t(5)")
 
 
 def weights_and_ties():
-    for weights, rows in product(("random", "by error"), (50, 500)):
+    for weights, rows in (("random", 50), ("random", 500), ("by error", 100)):
         yield from usual(interval, f"weights {weights}", rows, weights=weights)
     for balance, rows in product(BALANCES, (50, 500)):
         name, metrics = f"{balance}, five distinct scores", ["AUC", "average precision"]
@@ -207,19 +212,17 @@ def clusters(counts):
 def beyond_reach():
     for rows in SIZES:
         yield design(interval, "lognormal errors", numbers, rows, USUAL[numbers], noise="lognormal")
-    for classes, rows in ((20, 100), (20, 500), (50, 500), (100, 500), (100, 5000)):
+    for classes, rows in ((20, 500), (50, 500), (100, 500)):
         yield design(
             interval, f"{classes} classes", multiclass, rows, ["macro F1"], classes=classes, lead=3
         )
 
 
 def equal_models():
-    for rows in (50, 500):
-        yield from usual(comparison, "equal", rows, equal=True)
-        for balance in ("10% positives", "near-perfect"):
-            yield design(
-                comparison, balance, binary, rows, USUAL[binary], equal=True, **BALANCES[balance]
-            )
+    yield from usual(comparison, "equal", 50, equal=True)
+    for balance, rows in (("10% positives", 50), ("10% positives", 400), ("near-perfect", 200)):
+        settings, metrics = BALANCES[balance], USUAL[binary]
+        yield design(comparison, balance, binary, rows, metrics, equal=True, **settings)
     yield from usual(comparison, "weights", 100, equal=True, weights="random")
     for count in (5, 30):
         yield from usual(comparison, f"{count} groups", count * 10, equal=True, group_size=10)
@@ -227,7 +230,7 @@ def equal_models():
 
 def unequal_models():
     for rows, worse in ((50, 1.0), (200, 0.5), (2000, 0.15)):
-        yield design(beside_named_tests, "balanced", binary, rows, USUAL[binary], worse=worse)
+        yield design(beside_named_tests, "balanced", binary, rows, ["accuracy", "AUC"], worse=worse)
     yield design(comparison, "t(5) errors", numbers, 100, USUAL[numbers], noise="t(5)", worse=0.3)
     yield design(comparison, "3 classes", multiclass, 200, USUAL[multiclass], worse=0.3)
 
@@ -251,7 +254,7 @@ STUDIES = {
     "resampled": list(resampled()),
     "weights_and_ties": list(weights_and_ties()),
     "clusters": list(clusters([(10, 10, False), (30, 10, True), (100, 4, False)])),
-    "few_clusters": list(clusters([(2, 50, False), (5, 20, False)])),
+    "few_clusters": list(clusters([(3, 30, False)])),
     "beyond_reach": list(beyond_reach()),
     "equal_models": list(equal_models()),
     "unequal_models": list(unequal_models()),

@@ -61,7 +61,7 @@ def binary(share=0.5, auc=0.8, noise="normal", spread=1, levels=0, worse=0, **sa
     draws = _Draws(**sampling)
     actual = (draws.normal() < special.ndtri(share)).astype(int)
     shift = special.ndtri(auc) * np.hypot(1, spread)
-    errors = [NOISES[noise](each) * np.where(actual, spread, 1) for each in draws.two(worse)]
+    errors = [each * np.where(actual, spread, 1) for each in draws.two(worse, noise)]
     scores = [shift * (actual - 0.5) + each for each in errors]
     if levels:
         edges = np.linspace(-2, 2, levels + 1)
@@ -79,7 +79,7 @@ def numbers(noise="normal", r2=0.7, worse=0, **sampling):
     """The first model's error is the `noise`, and it explains about `r2` of the variance."""
     draws = _Draws(**sampling)
     actual = draws.normal() / (1 - r2) ** 0.5
-    errors = [NOISES[noise](each) for each in draws.two(worse)]
+    errors = draws.two(worse, noise)
     return draws.population(actual, {"numbers": [actual + each for each in errors]}, errors[0])
 
 
@@ -89,7 +89,10 @@ def multiclass(classes=3, lead=1.5, decay=1, worse=0, **sampling):
     shares /= shares.sum()
     actual = np.digitize(special.ndtr(draws.normal()), shares.cumsum()[:-1])
     marks = actual[:, np.newaxis] == np.arange(classes)
-    logits = [lead * (lead * marks + each) + np.log(shares) for each in draws.two(worse, classes)]
+    logits = [
+        lead * (lead * marks + each) + np.log(shares)
+        for each in draws.two(worse, "normal", classes)
+    ]
     outputs = {
         "labels": [each.argmax(axis=1) for each in logits],
         "matrix": [special.softmax(each, axis=1) for each in logits],
@@ -110,10 +113,11 @@ class _Draws:
         own = self.generator.normal(size=(SIZE, *columns))
         return (shared.repeat(self.group_size, axis=0) + own) / 2**0.5
 
-    def two(self, worse, *columns):
+    def two(self, worse, noise, *columns):
         """Errors that share half of their variance."""
         shared, one, other = (self.normal(*columns) for _ in range(3))
-        return (shared + one) / 2**0.5, (shared + other) / 2**0.5 * (1 + worse)
+        first, second = (NOISES[noise]((shared + own) / 2**0.5) for own in (one, other))
+        return first, second * (1 + worse)
 
     def population(self, actual, outputs, errors):
         weights = self.generator.exponential(size=SIZE) if self.weights else None

@@ -14,7 +14,7 @@ from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.labels import in_halves
 from foldwise.metrics.labels.confusion import count_cases
-from foldwise.metrics.labels.formulas import apply_to_rows
+from foldwise.metrics.labels.formulas import apply_formula, apply_to_rows, scores_of
 from foldwise.metrics.scores import areas, packed_sort, rises
 from foldwise.metrics.scores.sorting import rank
 from tests.metrics.catalogue import ROWS, generate
@@ -120,6 +120,7 @@ FORMULAS = [
     fw.f_beta(0.5),
     lambda matrix: max(fw.recall(matrix), fw.precision(matrix)),
     lambda matrix: np.mean(matrix.cells),
+    lambda matrix: fw.recall(matrix) if matrix.total >= 0 else 0.0,
     knows_it_is_watched,
 ]
 
@@ -131,3 +132,12 @@ def test_a_formula_on_many_matrices_at_once(formula, seed):
     plain = [formula(fw.ConfusionMatrix(*cells)) for cells in matrices]
     expected = [each.unwrap() if isinstance(each, Success) else each for each in plain]
     assert apply_to_rows(formula, matrices).unwrap() == close(expected)
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_many_matrices_at_once_are_marked_as_each_is_alone(formula):
+    matrices = np.random.default_rng(0).integers(0, 3, (60, 4))
+    plain = [apply_formula(formula, fw.ConfusionMatrix(*cells)).unwrap() for cells in matrices]
+    values, marked = scores_of(formula, matrices).unwrap()
+    assert values == close([each.value for each in plain])
+    assert marked.tolist() == [each.zero_over_zero for each in plain]

@@ -10,7 +10,7 @@ from foldwise.inference.replicates import share_below
 from foldwise.inference.resampling import Design, Stratum
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, collect
-from foldwise.support.arrays import Floats
+from foldwise.support.arrays import Floats, Indices
 
 
 def corrected_tails(
@@ -41,14 +41,16 @@ def _acceleration(design: Design, generator: np.random.Generator) -> Outcome[flo
         return float((times * scaled**3).sum() / (6 * spread**1.5)) if spread else 0.0
 
     strata = (stratum for stratum in design.strata if len(stratum.units) > 1)
-    influences = collect(_influence(design, stratum, generator) for stratum in strata)
+    (everything,) = design.counts(np.arange(len(design.cells[0].of_unit)))
+    influences = collect(_influence(design, everything, each, generator) for each in strata)
     return influences.map(skew).alt(lambda why: _unfit(f"with a row left out, {str(why)[:-1]}"))
 
 
-def _influence(design: Design, stratum: Stratum, generator: np.random.Generator) -> Outcome[Floats]:
+def _influence(
+    design: Design, everything: Indices, stratum: Stratum, generator: np.random.Generator
+) -> Outcome[Floats]:
     """Two rows: the jackknife's influence of each omission, and how many that stands for."""
     cells = design.cells[0]
-    (everything,) = design.counts(np.arange(len(cells.of_unit)))
     omitted, times = zip(*design.omissions(stratum, generator), strict=True)
 
     def centred(values: Floats) -> Floats:

@@ -78,7 +78,7 @@ def compare_means(
         for confidence in valid_level(level)
         for one in _read("first", first, groups, weights)
         for other in _read("second", second, groups, weights)
-        for _ in same_length(first=len(first), second=len(second))
+        for _ in same_length(first=one.given, second=other.given)
         for _ in same_order(first=first, second=second)
         for _ in one.enough()
         for comparison in paired(
@@ -93,8 +93,9 @@ def compare_means(
 
 @dataclass(frozen=True, eq=False)
 class _Items:
-    """The scores that have some weight."""
+    """The scores that have some weight, out of the number `given`."""
 
+    given: int
     values: Floats
     sampling: Sampling
 
@@ -128,6 +129,7 @@ def _read(
 ) -> Outcome[_Items]:
     return Result.do(
         _Items(
+            len(values),
             widened(values[rows]),
             Sampling(
                 None if amounts is None else amounts[rows],

@@ -13,7 +13,7 @@ from returns.result import Result
 from foldwise.columns.column import Column, Number
 from foldwise.columns.containers import is_from
 from foldwise.columns.labels import Labels
-from foldwise.columns.rows import take_rows
+from foldwise.columns.rows import count_rows, take_rows
 from foldwise.estimates import Interval
 from foldwise.evaluation.cross_validate import cross_validate
 from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
@@ -155,7 +155,8 @@ def refit_permutation_test(
         for _ in plan.check()
         for observed in score(y)
         for blocks in (OK if groups is None else read_groups(groups, y=y).map(_numbered))
-        for comparison in plan.run(observed, len(y), blocks, lambda order: score(_moved(y, order)))
+        for rows in count_rows("y", y)
+        for comparison in plan.run(observed, rows, blocks, lambda order: score(_moved(y, order)))
     )
 
 

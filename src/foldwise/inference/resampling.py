@@ -16,7 +16,8 @@ from foldwise.support.arrays import Floats, Indices, totals_by
 
 # One draw from a multinomial costs about as much as drawing this many units one by one.
 _UNITS_A_KIND = 12
-_MOST_LEFT_OUT = 1_000
+_MOST_LEFT_OUT, _MOST_IN_ALL, _ENOUGH_FOR_SKEW = 1_000, 3_000, 3
+_UNITS_A_CALL = 300
 _WORTH_A_THREAD = 30_000
 
 
@@ -76,6 +77,9 @@ class Design:
         ]
         order = _joined([stratum.units for stratum in self.strata])
         lined_up = Design([replace(each, of_unit=each.of_unit[order]) for each in self.cells], ())
+        if len(order) < _UNITS_A_CALL * len(spans):  # One call gives the very same draws.
+            starts, ends, _ = np.repeat(spans, sizes, axis=0).T
+            spans = [(starts, ends, len(order))]
         while True:
             yield lined_up.counts(_joined([generator.integers(*span) for span in spans]))
 
@@ -89,9 +93,10 @@ class Design:
 
         With too many kinds it leaves out random blocks, which estimates the same skewness.
         """
-        if len(stratum.examples) <= _MOST_LEFT_OUT:
+        most = min(_MOST_LEFT_OUT, max(_MOST_IN_ALL // len(self.strata), _ENOUGH_FOR_SKEW))
+        if len(stratum.examples) <= most:
             return zip(stratum.examples[:, np.newaxis], stratum.sizes.tolist(), strict=True)
-        blocks = np.array_split(generator.permutation(stratum.units), _MOST_LEFT_OUT)
+        blocks = np.array_split(generator.permutation(stratum.units), most)
         return ((block, 1) for block in blocks)
 
 

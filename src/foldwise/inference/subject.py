@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -30,7 +30,7 @@ from foldwise.metrics.core.traits import Bounds, traits_of
 from foldwise.metrics.scores.as_metrics import with_positive
 from foldwise.metrics.scores.readers import Scores, read_class_scores, read_plain_scores
 from foldwise.problems import BadArgument, EmptyInput
-from foldwise.results import OK, Outcome, ensure, guarded
+from foldwise.results import OK, Outcome, collect, ensure, guarded
 from foldwise.support.arrays import Floats, Indices, Numbers
 from foldwise.support.options import needs_keyword, takes_keyword
 from foldwise.training.fitting import some_weights
@@ -100,14 +100,13 @@ class Subject:
         return labels.take(self.rows).observed()[0]
 
 
-def read_groups(groups: object, **truth: Sized) -> Outcome[Labels[object]]:
+def read_groups(groups: object, **truth: object) -> Outcome[Labels[object]]:
     """A group for each row of the truth, which is passed under its own name."""
     return Result.do(
         labels
         for labels in read_labels("groups", groups)
-        for _ in same_length(
-            **{name: len(column) for name, column in truth.items()}, groups=len(labels)
-        )
+        for lengths in collect(count_rows(name, column) for name, column in truth.items())
+        for _ in same_length(**dict(zip(truth, lengths, strict=True)), groups=len(labels))
         for _ in same_order(**truth, groups=groups)
     )
 

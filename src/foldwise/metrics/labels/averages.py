@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from math import fsum
 
+import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
@@ -19,8 +19,7 @@ from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.class_sums import How, average_shape
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
-from foldwise.metrics.labels.confusion import ConfusionMatrix
-from foldwise.metrics.labels.formulas import Formula, apply_formula
+from foldwise.metrics.labels.formulas import Formula, scores_of
 from foldwise.metrics.labels.in_halves import in_halves
 from foldwise.metrics.labels.overlap import totals_by_class
 from foldwise.metrics.labels.pairs import count_pairs
@@ -35,7 +34,8 @@ from foldwise.metrics.labels.readers import (
 )
 from foldwise.metrics.labels.zero_over_zero import counting_as
 from foldwise.problems import Undefined
-from foldwise.results import Outcome, collect
+from foldwise.results import Outcome
+from foldwise.support.arrays import Floats, Mask, Numbers
 from foldwise.support.records import Applied
 
 
@@ -101,34 +101,33 @@ class Average:
     skip: bool = False
 
     def __call__(self, totals: ClassTotals[object]) -> Outcome[Score]:
-        chosen = totals.only(self.only) if self.only else totals
-        weighted: Iterable[tuple[ConfusionMatrix, float]]
+        cells = (totals.only(self.only) if self.only else totals).cells
         match self.how:
             case "macro":
-                weighted = chosen.distinct_matrices()
+                weights: Numbers = np.ones(len(cells))
             case "micro":
-                weighted = [(chosen.pooled(), 1)]
+                cells, weights = cells.sum(axis=0, keepdims=True), np.ones(1)
             case "by support":
-                weighted = ((each, n * each.positives) for each, n in chosen.distinct_matrices())
-        return mean_over(self.formula, weighted, skip=self.skip)
+                weights = cells[:, 0] + cells[:, 2]
+        return mean_over(self.formula, cells, weights, skip=self.skip)
 
 
 def mean_over(
-    formula: Formula, weighted: Iterable[tuple[ConfusionMatrix, float]], *, skip: bool = False
+    formula: Formula, matrices: Numbers, weights: Numbers, *, skip: bool = False
 ) -> Outcome[Score]:
-    """The weighted mean of a formula. A matrix that is 0/0 marks it, unless you `skip` those."""
-    counting = [(matrix, weight) for matrix, weight in weighted if weight]
+    """The weighted mean of a formula on rows of cells. A 0/0 marks it, unless you `skip` those."""
+    counting = weights > 0
 
-    def mean(scores: tuple[Score, ...]) -> Outcome[Score]:
-        pairs = zip(scores, (weight for _, weight in counting), strict=True)
-        kept = [(score, weight) for score, weight in pairs if not (skip and score.zero_over_zero)]
-        if not kept:
-            why = "every rate in it is 0/0" if scores else "no row has any label to average over"
+    def mean(scores: tuple[Floats, Mask]) -> Outcome[Score]:
+        values, marked = scores
+        kept = weights[counting] * ~(marked & skip)
+        if not kept.any():
+            why = "every rate in it is 0/0" if len(kept) else "no row has any label to average over"
             return Failure(Undefined("The average", why))
-        value = fsum(score.value * weight for score, weight in kept) / fsum(w for _, w in kept)
-        return Success(Score(value, any(score.zero_over_zero for score, _ in kept)))
+        value = fsum((values * kept).tolist()) / fsum(kept.tolist())
+        return Success(Score(value, bool(marked.any()) and not skip))
 
-    return collect(apply_formula(formula, matrix) for matrix, _ in counting).bind(mean)
+    return scores_of(formula, matrices[counting]).bind(mean)
 
 
 def _average(

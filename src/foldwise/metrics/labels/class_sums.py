@@ -10,10 +10,9 @@ from returns.result import Success
 
 from foldwise.columns.labels import recoded
 from foldwise.metrics.core.shapes import ClassSums, OfClasses
-from foldwise.metrics.labels.confusion import ConfusionMatrix
-from foldwise.metrics.labels.formulas import Formula, apply_formula, apply_to_rows
+from foldwise.metrics.labels.formulas import Formula, apply_to_rows, scores_of
 from foldwise.metrics.labels.readers import Classes
-from foldwise.results import Outcome, traverse
+from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Mask
 from foldwise.support.records import Applied
 
@@ -47,30 +46,17 @@ class _Terms:
     skip: bool
 
     def __call__(self, classes: Classes, cells: Floats) -> Outcome[Floats]:
-        weights = _chosen(self.only, classes) * (
-            1.0 if self.how == "macro" else cells[:, 0] + cells[:, 2]
-        )
+        sizes = 1.0 if self.how == "macro" else cells[:, 0] + cells[:, 2]
+        weights = _chosen(self.only, classes) * sizes
         counted = np.flatnonzero(weights)
 
-        def terms(values: Floats) -> Floats:
-            each = np.zeros((len(classes), 2))
-            each[counted] = np.column_stack([np.nan_to_num(values), ~np.isnan(values)])
-            return each * weights[:, np.newaxis]
+        def terms(scores: tuple[Floats, Mask]) -> Floats:
+            (values, marked), each = scores, np.zeros((len(classes), 2))
+            kept = weights[counted] * ~(marked & self.skip)
+            each[counted] = np.column_stack([values * kept, kept])
+            return each
 
-        return (
-            self._values(cells[counted]).map(terms) if len(counted) else Success(cells[:, :2] * 0)
-        )
-
-    def _values(self, cells: Floats) -> Outcome[Floats]:
-        """NaN stands for a class that is skipped."""
-        if not self.skip:
-            return apply_to_rows(self.formula, cells)
-        scores = traverse(
-            lambda row: apply_formula(self.formula, ConfusionMatrix(*row)), cells.tolist()
-        )
-        return scores.map(
-            lambda each: np.array([np.nan if s.zero_over_zero else s.value for s in each])
-        )
+        return scores_of(self.formula, cells[counted]).map(terms)
 
 
 def _quotient(sums: Floats) -> Outcome[Floats]:

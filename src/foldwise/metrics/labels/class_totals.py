@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -33,14 +32,6 @@ class ClassTotals(ArrayRecord, Generic[T]):
 
     def matrices(self) -> Iterator[ConfusionMatrix]:
         return (ConfusionMatrix(*row) for row in self.cells.tolist())
-
-    def distinct_matrices(self) -> Iterator[tuple[ConfusionMatrix, int]]:
-        """Each with the number of classes that have it. Very many classes share a few matrices."""
-        counted = Counter(zip(*self.cells.T.tolist(), strict=True))
-        return ((ConfusionMatrix(*cells), classes) for cells, classes in counted.items())
-
-    def pooled(self) -> ConfusionMatrix:
-        return ConfusionMatrix(*self.cells.sum(axis=0).tolist())
 
     def only(self, classes: tuple[T, ...]) -> ClassTotals[T]:
         return ClassTotals(classes, read_only(self._over(classes)), self.total)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -14,11 +15,13 @@ from foldwise.metrics.core.names import name_of
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.many_at_once import at_once
 from foldwise.problems import BadArgument
-from foldwise.results import Outcome, traverse
-from foldwise.support.arrays import Floats, Numbers
+from foldwise.results import Outcome, collect, traverse
+from foldwise.support.arrays import Floats, Mask, Numbers
 
 Formula: TypeAlias = Callable[[ConfusionMatrix], float | Outcome[float]]
 """A number from a confusion matrix. One that may be undefined returns a `Result`."""
+
+_WORTH_ARRAYS = 30
 
 _NOT_A_FORMULA = BadArgument(
     "formula", "must take a ConfusionMatrix, as f1_score and error_rate do, not two columns"
@@ -48,6 +51,25 @@ def apply_formula(formula: Formula, matrix: ConfusionMatrix) -> Outcome[Score]:
     return score.map(lambda plain: Score(plain.value, 0 in watched.denominators))
 
 
+def scores_of(formula: Formula, matrices: Numbers) -> Outcome[tuple[Floats, Mask]]:
+    """For each row of four cells, the formula's value and whether a rate in it was 0/0."""
+
+    @cache  # Very many classes share a few matrices.
+    def score(*cells: float) -> Outcome[Score]:
+        return apply_formula(formula, ConfusionMatrix(*cells))
+
+    def one(position: int) -> Outcome[float]:
+        return score(*matrices[position].tolist()).map(lambda found: found.value)
+
+    def columns(scores: tuple[Score, ...]) -> tuple[Floats, Mask]:
+        marks = np.array([each.zero_over_zero for each in scores], bool)
+        return np.array([each.value for each in scores]), marks
+
+    if len(matrices) >= _WORTH_ARRAYS and (hasty := at_once(formula, tuple(matrices.T), one)):
+        return Success(hasty)
+    return collect(score(*cells) for cells in matrices.tolist()).map(columns)
+
+
 def apply_to_each(formula: Formula, cells: tuple[Numbers, ...]) -> Outcome[Floats]:
     """The formula's value on many matrices, given as four arrays of cells."""
     if hasattr(formula, "summarise"):
@@ -58,7 +80,7 @@ def apply_to_each(formula: Formula, cells: tuple[Numbers, ...]) -> Outcome[Float
         return judged(name_of(formula), lambda: formula(matrix)).map(lambda score: score.value)
 
     hasty = at_once(formula, cells, one)
-    return traverse(one, range(len(cells[0]))).map(np.array) if hasty is None else Success(hasty)
+    return traverse(one, range(len(cells[0]))).map(np.array) if hasty is None else Success(hasty[0])
 
 
 def apply_to_rows(formula: Formula, matrices: Numbers) -> Outcome[Floats]:

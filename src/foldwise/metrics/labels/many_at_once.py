@@ -7,6 +7,7 @@ away, and the caller falls back on a call for each matrix.
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
@@ -15,32 +16,31 @@ from returns.result import Result
 
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.results import Outcome, guarded
-from foldwise.support.arrays import Floats, Numbers
+from foldwise.support.arrays import Floats, Mask, Numbers
 
 
 def at_once(
     formula: Callable[[ConfusionMatrix], object],
     cells: tuple[Numbers, ...],
     one: Callable[[int], Outcome[float]],
-) -> Floats | None:
-    """The formula's value on every matrix, if that agrees with `one` at a few of them.
+) -> tuple[Floats, Mask] | None:
+    """The formula's value on every matrix, and where it was 0/0, if `one` agrees at a few of them.
 
     The spot check catches a formula that sees that it was handed no numbers, and acts otherwise.
     """
-    values, size = _on_arrays(formula, cells), len(cells[0])
-    agrees = values is not None and all(
-        np.isclose(one(position).value_or(np.nan), values[position], rtol=1e-12, atol=1e-15)
-        for position in (0, size // 2, size - 1)
-    )
-    return values if agrees else None
+    each: list[Any] = [_Each(cell) for cell in cells]  # Any: they stand in for floats.
+    size = len(cells[0])
+    many = _Many(each[0], each[1], each[2], each[3], np.zeros(size, bool))
+    values, spots = _on_arrays(formula, many), [0, size // 2, size - 1]
+    if values is None:
+        return None
+    plain = [one(position).value_or(np.nan) for position in spots]
+    return (values, many.marked) if np.allclose(plain, values[spots], 1e-12, 1e-15) else None
 
 
-def _on_arrays(
-    formula: Callable[[ConfusionMatrix], object], cells: tuple[Numbers, ...]
-) -> Floats | None:
-    many: list[Any] = [_Each(cell) for cell in cells]  # Any: they stand in for floats.
+def _on_arrays(formula: Callable[[ConfusionMatrix], object], many: _Many) -> Floats | None:
     with np.errstate(all="raise", under="ignore"):
-        each: object = guarded("formula", lambda: formula(_Many(*many))).value_or(None)
+        each: object = guarded("formula", lambda: formula(many)).value_or(None)
     each = each.value_or(None) if isinstance(each, Result) else each
     return each.values if isinstance(each, _Each) and np.isfinite(each.values).all() else None
 
@@ -80,9 +80,13 @@ def _bare(number: Any) -> Any:  # Any: as in `_Each`.
     return number.values if isinstance(number, _Each) else float(number)
 
 
+@dataclass(frozen=True)
 class _Many(ConfusionMatrix):
-    """Many matrices at once: each cell is an `_Each`."""
+    """Many matrices at once: each cell is an `_Each`. Those that divide by 0 get `marked`."""
+
+    marked: Mask
 
     def ratio(self, part: Any, whole: Any) -> Any:  # Any: as in `_Each`.
+        self.marked[...] |= _bare(whole) == 0
         with np.errstate(all="ignore"):
             return np.where(whole != 0, np.divide(part, whole), 0.0)

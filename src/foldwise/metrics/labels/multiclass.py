@@ -61,7 +61,7 @@ def multiclass_balanced_accuracy(totals: ClassTotals[object]) -> Outcome[Score]:
     >>> fw.multiclass_balanced_accuracy(["a", "a", "b"], ["a", "c", "b"])
     <Success: 0.75>
     """
-    return mean_over(recall, (each for each in totals.distinct_matrices() if each[0].positives))
+    return mean_over(recall, totals.cells, totals.cells[:, 0] + totals.cells[:, 2] > 0)
 
 
 def _covariances(cells: Floats) -> Floats:

@@ -103,8 +103,8 @@ def per_row_average(
 
 def _over_rows(settings: tuple[Formula, bool], totals: RowTotals) -> Outcome[Score]:
     (formula, skip), size = settings, len(totals.classes)
-    weighted = ((ConfusionMatrix(*row, size - sum(row)), w) for row, w in totals.weights.items())
-    return mean_over(formula, weighted, skip=skip)
+    matrices = np.reshape([(*row, size - sum(row)) for row in totals.weights], (-1, 4))
+    return mean_over(formula, matrices, np.array([*totals.weights.values()]), skip=skip)
 
 
 @define_metric(
