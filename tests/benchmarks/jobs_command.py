@@ -5,6 +5,8 @@ metrics, without intervals. This process imports neither library, since on Linux
 memory starts at its parent's.
 """
 
+import compileall
+import importlib.util
 import json
 import math
 import os
@@ -111,6 +113,8 @@ def unused_columns(folder, rows):
 
 
 def main(sizes=(10**6, 10**7)):
+    package = importlib.util.find_spec("foldwise").submodule_search_locations[0]
+    compileall.compile_dir(package, quiet=1)  # As pip has done for the script's libraries.
     print("| file | rows | seconds | faster by | in CPU time | peak MB | the script's MB |")
     print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as name:

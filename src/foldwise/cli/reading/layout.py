@@ -62,7 +62,7 @@ def find_header(head: str, options: Options, truth: str) -> Outcome[Header]:
 
 
 def _top_rows(head: str, delimiter: str, options: Options) -> list[Record]:
-    rows = records(io.StringIO(head), delimiter, options.skip + 1)
+    rows = records((line[0] for line in re.finditer(".*\n", head)), delimiter, options.skip + 1)
     return list(islice(filter(lambda row: row.filled, rows), 200 + options.skip_after_header))
 
 

@@ -59,5 +59,5 @@ def gaps_in(values: pl.Series, options: Options) -> pl.Series:
 
 
 def in_ascii(texts: pl.Series) -> pl.Series:
-    foreign = texts.str.contains(r"[^\x00-\x7f]").any()
+    foreign = (texts.str.len_bytes() != texts.str.len_chars()).any()
     return texts.str.replace_many(list(TO_ASCII), list(TO_ASCII.values())) if foreign else texts

@@ -27,7 +27,9 @@ def read_regular(text: str, header: Header, fetched: list[int]) -> pl.DataFrame 
         columns=fetched,
         infer_schema=False,
         truncate_ragged_lines=True,
-    ).select(pl.all().str.strip_chars().fill_null(""))
+    ).fill_null("")
+    if not text.isascii() or any(map(text.__contains__, " \t\v\f")):
+        cells = cells.select(pl.all().str.strip_chars())
     blank = pl.all_horizontal(pl.all() == "")
     repeated = pl.all_horizontal(pl.col(str(at)) == header.headings[at] for at in fetched)
     return None if cells.select((blank | repeated).any()).item() else cells
