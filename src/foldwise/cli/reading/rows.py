@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import numpy as np
+import polars as pl
 from returns.result import Result, Success
 
 from foldwise.cli.asking.options import Options
@@ -72,7 +73,10 @@ def column_of(
 
 
 def labels_and_notes(cells: Cells) -> Outcome[tuple[Labels[Label], tuple[str, ...]]]:
-    """A column whose values only tell rows apart."""
+    """A column whose values only tell rows apart. Plain whole numbers need no judging."""
+    whole = cells.values.cast(pl.Int64, strict=False)
+    if not cells.gaps.any() and whole.cast(cells.values.dtype).equals(cells.values):
+        return Success((Labels(whole.to_numpy()), ()))
     return vocabulary(cells).map(lambda words: (words.read(cells), words.notes))
 
 
@@ -87,6 +91,6 @@ def _weights(cells: Cells) -> Outcome[Floats | None]:
 
 def _with_gaps(labels: Labels[Label]) -> Column[object]:
     """The key of a gap, -1, picks the `None` at the end."""
-    if labels.keys.min() >= 0:
+    if labels.names is None or labels.keys.min() >= 0:
         return labels
-    return np.array([*(labels.names or ()), None], object).take(labels.keys)
+    return np.array([*labels.names, None], object).take(labels.keys)
