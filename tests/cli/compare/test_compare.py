@@ -66,7 +66,7 @@ def test_runs_that_cannot_be_compared_are_bad_input(run, saved):
     assert run("compare good other --metric accuracy").refuses("differ in their folds")
     run(f"{line.replace('good', 'bad')} --positive ham")
     assert run("compare bad other --metric recall").refuses("differ in their metric")
-    assert run("compare good bad --metric speed").refuses("choose from 'accuracy'")
+    assert run("compare good bad --metric speed").refuses("in 'good'", "from 'accuracy'")
     assert run("compare good absent --metric accuracy").refuses("absent")
     assert run("compare good f.csv --metric accuracy").refuses("f.csv")
     assert run("compare good bad").refuses("--metric")

@@ -57,8 +57,10 @@ def all_known(requirements: Sequence[Requirement], names: Collection[str]) -> Ou
     return collect(known_metric("--require", each.metric, names) for each in requirements)
 
 
-def known_metric(flag: str, name: str, names: Collection[str]) -> Outcome[None]:
-    """Fail unless this run measures the metric that a flag names."""
+def known_metric(
+    flag: str, name: str, names: Collection[str], run: str = "this run"
+) -> Outcome[None]:
+    """Fail unless the run measures the metric that a flag names."""
     advice = f"choose from {listed(names, most=30)}"
-    problem = Custom(f"{flag} names {shown(name)}, which this run does not measure; {advice}.")
+    problem = Custom(f"{flag} names {shown(name)}, which {run} does not measure; {advice}.")
     return ensure(name in names, problem)

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from pathlib import Path
+from typing import Any
 
 from returns.result import Result, Success
 
@@ -24,30 +27,36 @@ def compare(options: CompareOptions) -> Outcome[Reply]:
     names = list(dict.fromkeys(options.metric))
     return Result.do(
         _reply(tests, [measures_of(run, names) for run in (new, old)], options)
-        for loaded in collect(map(fw.load_evaluation, (options.new, options.old)))
-        for shared in Success([name for name in loaded[0].names if name in loaded[1].names])
-        for _ in collect(known_metric("--metric", name, shared) for name in names)
-        for new, old in Success([_with_metrics(run, names) for run in loaded])
+        for new, old in collect(_load(path, names) for path in (options.new, options.old))
         for tests in collect(_test(new, old, name, options) for name in names)
     )
 
 
-def _with_metrics(run: Run, names: Sequence[str]) -> Run:
+def _load(path: Path, names: Sequence[str]) -> Outcome[Run]:
+    source = f"the run in {str(path)!r}"
+    return Result.do(
+        reduce(_with_metric, names, run)
+        for run in fw.load_evaluation(path)
+        for _ in collect(known_metric("--metric", name, run.names, source) for name in names)
+    )
+
+
+def _with_metric(run: Run, name: str) -> Run:
     """A file holds no code, but an interval needs the metric, so look among those of `cv`.
 
     One is taken only if it gives the stored scores. That also finds which label was positive.
     """
-    for name in names:
-        tried = (given(run, name, known[name]) for known in _catalogues(run) if name in known)
-        run = next(filter(is_success, tried), Success(run)).unwrap()
-    return run
+    tried = (given(run, name, metric) for metric in _candidates(run, name))
+    return next(filter(is_success, tried), Success(run)).unwrap()
 
 
-def _catalogues(run: Run) -> Iterator[metrics.Metrics]:
-    yield metrics.of_numbers()
-    yield metrics.of_probabilities(None)
-    classes = read_labels("y", run._truth).map(lambda labels: labels.observed()[1]).value_or(())
-    yield from map(metrics.of_probabilities, reversed(classes))
+def _candidates(run: Run, name: str) -> Iterator[fw.Metric[Any, Any]]:  # Any: as in `Run`.
+    general = metrics.of_numbers() | metrics.of_probabilities(None)
+    if name in general:
+        yield general[name]
+    elif name in metrics.of_probabilities(positive=1):
+        classes = read_labels("y", run._truth).map(lambda truth: truth.observed()[1]).value_or(())
+        yield from (metrics.of_probabilities(label)[name] for label in reversed(classes))
 
 
 def _test(new: Run, old: Run, name: str, options: CompareOptions) -> Outcome[Test]:

@@ -6,37 +6,41 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
-from returns.result import Success
 
 import foldwise as fw
+from foldwise.cli.cv.features import Feature
 from foldwise.cli.cv.study import Study
 from foldwise.cli.task import Classes
 from foldwise.problems import counted, shown
+from foldwise.results import problem_in
 
 
 def audit_of(study: Study, folds: Sequence[fw.Fold]) -> fw.Audit:
     """An audit that cannot be made has a note that says why, and does not stop the training."""
-    table = pl.DataFrame(
-        each.cells.values.cast(pl.String)
-        .set(pl.Series(each.cells.gaps), None)
-        .alias(each.cells.name)
-        if each.is_text
-        else pl.Series(each.cells.name, each.values)
-        for each in study.features.columns
-    )
     made = fw.audit(
-        table,
+        pl.DataFrame(map(_as_read, study.features.columns)),
         study.task.actual,
         folds,
         groups=study.rows.groups,
         times=study.times,
         task="classification" if isinstance(study.task, Classes) else "regression",
     )
-    audit = made.lash(
-        lambda why: Success(fw.Audit((), (), (f"No audit was made. {why}",)))
-    ).unwrap()
+    audit = made.value_or(fw.Audit((), (), (f"No audit was made. {problem_in(made)}",)))
     told = (replace(each, sentence=_sentence(each, study)) for each in audit.findings)
     return replace(audit, findings=tuple(told))
+
+
+def audit_notes(audit: fw.Audit) -> Sequence[str]:
+    """Its findings, or why nothing was looked for."""
+    return [each.sentence for each in audit.findings] if audit.checked else audit.notes
+
+
+def _as_read(feature: Feature) -> pl.Series:
+    """Text goes as text, since its codes would pass for measurements or row numbers."""
+    cells = feature.cells
+    if not feature.is_text:
+        return pl.Series(cells.name, feature.values)
+    return cells.values.cast(pl.String).set(pl.Series(cells.gaps), None).alias(cells.name)
 
 
 def _sentence(finding: fw.Finding, study: Study) -> str:

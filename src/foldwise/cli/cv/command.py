@@ -110,8 +110,8 @@ def _checkpoint(candidate: Model, study: Study, options: CvOptions) -> fw.Checkp
     """The key says all that the library cannot see for itself in the data and the folds."""
     if options.checkpoint is None:
         return None
-    texts = [each.cells.name for each in study.features.columns if each.is_text]
-    key = f"{candidate.name}: {candidate.description}, seed {options.seed}, text {texts}"
+    texts = [f"{each.cells.name} as text" for each in study.features.columns if each.is_text]
+    key = ", ".join([candidate.description, f"seed {options.seed}", *texts])
     return fw.checkpoint(options.checkpoint, key=key)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import foldwise as fw
 from foldwise.cli.asking.options import CvOptions
+from foldwise.cli.cv.audit import audit_notes
 from foldwise.cli.cv.models import BASELINE, Model
 from foldwise.cli.cv.study import Study
 from foldwise.cli.output import panels
@@ -57,11 +58,7 @@ def findings_of(contest: Contest, options: CvOptions) -> Findings:
         contest.measures(best),
         lambda: list(_sections(contest, best, options)),
         _document(contest, best, options),
-        (
-            *notes,
-            *map(str, contest.audit.findings),
-            *contest.audit.notes * (not contest.audit.checked),
-        ),
+        (*notes, *audit_notes(contest.audit)),
         (panels.leaderboard(contest.board), _errors(contest, best)),
         lambda: fw.html_report(
             contest.runs,

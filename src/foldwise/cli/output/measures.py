@@ -112,7 +112,10 @@ def _notes(measures: Measures) -> list[str]:
     for name, each in measures.items():
         for reason in _reasons(each):
             reasons.setdefault(reason, []).append(name)
-    return [f"{', '.join(names)}: {reason}" for reason, names in reasons.items()]
+    return [
+        f"{'Every metric' if 1 < len(names) == len(measures) else ', '.join(names)}: {reason}"
+        for reason, names in reasons.items()
+    ]
 
 
 def _reasons(measured: Measured) -> list[str]:
