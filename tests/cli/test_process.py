@@ -1,14 +1,16 @@
 """The command as a process: optional packages, terminals, pipes and interruption."""
 
 import os
+import signal
 import subprocess
 import sys
+from functools import partial
 from importlib.metadata import version
 
 import polars as pl
 import pytest
 
-OPTIONAL = ["sklearn", "matplotlib", "pandas", "pyarrow", "pytz"]
+OPTIONAL = ["sklearn", "matplotlib", "pandas", "pyarrow", "pytz", "jinja2"]
 WITHOUT = """
 import sys
 sys.modules.update(dict.fromkeys(sys.argv[1].split()))
@@ -27,6 +29,8 @@ def test_the_demo_needs_no_extra(tmp_path):
     assert (ran.returncode, ran.stderr) == (0, "")
     for words in ("generated", "Classification", "baseline", "r2_score", version("foldwise")):
         assert words in ran.stdout
+    for words in ("95% interval", "UNDECIDED", "BETTER"):
+        assert words in ran.stdout
 
 
 def test_the_default_models_need_only_polars(tmp_path, customers):
@@ -41,6 +45,7 @@ def test_the_default_models_need_only_polars(tmp_path, customers):
         ("polars", "", "tables"),
         ("sklearn", "--model forest", "sklearn"),
         ("matplotlib", "--plot f.png", "plots"),
+        ("jinja2", "--report f.html", "html"),
     ],
 )
 def test_a_missing_extra_says_what_to_install(run, customers, monkeypatch, module, flags, extra):
@@ -66,6 +71,22 @@ def test_ctrl_c_is_quiet(run, customers, monkeypatch):
     assert (ran.status, ran.out, ran.err) == (130, "", "")
 
 
+def test_ctrl_c_is_quiet_while_the_package_is_imported():
+    command = [sys.executable, "-X", "importtime", "-m", "foldwise", "demo"]
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal
+    ) as child:
+        next(line for line in child.stderr if "numpy" in line)
+        child.send_signal(signal.SIGINT)
+        said = [line for line in child.stderr if not line.startswith("import time")]
+    assert (child.returncode, said) == (130, [])
+
+
+def test_another_program_keeps_its_own_ctrl_c():
+    assert getattr(signal.getsignal(signal.SIGINT), "__module__", "") != "foldwise.cli.start"
+
+
 def test_progress_shows_only_on_a_terminal(run, customers, monkeypatch):
     line = "cv customers.csv --target bought --json"
     assert run(line).err == ""
@@ -73,6 +94,8 @@ def test_progress_shows_only_on_a_terminal(run, customers, monkeypatch):
     ran = run(line)
     assert "5/5" in ran.err
     assert ran.json["rows"] == 80
+    ran = run("score customers.csv --actual spend --predicted bought --json")
+    assert [step for step in ("Reading", "Making intervals", "9/9") if step not in ran.err] == []
 
 
 def test_terminal_escapes_in_a_file_are_spelled_out(run):

@@ -29,6 +29,12 @@ def test_stored_text_keeps_them_apart(run, one, other, name, write):
     assert run(f"score {name} {FLAGS}").value("accuracy") == 0.75
 
 
+@pytest.mark.parametrize(("one", "other"), CODES)
+def test_stored_text_keeps_them_apart_across_columns(run, one, other):
+    pl.DataFrame({"truth": [one, "25"], "guess": [other, "25"]}).write_parquet("f.parquet")
+    assert run(f"score f.parquet {FLAGS} --task classification").value("accuracy") == 0.5
+
+
 @pytest.mark.parametrize("one", ["1.0", "+1", "1.000000e+00"])
 @pytest.mark.parametrize("flags", ["", "--text truth"])
 def test_one_is_one_however_a_program_wrote_it(run, one, flags):

@@ -50,13 +50,24 @@ def test_json_lines_may_mix_types_and_lack_keys(run):
     assert run(f"{line} --drop-missing").value("mean_absolute_error") == 0.75
 
 
+@pytest.mark.parametrize(
+    ("name", "write"), [("f.parquet", "write_parquet"), ("f.jsonl", "write_ndjson")]
+)
+def test_the_advice_on_a_row_of_units_holds(run, name, write):
+    getattr(pl.DataFrame({"y": ["EUR", "1.5", "3"], "p": ["EUR", "2", "3"]}), write)(name)
+    line = f"score {name} --actual y --predicted p --json"
+    assert run(line).refuses("--skip-after-header 1")
+    assert run(f"{line} --skip-after-header 1").value("mean_absolute_error") == 0.25
+
+
 def test_true_and_false_in_json_are_labels(run):
     content = '{"y": true, "p": true}\n{"y": false, "p": true}\n'
     assert run("score f.jsonl --actual y --predicted p --json", content).value("precision") == 0.5
 
 
 @pytest.mark.parametrize(
-    ("content", "line"), [('{"y": 1, "p": 1}\n{"y": 1, "p"', 2), ('[{"y": 1, "p": 1}]', 1)]
+    ("content", "line"),
+    [('{"y": 1, "p": 1}\n{"y": 1, "p"', 2), ('[{"y": 1, "p": 1}]', 1), ('# run 7\n{"y": 1}', 1)],
 )
 def test_what_is_not_json_lines_is_refused_by_line(run, content, line):
-    assert run("score f.json --actual y --predicted p", content).refuses(f"Line {line} is not")
+    assert run("score f.jsonl --actual y --predicted p", content).refuses(f"Line {line} is not")

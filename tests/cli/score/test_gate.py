@@ -1,5 +1,7 @@
 """Several models in `score`, and the verdicts that a build is gated on."""
 
+from pathlib import Path
+
 import pytest
 
 SCORE = "score f.csv --actual a --json"
@@ -51,6 +53,16 @@ def test_the_first_model_is_held_to_each_of_the_others(run):
     tests = [(it["first"], it["second"], it["difference"]) for it in ran.json["comparisons"]]
     assert tests == [("bad", "near", pytest.approx(-0.195)), ("bad", "good", pytest.approx(-0.2))]
     assert ran.err.count("Not passed") == 2
+
+
+def test_the_page_holds_every_model(run):
+    content = MODELS.replace("good", "<i>good")
+    assert run(f"{SCORE} --predicted '<i>good,bad' --by same --report f.html", content).status == 0
+    page = Path("f.html").read_text(encoding="utf-8")
+    assert [
+        text for text in ("&lt;i&gt;good", "0.9500", "0.7500", "same") if text not in page
+    ] == []
+    assert "<i>good" not in page
 
 
 def test_a_comparison_that_cannot_be_made_passes_no_gate(run):

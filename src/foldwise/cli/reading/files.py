@@ -59,7 +59,8 @@ def _by_format(
 ) -> Outcome[Sheet]:
     if _opening(stream, 2) == b"\x1f\x8b":
         stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
-    if options.file.suffix.lower() in (".parquet", ".pq") or _opening(stream, 5) == b"PAR1\x15":
+    suffix = options.file.suffix.lower()
+    if suffix in (".parquet", ".pq") or _opening(stream, 5) == b"PAR1\x15":
         return Success(read_parquet(stream, options, wanted))
     # Python's UTF-16 insists on a byte-order mark. Without one, Windows's order is meant.
     unmarked = _opening(stream, 2) not in (codecs.BOM_LE, codecs.BOM_BE)
@@ -67,7 +68,8 @@ def _by_format(
     with io.TextIOWrapper(stream, encoding) as text:
         next(islice(text, options.skip, options.skip), None)  # Passes over that many lines.
         head = next(blocks(text), "").removeprefix("\N{BYTE ORDER MARK}")
-        if options.delimiter is None and re.match(r'\s*(\[\s*)?\{\s*"', head):
+        is_json = suffix in (".jsonl", ".ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', head)
+        if is_json and options.delimiter is None:
             return read_json_lines(chain([head], blocks(text)), options, wanted)
         return read_delimited(head, text, options, truth, wanted)
 

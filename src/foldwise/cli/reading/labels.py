@@ -75,7 +75,7 @@ def vocabulary(*columns: Cells) -> Outcome[Vocabulary]:
         both = next((each for each in columns if sum(t in each.counts for t in twins) > 1), None)
         advice = f"pass {(both or columns[0]).flag('--text')} if they are different codes"
         fact = f"{listed(twins, most=4)} are spellings of one number"
-        if any(column.is_text for column in columns):
+        if any(column.declared or column.stored_as_text for column in columns):
             keys |= {text: f" {text}" for text in twins if coded or both}
         elif coded and both:
             return Failure(Custom(f"In {shown(both.name)}, {fact}; spell them alike, or {advice}."))

@@ -35,10 +35,11 @@ def read_parquet(stream: IO[bytes], options: Options, wanted: Callable[[str], bo
     names = table.collect_schema().names()
     # By position, since polars takes a name such as ^y$ for a pattern.
     table = table.rename({name: str(at) for at, name in enumerate(names)})
-    columns = table.select(str(at) for at, name in enumerate(names) if wanted(name)).collect()
+    skipped, fetched = options.skip_after_header, [at for at, it in enumerate(names) if wanted(it)]
+    columns = table.select(map(str, fetched)).slice(skipped).collect()
     texts = {names[int(each.name)] for each in columns if each.dtype in _TEXT}
     cells = {int(each.name): _as_cells(each) for each in columns}
-    sheet = sheet_of(names, cells, lambda row: f"row {row + 1}", options, texts)
+    sheet = sheet_of(names, cells, lambda row: f"row {row + skipped + 1}", options, texts)
     return replace(sheet, index=tuple(filter(names.__contains__, pandas.get("index_columns", ()))))
 
 
@@ -74,6 +75,7 @@ def read_json_lines(
         frames.append(pl.DataFrame([pl.Series("line", list(rows), pl.Int64), *found]))
         end += block.count("\n")
     whole = pl.concat(frames, how="diagonal")
+    whole = whole[options.skip_after_header : max(len(whole) - (options.skip_footer or 0), 0)]
     lines = whole["line"]
     columns = {at: _as_cells(whole[f"key {name}"]) for at, name in enumerate(names) if wanted(name)}
     return Success(sheet_of([*names], columns, lambda row: f"line {lines[row]}", options, texts))
