@@ -8,6 +8,7 @@ import inspect
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -241,6 +242,10 @@ CALLS = {
     "per_row_average": lambda lend: fw.per_row_average(fw.recall, classes=lend([0, 1])),
     "ordinal_kappa": lambda lend: fw.ordinal_kappa(classes=lend([0, 1]), penalty="linear"),
     "mean_absolute_scaled_error": lambda lend: fw.mean_absolute_scaled_error(lend(SCORES)),
+    "root_mean_squared_scaled_error": lambda lend: fw.root_mean_squared_scaled_error(lend(SCORES)),
+    "pinball_loss": lambda lend: fw.pinball_loss(quantile=lend([0.25, 0.75])),
+    "output_average": lambda lend: fw.output_average(fw.max_error, output_weights=lend([1.0, 2.0])),
+    "per_output": lambda lend: fw.per_output(fw.max_error, lend(X), lend(CHANCES)),
     "confusion_table": lambda lend: fw.confusion_table(*map(lend, PAIR), classes=lend([0, 1])),
     "decision_curve": lambda lend: fw.decision_curve(
         lend(LABELS), lend(SCORES), positive=1, thresholds=lend([0.25, 0.5])
@@ -328,8 +333,34 @@ CALLS = {
         evaluation(lend), "error", lend(LABELS), groups=lend(GROUPS)
     ),
     "worst_rows": lambda lend: fw.worst_rows(evaluation(lend), "error"),
+    "html_report": lambda lend: fw.html_report(lend.itself({"only": report(lend).unwrap()})),
     "audit": lambda lend: fw.audit(*job(lend)[1:], groups=lend(LABELS), times=lend(ORDER)),
 }
+
+# These hold what is put in them, as a tuple does. Those that foldwise makes are met in CALLS.
+RECORDS = """
+    Audit BinnedCounts CalibrationCurve Checkpoint Choice ClassScores Comparison ConfusionMatrix
+    ConfusionTable DecisionCurve DetCurve Evaluation Finding FitRows FoldResult GainCurve
+    HeldOut Interval Leaderboard LearningCurve LiftCurve OperatingPoint PrecisionRecallCurve
+    Probabilities Report RocCurve RocPoint RowContext Sample ScoreCounts Standing Subgroup
+    SubgroupReport Summariser Summary ThresholdCurve TrainingRows WorstRows
+"""
+TYPES = """
+    Column ContextTrainer FindingKind Formula Metric Metrics Number Outcome Predictor Problem
+    ScoreFunction SummaryMetric Trainer Verdict WeightedMetric
+"""
+# These give a number, or pass on settings, functions and values as they are. They keep no data.
+NO_DATA = """
+    FLOATS LABELS auc cases checkpoint choices_of declare estimator_of proportion_interval
+    to_scorer traverse with_choice
+"""
+
+
+def test_every_public_name_is_under_the_law_or_exempt():
+    """A new function needs a line in CALLS or in the catalogue of metrics."""
+    covered = {name.partition(",")[0] for name in CALLS} | {row.export for row in ROWS}
+    covered |= STRUCTURES.keys() | {case.__name__ for case in get_args(fw.Problem)}
+    assert set(fw.__all__) - covered == set((RECORDS + TYPES + NO_DATA).split())
 
 
 @pytest.mark.parametrize("name", CALLS)
