@@ -14,6 +14,7 @@ from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
+from foldwise.columns.runs import starts_of, take_runs
 from foldwise.problems import BadValue, counted, shown
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Indices, Numbers, read_only
@@ -46,11 +47,9 @@ class ItemValues(ArrayRecord, OnDemand[dict[object, float]]):
         return f"<{counted(len(self), 'row')} with {counted(len(self.values), 'item')} in all>"
 
     def take(self, rows: Indices, /) -> ItemValues:
-        firsts = self.starts[:-1].take(rows)
-        sizes = self.starts[1:].take(rows) - firsts
-        kept = np.repeat(firsts, sizes) + _places(sizes)
+        starts, kept = take_runs(self.starts, rows)
         values = read_only(self.values.take(kept))
-        return ItemValues(starts_of(sizes), self.items.take(kept), values, self.queries.take(rows))
+        return ItemValues(starts, self.items.take(kept), values, self.queries.take(rows))
 
 
 def by_query(
@@ -87,11 +86,6 @@ def by_query(
         for _ in same_order(queries=queries, relevance=relevance, scores=scores, items=items)
         for _ in (OK if named is None else _each_once(owners, named))
     )
-
-
-def starts_of(sizes: Indices) -> Indices:
-    """Where each of some runs starts when they are laid end to end, and where the last one ends."""
-    return read_only(np.concatenate([[0], np.cumsum(sizes)]).astype(np.intp))
 
 
 def _places(sizes: Indices) -> Indices:

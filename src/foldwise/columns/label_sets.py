@@ -18,6 +18,7 @@ from foldwise.columns.containers import is_sparse
 from foldwise.columns.labels import Labels, join_labels
 from foldwise.columns.matrices import keyed_by, read_matrix
 from foldwise.columns.read_labels import already_read, parse_labels, read_classes, read_labels
+from foldwise.columns.runs import by_owner, laid_out, owner, starts_of, take_runs
 from foldwise.columns.sameness import distinct
 from foldwise.problems import BadValue, Problem, shown
 from foldwise.results import Outcome, attempt
@@ -54,10 +55,7 @@ class LabelSets(ArrayRecord, OnDemand[frozenset[T_co]]):
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
 
     def take(self, rows: Indices, /) -> LabelSets[T_co]:
-        firsts = self.starts[:-1].take(rows)
-        sizes = self.starts[1:].take(rows) - firsts
-        starts = _starts(sizes)
-        kept = np.repeat(firsts - starts[:-1], sizes) + np.arange(starts[-1])
+        starts, kept = take_runs(self.starts, rows)
         return replace(self, starts=starts, members=self.members.take(kept))
 
 
@@ -98,7 +96,7 @@ def read_labels_or_sets(
 def join_label_sets(parts: Sequence[LabelSets[T]]) -> LabelSets[T]:
     """The parts end to end, declaring every class that any of them declared."""
     return LabelSets(
-        _starts(np.concatenate([np.diff(part.starts) for part in parts])),
+        starts_of(np.concatenate([np.diff(part.starts) for part in parts])),
         join_labels([part.members for part in parts]),
         distinct(label for part in parts for label in part.declared),
     )
@@ -109,21 +107,17 @@ def _starts_with_a_set(cells: Cells) -> bool:
     return len(values) > 0 and isinstance(values[0], Set)
 
 
-def _starts(sizes: Indices) -> Indices:
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.intp, copy=False)
-
-
 def _parse(argument: str, cells: Cells) -> Outcome[LabelSets[object]]:
     rows: Any  # Any: they are found to be sets by their types, which is faster than one by one.
     rows = [cells.values[code] for code in cells.codes] if isinstance(cells, Dictionary) else cells
     if not all(issubclass(kind, Set) for kind in types_of(rows)):
         position = next(position for position, row in enumerate(rows) if not isinstance(row, Set))
         return Failure(_not_a_set(argument, position, rows[position]))
-    starts = _starts(np.fromiter(map(len, rows), np.intp, len(rows)))
+    starts = laid_out(rows)
     return (
         read_labels(argument, list(chain.from_iterable(rows)))
         .map(lambda members: _each_once(LabelSets(starts, members)))
-        .alt(lambda problem: _by_owner(starts, problem))
+        .alt(lambda problem: by_owner(starts, "a member", problem))
     )
 
 
@@ -134,19 +128,7 @@ def _each_once(sets: LabelSets[T]) -> LabelSets[T]:
     if not (marks[1:] == marks[:-1]).any():
         return sets
     rows, kept = np.divmod(np.unique(marks), len(names))
-    return LabelSets(_starts(np.bincount(rows, minlength=len(sets))), Labels(kept, names))
-
-
-def _by_owner(starts: Indices, problem: Problem) -> Problem:
-    """A fault was found among the members end to end; name the row that it belongs to."""
-    if not isinstance(problem, BadValue):
-        return problem
-    row = _owner(starts, problem.row)
-    return BadValue(problem.argument, row, f"has a member that {problem.reason}")
-
-
-def _owner(starts: Indices, member: int) -> int:
-    return int(np.searchsorted(starts, member, side="right")) - 1
+    return LabelSets(starts_of(np.bincount(rows, minlength=len(sets))), Labels(kept, names))
 
 
 def _not_a_set(argument: str, row: int, cell: object) -> Problem:
@@ -180,7 +162,7 @@ def _from_sparse(rows: Any, classes: tuple[T, ...]) -> Outcome[LabelSets[T]]:
 
 def _from_dense(matrix: Numbers, classes: tuple[T, ...]) -> Outcome[LabelSets[T]]:
     rows, columns = np.divmod(np.flatnonzero(matrix != 0), len(classes))
-    starts = _starts(np.bincount(rows, minlength=len(matrix)))
+    starts = starts_of(np.bincount(rows, minlength=len(matrix)))
     return _from_marks(starts, columns, matrix[rows, columns], classes)
 
 
@@ -191,4 +173,4 @@ def _from_marks(
     if stray is None:
         return Success(LabelSets(starts, Labels(columns, classes), classes))
     reason = f"holds {marks[stray]}; an indicator is 0 or 1, so cut scores at a threshold first"
-    return Failure(BadValue("matrix", _owner(starts, stray), reason))
+    return Failure(BadValue("matrix", owner(starts, stray), reason))

@@ -26,6 +26,7 @@ from foldwise.columns.containers import (
     native,
     unrecognised,
 )
+from foldwise.columns.item_values import ItemValues
 from foldwise.columns.label_scores import LabelScores, join_label_scores
 from foldwise.columns.label_sets import LabelSets, join_label_sets
 from foldwise.columns.labels import Labels, join_labels
@@ -94,7 +95,7 @@ def _is_indexed_as_an_array(data: object) -> bool:
 def _take(data: Any, rows: Indices) -> Any:
     if isinstance(data, np.ndarray):
         return np.asarray(data[rows]) if isinstance(data, np.memmap) else data[rows]
-    if isinstance(data, Labels | ClassScores | LabelSets) or is_pandas(data):
+    if isinstance(data, Labels | ClassScores | LabelSets | ItemValues) or is_pandas(data):
         return data.take(rows)
     if isinstance(data, Sequence):
         taken = map(data.__getitem__, rows.tolist())

@@ -23,17 +23,16 @@ from foldwise.columns.containers import (
     native,
     recognised,
 )
-from foldwise.columns.item_values import starts_of
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.labels import kind_of, plain
 from foldwise.columns.matrices import is_row
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels, same_kind
 from foldwise.columns.rows import count_rows
-from foldwise.metrics.ranking.lists import Lists, owner
+from foldwise.columns.runs import by_owner, laid_out
+from foldwise.metrics.ranking.lists import Lists
 from foldwise.problems import BadValue, Problem, shown
 from foldwise.results import OK, Outcome, collect
-from foldwise.support.arrays import Indices
 
 _NO_COLUMN = "not a column; pass a list with one row for each query"
 _LONG_TABLE = (
@@ -150,16 +149,12 @@ def _scores(row: Collection[object]) -> Iterable[object]:
     return row.values() if isinstance(row, Mapping) else map(float, range(len(row), 0, -1))
 
 
-def _starts(rows: Sequence[Collection[object]]) -> Indices:
-    return starts_of(np.fromiter(map(len, rows), np.intp, len(rows)))
-
-
 def _numbers(
     argument: str, what: str, rows: Sequence[Collection[object]], values: Iterable[Iterable[object]]
 ) -> Outcome[Lists]:
-    starts = _starts(rows)
+    starts = laid_out(rows)
     numbers = read_numbers(argument, list(chain.from_iterable(values)))
-    return numbers.map(lambda read: Lists(starts, read)).alt(lambda p: _owned(starts, what, p))
+    return numbers.map(lambda read: Lists(starts, read)).alt(lambda p: by_owner(starts, what, p))
 
 
 def _named(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Sequence[Any]]:
@@ -168,7 +163,7 @@ def _named(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Sequenc
         return _each_once(argument, rows)
     return (
         read_labels(argument, list(chain.from_iterable(rows)))
-        .alt(lambda problem: _owned(_starts(rows), "an item", problem))
+        .alt(lambda problem: by_owner(laid_out(rows), "an item", problem))
         .map(iter)
         .bind(lambda labels: _each_once(argument, [list(islice(labels, len(r))) for r in rows]))
     )
@@ -189,11 +184,3 @@ def _as_mappings(named: Sequence[Any], rows: Sequence[Any], grades: Lists) -> Se
         return rows
     numbers = iter(grades.values.tolist())
     return [dict(zip(items, numbers, strict=False)) for items in named]
-
-
-def _owned(starts: Indices, what: str, problem: Problem) -> Problem:
-    """A fault was found with the rows laid end to end; name the query that it belongs to."""
-    if not isinstance(problem, BadValue):
-        return problem
-    row = owner(starts, problem.row)
-    return BadValue(problem.argument, row, f"has {what} that {problem.reason}")

@@ -45,11 +45,6 @@ class Queries:
     grades: Lists
 
 
-def owner(starts: Indices, position: int) -> int:
-    """The query that a position belongs to, among lists that are laid end to end."""
-    return int(np.searchsorted(starts, position, side="right")) - 1
-
-
 def lists_of(matrix: Numbers) -> Lists:
     """The rows of a matrix."""
     return Lists(np.arange(len(matrix) + 1) * matrix.shape[1], matrix.ravel())

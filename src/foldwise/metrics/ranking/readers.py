@@ -16,8 +16,9 @@ from foldwise.columns.label_scores import LabelScores
 from foldwise.columns.labels import Labels, agreement
 from foldwise.columns.matching import read_matching
 from foldwise.columns.matrices import Matrix, read_matrix
+from foldwise.columns.runs import owner
 from foldwise.metrics.ranking.items import Items, grades_of, is_matrix, read_judged, read_returned
-from foldwise.metrics.ranking.lists import Lists, Queries, lists_of, owner
+from foldwise.metrics.ranking.lists import Lists, Queries, lists_of
 from foldwise.problems import BadColumn, BadValue, Problem, shown
 from foldwise.results import OK, Outcome, attempt
 from foldwise.support.arrays import first_true, fits_float64
