@@ -14,6 +14,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from returns.result import Success
+from scipy import sparse
 
 import foldwise as fw
 from tests.columns.stand_ins import speaking
@@ -206,3 +207,22 @@ def test_a_type_is_named_with_its_article():
 def test_an_enum_member_is_no_column_though_its_class_is():
     member = Enum("Colour", "RED").RED
     refusal(fw.accuracy(member, [1]), fw.BadColumn, "actual is a Colour, not a column")
+
+
+RAGGED = {
+    "polars": pl.Series,
+    "Arrow": pa.array,
+    "list of arrays": lambda rows: list(map(np.array, rows)),
+    "pandas": lambda rows: pd.Series(list(map(np.array, rows))),
+    "sparse": lambda rows: sparse.csr_array([[*row, 0, 0][:3] for row in rows]),
+}
+
+
+@pytest.mark.parametrize("make", RAGGED.values(), ids=RAGGED)
+def test_evaluations_of_ragged_predictions_compare_by_value(make):
+    metrics = {"none": lambda actual, predicted: Success(0.0)}
+    first, again, other = (
+        fw.evaluate(echo, make([[1], [1, 2], [3], [4, last]]), range(4), halves(4), metrics)
+        for last in (5, 5, 6)
+    )
+    assert first.unwrap() == again.unwrap() != other.unwrap()

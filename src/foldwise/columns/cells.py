@@ -95,8 +95,8 @@ def _opened(argument: str, column: Any) -> Outcome[Cells]:
 
 def _not_flat(argument: str, shape: object) -> Outcome[Cells]:
     advice = (
-        "pass one value a row, joining any batches end to end, or wrap a matrix with "
-        "probabilities(), class_scores() or label_sets()"
+        "pass one value a row, joining any batches end to end; a matrix goes to "
+        "probabilities(), class_scores(), label_sets() or output_average()"
     )
     return Failure(BadColumn(argument, f"has shape {shape}, which is not a column; {advice}"))
 

@@ -31,10 +31,17 @@ class ArrayRecord:
         return hash(type(self))
 
 
-def _same(first: object, second: object) -> bool:
+def _same(first: Any, second: Any) -> bool:  # Any: a field may hold any container.
+    if hasattr(first, "tocsr") and hasattr(second, "tocsr"):
+        return first.shape == second.shape and not (first != second).nnz
     if (hasattr(first, "__array__") or is_tensor(first)) and not isinstance(first, ArrayRecord):
-        return np.array_equal(as_numpy(first), as_numpy(second))
-    return bool(first == second)
+        first, second = as_numpy(first), as_numpy(second)
+        if object not in (first.dtype, second.dtype):
+            return np.array_equal(first, second)
+        first, second = first.tolist(), second.tolist()
+    if type(first) is list and type(second) is list:  # Its rows may be arrays of different lengths.
+        return len(first) == len(second) and all(map(_same, first, second))
+    return first is second or bool(first == second)
 
 
 class FrozenMapping(Mapping[A, V_co]):
