@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from returns.result import Success
 from scipy import sparse
 
@@ -42,6 +43,16 @@ def test_sparse_truth_is_compared_by_value():
     )
     assert same_ground(first, again, "none") == Success(None)
     assert "truth" in str(same_ground(first, other, "none").failure())
+
+
+@pytest.mark.parametrize("hold", [list, np.array])
+def test_gaps_in_the_truth_are_the_same_gaps(hold):
+    metrics = {"none": lambda actual, predicted: Success(0.0)}
+    first, again = (
+        fw.evaluate(echo, range(2), hold([1.0, float("nan")]), halves(2), metrics).unwrap()
+        for _ in range(2)
+    )
+    assert same_ground(first, again, "none") == Success(None)
 
 
 def test_a_zero_over_zero_mark_hides_no_note_of_the_interval():

@@ -31,3 +31,13 @@ def test_shares_must_ascend_to_at_most_one(shares):
 
 def test_a_failure_names_its_share():
     assert curve(lambda x, y: 1 / 0).failure().name == 0.1
+
+
+def test_the_notes_on_a_trainers_choices_are_printed_once():
+    def trainer(x, y):
+        choice = fw.Choice("mean", 0.0, ("The goal was contrary.",))
+        return fw.predict_mean(x, y).map(lambda predictor: fw.with_choice(predictor, choice))
+
+    folds, metrics = fw.k_fold_sequential(8, 2).unwrap(), {"worst": fw.max_error}
+    curve = fw.learning_curve(trainer, range(8), range(8), folds, metrics, seed=0).unwrap()
+    assert str(curve).count("The goal was contrary.") == 1

@@ -58,6 +58,10 @@ def test_reading_is_the_inverse_of_writing(value):
         pd.Series([1, 2, 2**60 + 1, 4], dtype="Int64"),
         pd.Series([1, 2, 3, 4], index=pd.period_range("2024-01", periods=4, freq="M")),
         pd.Series([1, 2, 3, 4], index=pd.MultiIndex.from_product([["a", "b"], [1, 2]])),
+        pd.Series([1, None, 2**60 + 1, 4], dtype="Int64"),
+        pd.Series([3, None, 1, 3], dtype="category"),
+        pd.Series([1, "a", 2.5, None]),
+        pl.Series(np.eye(4, dtype=np.float32)),
         pd.Categorical([3, 1, 1, 3]),
         pd.Index(["007", "7", "a", "a"]),
         pl.Series(["b", "a", "a", "b"], dtype=pl.Categorical),
@@ -70,6 +74,12 @@ def test_reading_is_the_inverse_of_writing(value):
 def test_other_containers_keep_their_cells(column, reloaded):
     run = echoed(column)
     assert spelled(reloaded(run).predictions().unwrap()) == spelled(run.predictions().unwrap())
+
+
+def test_a_table_with_a_matrix_in_it_loads_without_its_library(path, monkeypatch):
+    fw.save_evaluation(echoed(pl.DataFrame({"draws": np.eye(4), "n": range(4)})), path).unwrap()
+    monkeypatch.delitem(sys.modules, "polars")
+    assert fw.load_evaluation(path).unwrap()._truth["draws"].tolist() == np.eye(4).tolist()
 
 
 def test_loading_imports_no_library_of_frames_and_gives_arrays_instead(path):

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from foldwise.columns.boxes import contents, is_box_type
+from foldwise.columns.cells import is_missing
 from foldwise.columns.containers import is_records, is_sparse, is_table, native, table_columns
 from foldwise.columns.labels import plain
 from foldwise.columns.ownership import owned
@@ -44,9 +45,14 @@ def same_cells(first: Any, second: Any) -> bool:
         if bare and (first.dtype, first.shape) == (second.dtype, second.shape):
             return np.array_equal(first, second, equal_nan=first.dtype.kind == "f")
         one, other = cells_of(first), cells_of(second)
-        return one == other or identities(one) == identities(other)  # A day has many spellings.
+        return one == other or _meanings(one) == _meanings(other)
 
     return first is second or guarded("Comparing", compare).value_or(False)
+
+
+def _meanings(cells: list[Any]) -> Sequence[object]:
+    """A day has many spellings, and so has a gap."""
+    return identities([None if is_missing(cell) else cell for cell in cells])
 
 
 def _from_array(array: Array) -> list[Any]:
@@ -72,5 +78,7 @@ def _fresh(cells: list[Any]) -> list[Any]:
 
 
 def _cell(value: Any) -> Any:
+    if is_missing(value) and not isinstance(value, float):  # Only pandas knows its own gaps.
+        return None
     opened = contents(value) if is_box_type(type(value)) else value
     return cells_of(opened) if isinstance(opened, list | np.ndarray) else owned(plain(opened))

@@ -45,12 +45,14 @@ def values_of(column: Any) -> Array | list[object]:
     elif library_of(column) == "polars":
         gaps, listed = column.null_count(), column.to_list
     else:
-        gaps, listed = 0, column.tolist
+        # NumPy would make floats of whole numbers that have a gap among them.
+        gaps = not isinstance(column.dtype, np.dtype) and np.any(sys.modules["pandas"].isna(column))
+        listed = column.tolist
     kind = getattr(column, "type", None) or column.dtype
     zoned = getattr(kind, "tz", None) or getattr(kind, "time_zone", None)
     foreign = re.search("128|str", str(kind).lower())  # Such as wide integers, and text.
     array = None if gaps or zoned or foreign else np.asarray(column)
-    native = array is not None and array.ndim == 1 and array.dtype.kind in "biufMm"
+    native = array is not None and array.dtype.kind in "biufMm"
     return array if array is not None and native else list(listed())
 
 
@@ -70,11 +72,16 @@ def _native(module: Any, table: bool, columns: list[Any], index: Any) -> object:
     if module.__name__ == "polars":
         series = [module.Series(name, values) for name, values in columns]
         return module.DataFrame(series) if table else series[0]
-    series = [module.Series(values, name=name) for name, values in columns]
+    series = [module.Series(values, name=name, dtype=_if_mixed(values)) for name, values in columns]
     made = module.concat(series, axis=1) if table else series[0]
     if table and names == list(range(len(names))):
         made.columns = module.RangeIndex(len(names))  # Columns that were never named.
     return made.set_axis(module.Index(index))
+
+
+def _if_mixed(values: Array | list[object]) -> type | None:
+    """The dtype that stops pandas from turning cells of several types into one."""
+    return object if isinstance(values, list) and len(set(map(type, values))) > 1 else None
 
 
 def _in_numpy(table: bool, columns: list[Any]) -> Array:
@@ -83,7 +90,10 @@ def _in_numpy(table: bool, columns: list[Any]) -> Array:
         return arrays[0]
     if names == list(range(len(names))):
         return np.column_stack(arrays)
-    return np.asarray(np.rec.fromarrays(arrays, names=list(map(str, names))))  # type: ignore[call-overload]
+    fields = [
+        (str(name), each.dtype, each.shape[1:]) for name, each in zip(names, arrays, strict=True)
+    ]
+    return np.asarray(np.rec.fromarrays(arrays, dtype=fields))
 
 
 def as_tensor(array: Array) -> object:
