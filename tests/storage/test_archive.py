@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import resource
 import zipfile
 
 import numpy as np
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 
 import foldwise as fw
 from tests.evaluation.helpers import MAE, halves
-from tests.storage.kinds import spelled
+from tests.storage.kinds import ANYTHING, spelled
 
 RUN = fw.evaluate(fw.predict_mean, range(4), np.array([1, 1, 3, 5]), halves(4), MAE).unwrap()
 
@@ -113,13 +114,18 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(sound, path):
     assert isinstance(fw.load_evaluation(large).failure(), fw.TooLarge)
 
 
-def test_a_full_disk_leaves_the_old_file_whole_and_nothing_else(path, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
+@pytest.mark.parametrize("room", [0, 5_000, 200_000])
+def test_a_full_disk_leaves_the_old_file_whole_and_nothing_else(room, path):
+    y = np.arange(20_000)
+    large = fw.evaluate(fw.predict_mean, y, y, halves(len(y)), ANYTHING).unwrap()
     path.write_text("old")
-    monkeypatch.setattr(os, "fsync", full)
-    assert "No space left" in str(fw.save_evaluation(RUN, path).failure())
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))  # Writes past this size fail.
+    try:
+        saved = fw.save_evaluation(large, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert "cannot be written: File too large" in str(saved.failure())
     assert (path.read_text(), os.listdir(path.parent)) == ("old", [path.name])
 
 

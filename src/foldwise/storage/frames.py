@@ -6,12 +6,13 @@ and gets NumPy arrays. `Any` is the honest type here: these libraries are option
 
 from __future__ import annotations
 
-import re
 import sys
 from typing import Any
 
 import numpy as np
+from returns.result import Success
 
+from foldwise.columns.cells import Dictionary, read_cells
 from foldwise.columns.containers import is_from, is_records, is_table, table_columns
 from foldwise.results import guarded
 from foldwise.support.arrays import Array
@@ -50,10 +51,19 @@ def values_of(column: Any) -> Array | list[object]:
         listed = column.tolist
     kind = getattr(column, "type", None) or column.dtype
     zoned = getattr(kind, "tz", None) or getattr(kind, "time_zone", None)
-    foreign = re.search("128|str", str(kind).lower())  # Such as wide integers, and text.
-    array = None if gaps or zoned or foreign else np.asarray(column)
-    native = array is not None and array.dtype.kind in "biufMm"
-    return array if array is not None and native else list(listed())
+    if "str" in str(kind).lower():
+        return _shared_text(column) or list(listed())
+    array = None if gaps or zoned or "128" in str(kind) else np.asarray(column)
+    return array if array is not None and array.dtype.kind in "biufMm" else list(listed())
+
+
+def _shared_text(column: object) -> list[object] | None:
+    """One object for each distinct text, which is several times faster than one for each row."""
+    cells = read_cells("column", column, Success).value_or(None)
+    if not isinstance(cells, Dictionary):
+        return None
+    texts: list[object] = as_array(list(cells.values))[cells.codes].tolist()
+    return texts
 
 
 def rebuilt(library: str | None, table: bool, columns: list[Any], index: Any) -> object:
