@@ -19,7 +19,7 @@ from foldwise.inference.distributions import normal_reach
 from foldwise.inference.method import settled
 from foldwise.inference.of_classes import class_notes
 from foldwise.inference.paired import renamed
-from foldwise.inference.replicates import Plan, Replicates, replicate
+from foldwise.inference.replicates import Plan, Replicates, merges_copies, replicate
 from foldwise.inference.resampling import Design
 from foldwise.inference.sampling import Sampling, deviation, student_stretch, unbiased
 from foldwise.inference.subject import Judge, Subject, subject_of
@@ -39,6 +39,11 @@ Method: TypeAlias = Literal["percentile", "bca"]
 
 # Percentiles take no account of how few groups there are, and fall short with fewer than this.
 _ENOUGH_GROUPS = 20
+
+_MERGED = (
+    "This metric counts a row or group that is drawn twice as one, which makes the interval a "
+    "quarter too narrow; use confidence_interval() or compare(), which allow for that."
+)
 
 
 class _Resampling(TypedDict):
@@ -198,7 +203,7 @@ def paired_bootstrap(
         for drawn in replicate(design, plan)
         for _ in drawn.not_extreme([one, other])
         for sampling in one.sampling(groups)
-        for comparison in _comparison(one, other, drawn, sampling)
+        for comparison in _comparison(one, other, design, drawn, sampling)
     )
 
 
@@ -210,7 +215,7 @@ def _interval(
     level, census = float(plan.level), sampling.census(len(subject.sample))
 
     def finished(made: Interval) -> Outcome[Interval]:
-        notes = (class_notes(subject) or made.notes) + sampling.notes(census, _ENOUGH_GROUPS)
+        notes = (class_notes(subject) or made.notes) + _notes(subject, design, plan, sampling)
         if not sampling.notes(census):
             return Success(replace(made, notes=notes))
         reach = (
@@ -227,7 +232,7 @@ def _interval(
 
 @np.errstate(all="ignore")
 def _comparison(
-    first: Subject, second: Subject, drawn: Replicates, sampling: Sampling
+    first: Subject, second: Subject, design: Design, drawn: Replicates, sampling: Sampling
 ) -> Outcome[Comparison]:
     gap = Gap(first.estimate.value, second.estimate.value, first.bounds)
     census, name = sampling.census(len(first.sample)), drawn.plan.name("paired")
@@ -239,8 +244,14 @@ def _comparison(
         )
     else:
         made = _by_percentiles(gap, drawn)
-    notes = class_notes(first) + sampling.notes(census, _ENOUGH_GROUPS)
+    notes = class_notes(first) + _notes(first, design, drawn.plan, sampling)
     return made.map(lambda test: replace(noted(test, notes), goal=first.definition.traits.goal))
+
+
+def _notes(subject: Subject, design: Design, plan: Plan, sampling: Sampling) -> tuple[str, ...]:
+    """What is amiss in the things that were resampled."""
+    few = sampling.notes(sampling.census(len(subject.sample)), _ENOUGH_GROUPS)
+    return (*few, _MERGED) if merges_copies(subject, design, plan.seed) else few
 
 
 def _by_percentiles(gap: Gap, drawn: Replicates) -> Outcome[Comparison]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
@@ -16,13 +15,21 @@ from foldwise.inference.of_classes import of_classes
 from foldwise.inference.of_clusters import of_clusters
 from foldwise.inference.of_gaps import of_gaps
 from foldwise.inference.of_influence import of_influence
-from foldwise.inference.of_means import are_binary, of_mean, of_median, of_ratio, of_share, through
+from foldwise.inference.of_means import (
+    are_binary,
+    of_mean,
+    of_median,
+    of_ratio,
+    of_share,
+    of_some_rows,
+    through,
+)
 from foldwise.inference.of_parts import of_parts
 from foldwise.inference.of_ranks import of_mean_precision, of_win_rate
 from foldwise.inference.sampling import count_of
 from foldwise.inference.steps import steps_of
 from foldwise.inference.subject import Subject, subject_of
-from foldwise.metrics.core.sample import Rows, weights_of
+from foldwise.metrics.core.sample import Rows
 from foldwise.metrics.core.shapes import (
     Extreme,
     Fitted,
@@ -104,9 +111,8 @@ def _row_mean(subject: Subject, shape: RowMean[Rows]) -> Method:
 def _ratio(subject: Subject, shape: RatioOfMeans[Rows]) -> Method:
     rows = subject.sample
     above, below = map(widened, shape.parts(rows))
-    if shape.value is float and are_binary(below):  # A plain mean, which skips some rows.
-        _, method = of_mean(above, below * weights_of(rows), subject.bounds, shape.unseen)
-        return replace(method, classes=(below == 1,))
+    if shape.value is float and are_binary(below) and not above[below == 0].any():
+        return of_some_rows(above, below == 1, rows.weights, subject.bounds, shape.unseen)
     return through(shape.value, *of_ratio(above, below, rows.weights, shape.unseen))
 
 

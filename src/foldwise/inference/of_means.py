@@ -83,6 +83,20 @@ def of_mean(
     return mean, replace(away, ends=ends)
 
 
+def of_some_rows(
+    values: Floats, among: Mask, weights: Numbers | None, bounds: Bounds, unseen: Unseen
+) -> Method:
+    """`of_mean` for the marked rows. The others have no influence."""
+    _, method = of_mean(values[among], None if weights is None else weights[among], bounds, unseen)
+
+    def influence() -> Floats:
+        by_row = np.zeros(len(values))
+        by_row[among] = method.influence()
+        return by_row
+
+    return replace(method, influence=influence, classes=(among,), trials=None)
+
+
 def of_ratio(
     above: Floats, below: Floats, weights: Numbers | None, unseen: Unseen
 ) -> tuple[float, Method]:

@@ -10,7 +10,7 @@ from foldwise.inference.of_influence import on_effective_count
 from foldwise.inference.sampling import tempered, unbiased
 from foldwise.inference.steps import Steps
 from foldwise.metrics.core.traits import UNIT
-from foldwise.support.arrays import Floats
+from foldwise.support.arrays import Floats, Numbers
 
 
 def of_win_rate(auc: float, steps: Steps) -> Method:
@@ -37,11 +37,19 @@ def of_win_rate(auc: float, steps: Steps) -> Method:
 
 def placements(auc: float, steps: Steps) -> tuple[Floats, Floats]:
     """A row's influence on AUC: the share of the other class that it is well ranked against."""
-    found, alarms = steps.positives.cumsum(), steps.negatives.cumsum()
-    positives, negatives = found[-1], alarms[-1]
-    beaten = 1 - (alarms - steps.negatives / 2) / negatives
-    beating = (found - steps.positives / 2) / positives
-    return (beaten - auc) / positives, (beating - auc) / negatives
+    (above, positives), (outranking, negatives) = map(
+        _share_above, (steps.positives, steps.negatives)
+    )
+    return (1 - auc - outranking) / positives, (above - auc) / negatives
+
+
+def _share_above(counts: Numbers) -> tuple[Floats, float]:
+    """The share of a class that is above each step, a tie counting as half; and the whole."""
+    above = counts.cumsum(dtype=np.float64)
+    whole = float(above[-1])
+    above -= counts / 2
+    above /= whole
+    return above, whole
 
 
 def of_mean_precision(precision: float, steps: Steps) -> Method:
@@ -58,11 +66,19 @@ def _left_out(precision: float, steps: Steps) -> tuple[Floats, Floats]:
 
     That changes the precision at its own step and at every lower one.
     """
-    found, alarms = steps.positives.cumsum(), steps.negatives.cumsum()
-    flagged, positives = found + alarms, found[-1]
-    change = 1 / (flagged * np.maximum(flagged - 1, np.minimum(flagged, 1)))
-    lifted, lowered = (
-        (steps.positives * change * side)[::-1].cumsum()[::-1] for side in (alarms, found)
-    )
-    own = found / flagged - precision - alarms * change
-    return (own + lifted) / max(positives - 1, positives / 2), -lowered / positives
+    found, flagged = (each.cumsum(dtype=np.float64) for each in (steps.positives, steps.negatives))
+    flagged += found
+    positives, precisions = float(found[-1]), np.divide(found, flagged, out=found)
+    # Each row above a step is this much of the precision there, once one row has gone.
+    part = np.reciprocal(np.maximum(flagged - 1, np.minimum(flagged, 1)), out=flagged)
+    lifted = (1 - precisions) * part
+    of_positives = _from_below(lifted * steps.positives) - lifted + precisions - precision
+    part *= precisions
+    part *= steps.positives
+    return of_positives / max(positives - 1, positives / 2), _from_below(part) / -positives
+
+
+def _from_below(amounts: Floats) -> Floats:
+    """The total at each step and all lower ones. It overwrites the amounts, to save memory."""
+    np.cumsum(amounts[::-1], out=amounts[::-1])
+    return amounts

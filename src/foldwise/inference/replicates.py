@@ -18,12 +18,13 @@ from foldwise.inference.resampling import Design, design_of
 from foldwise.inference.subject import Subject
 from foldwise.problems import BadArgument, PartFailed, Problem, Raised, Undefined
 from foldwise.results import OK, Outcome, collect, ensure, problem_in
-from foldwise.support.arrays import Floats, Mask
+from foldwise.support.arrays import Floats, Indices, Mask
 from foldwise.support.options import flag, valid_seed
 from foldwise.support.progress import tracked
 
 # Leaving out more would make the interval describe only the resamples that happened to work.
 _MOST_UNDEFINED = 0.1
+_PROBES = 8
 
 _LIKE_AN_EXTREME = Undefined(
     "The bootstrap",
@@ -82,6 +83,14 @@ class Replicates:
         """The first metric less the second, on each resample."""
         return self.values[:, 0] - self.values[:, 1]
 
+    def as_if_unmerged(self) -> Replicates:
+        """The spread that the scores would have had if copies had counted; see `merges_copies`.
+
+        Without its copies a resample is 1 - 1/e of the data, and has 1 / (e - 1) of the variance.
+        """
+        centre = self.values.mean(axis=0)
+        return replace(self, values=centre + (self.values - centre) * math.sqrt(math.e - 1))
+
     def counted(self, interval: Interval) -> Interval:
         """The interval, with the count of the resamples and of those that were amiss."""
         resamples, marked = self.plan.resamples, int(self.marked.sum())
@@ -127,6 +136,20 @@ def lopsided(estimate: float, values: Floats) -> tuple[str, ...]:
         f"{share:.0%} of the resamples fall {side} the estimate, a sign that this metric is biased "
         "on so few rows; use more rows, or fewer classes or bins.",
     )
+
+
+@np.errstate(all="ignore")
+def merges_copies(subject: Subject, design: Design, seed: int) -> bool:
+    """Whether a plain function takes a row or group that was drawn twice for one, as by an id."""
+    if not subject.is_plain:
+        return False
+
+    def value(counts: Indices) -> float:
+        return design.cells[0].score(counts).map(lambda score: score.value).value_or(math.nan)
+
+    draws = islice(design.draws(np.random.default_rng(seed)), _PROBES)
+    drawn, once = np.array([(value(each[0]), value(np.minimum(each[0], 1))) for each in draws]).T
+    return bool(np.allclose(drawn, once, rtol=ROUNDING, atol=0) and np.ptp(drawn) > 0)
 
 
 def replicate(design: Design, plan: Plan) -> Outcome[Replicates]:

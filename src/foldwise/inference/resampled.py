@@ -18,7 +18,7 @@ from foldwise.inference.distributions import normal_reach
 from foldwise.inference.ends import Ends
 from foldwise.inference.method import Method
 from foldwise.inference.of_influence import on_effective_count
-from foldwise.inference.replicates import Plan, Replicates, lopsided, replicate
+from foldwise.inference.replicates import Plan, Replicates, lopsided, merges_copies, replicate
 from foldwise.inference.resampling import design_of
 from foldwise.inference.sampling import (
     Census,
@@ -46,7 +46,6 @@ def resampled_interval(
     return Result.do(
         spread.drawn.counted(interval)
         for spread in _spread([subject], sampling, plan)
-        for _ in spread.drawn.not_extreme([subject])
         for interval in _method(subject, spread, sampling).interval(
             estimate, subject.bounds, Sampling(), plan.level, inflation
         )
@@ -72,12 +71,7 @@ def resampled_comparison(
             )
         )
 
-    return Result.do(
-        comparison
-        for spread in _spread([first, second], sampling, plan)
-        for _ in spread.drawn.not_extreme([first, second])
-        for comparison in compared(spread)
-    )
+    return _spread([first, second], sampling, plan).bind(compared)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +96,16 @@ def _spread(subjects: Sequence[Subject], sampling: Sampling, plan: Plan) -> Outc
     def bootstrapped(strata: Indices | None) -> Outcome[_Spread]:
         scheme = replace(plan, stratified=strata is not None, groups=groups)
         return Result.do(
-            _Spread(drawn, scheme.name("").strip(), census, census.groups)
+            _Spread(
+                drawn.as_if_unmerged() if merges_copies(first, design, plan.seed) else drawn,
+                scheme.name("").strip(),
+                census,
+                census.groups,
+            )
             for cells in collect(cells_of(subject, groups) for subject in subjects)
-            for drawn in replicate(design_of(cells, strata), scheme)
+            for design in Success(design_of(cells, strata))
+            for drawn in replicate(design, scheme)
+            for _ in drawn.not_extreme(subjects)
         )
 
     def keeping_classes(problem: object) -> Outcome[_Spread]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,8 +24,8 @@ class Steps:
     is_positive: Mask
     scores: Numbers
     weights: Floats | None
-    positives: Floats
-    negatives: Floats
+    positives: Numbers
+    negatives: Numbers
 
     @property
     def classes(self) -> tuple[Mask, Mask]:
@@ -38,24 +39,25 @@ class Steps:
 
     def by_row(self, of_positives: Floats, of_negatives: Floats) -> Floats:
         """Each row's influence, from that of a unit of weight of its class at its step."""
-        order = self.scores.argsort()[::-1]
-        ranked = self.scores.take(order)
-        step = np.concatenate([[0], np.cumsum(ranked[1:] != ranked[:-1])])
+        order, is_positive = self.scores.argsort()[::-1], self.positives > 0
+        if len(order) > len(self.positives):  # Some rows are tied, and share a step.
+            ranked, is_positive = self.scores.take(order), self.is_positive.take(order)
+            step = np.concatenate([[0], np.cumsum(ranked[1:] != ranked[:-1])])
+            of_positives, of_negatives = of_positives.take(step), of_negatives.take(step)
         influence = np.empty(len(order))
-        influence[order] = np.where(
-            self.is_positive.take(order), of_positives.take(step), of_negatives.take(step)
-        )
+        influence[order] = np.where(is_positive, of_positives, of_negatives)
         return influence if self.weights is None else influence * self.weights
 
     def errors(self, of_positives: Floats, of_negatives: Floats) -> tuple[float, float]:
         """The standard error that comes from each class. Without weights no row is looked at."""
         if self.weights is None:
-            return (
-                float(np.square(of_positives) @ self.positives) ** 0.5,
-                float(np.square(of_negatives) @ self.negatives) ** 0.5,
-            )
+            return _norm(of_positives, self.positives), _norm(of_negatives, self.negatives)
         influence = self.by_row(of_positives, of_negatives)
         return norm(influence[self.is_positive]), norm(influence[~self.is_positive])
+
+
+def _norm(influence: Floats, counts: Numbers) -> float:
+    return math.sqrt(np.einsum("i,i,i", influence, influence, counts))
 
 
 def steps_of(is_positive: Mask, scores: Numbers, weights: Numbers | None, tally: object) -> Steps:
@@ -67,6 +69,7 @@ def steps_of(is_positive: Mask, scores: Numbers, weights: Numbers | None, tally:
         rows = Sample(is_positive, scores, weights)
         counts = tally if isinstance(tally, ScoreCounts) else count_scores(rows)
         positives, negatives = counts._positives, counts._negatives
-    unit = 1.0 if weights is None else float(weights.mean())
-    scaled = None if weights is None else weights / unit
-    return Steps(is_positive, scores, scaled, positives / unit, negatives / unit)
+    if weights is None:
+        return Steps(is_positive, scores, None, positives, negatives)
+    unit = float(weights.mean())
+    return Steps(is_positive, scores, weights / unit, positives / unit, negatives / unit)

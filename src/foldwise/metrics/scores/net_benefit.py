@@ -13,6 +13,7 @@ from foldwise.columns.numbers import at_least, read_numbers
 from foldwise.metrics.core.shapes import OfCells, Shape
 from foldwise.metrics.core.summary import Summariser, read_whole
 from foldwise.metrics.labels.confusion import ConfusionMatrix, cell_of_each
+from foldwise.metrics.labels.formulas import apply_to_rows
 from foldwise.metrics.scores.positive_class import (
     BuiltInScoreFunction,
     or_refusing_scores,
@@ -57,11 +58,12 @@ def net_benefit(*, threshold: float) -> BuiltInScoreFunction:
     """
 
     def at(cut: float) -> BuiltInScoreFunction:
-        shape: Shape[Marked] = OfCells(Applied(_cells, cut))
+        benefit = Applied(_benefit, cut)
+        shape: Shape[Marked] = OfCells(Applied(_cells, cut), Applied(apply_to_rows, benefit))
         counts = Summariser(MARKED_PROBABILITIES, Applied(count_at, cut), shape)
         bounds = (-cut / (1 - cut), 1.0)
         define = score_function(counts, goal="maximise", bounds=bounds, name="net_benefit")
-        return define(Applied(_benefit, cut))
+        return define(benefit)
 
     return or_refusing_scores(_read_cut("threshold", threshold).map(at))
 

@@ -1,0 +1,206 @@
+"""Each closed form against SciPy, statsmodels, a published example or a jackknife by brute force."""
+
+import numpy as np
+import pytest
+from scipy import special, stats
+from statsmodels.api import GLM, WLS, families
+from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.inter_rater import cohens_kappa
+from statsmodels.stats.proportion import proportion_confint
+
+import foldwise as fw
+from foldwise.inference.choose import method_for
+from foldwise.inference.discordant import Discordance
+from foldwise.inference.ends import fay_feuer, score_ends
+from foldwise.inference.subject import subject_of
+
+RANDOM = np.random.default_rng(7)
+ROWS = 120
+TRUTH = RANDOM.integers(2, size=ROWS)
+RISKS, OTHER_RISKS = special.expit(TRUTH - 0.5 + RANDOM.normal(size=(2, ROWS)))
+CLASSES = RANDOM.integers(3, size=ROWS)
+GUESSES = np.where(RANDOM.random(ROWS) < 0.6, CLASSES, RANDOM.integers(3, size=ROWS))
+MATRIX = special.softmax(np.eye(3)[CLASSES] + RANDOM.normal(size=(ROWS, 3)), axis=1)
+MARKS = RANDOM.random((2, ROWS, 3)) < 0.5
+SETS = [np.array([set(np.flatnonzero(row).tolist()) for row in side]) for side in MARKS]
+VALUES = RANDOM.normal(size=ROWS)
+FORECASTS = VALUES + RANDOM.normal(size=ROWS)
+
+
+def ends(result):
+    interval = getattr(result.unwrap(), "difference", result.unwrap())
+    return interval.low, interval.high
+
+
+def of_scores(function):
+    return fw.plain_score_metric(function, positive=1)
+
+
+def influence(metric, actual, predicted):
+    predicted = (
+        fw.probabilities(predicted, classes=range(3)).unwrap() if predicted.ndim > 1 else predicted
+    )
+    subject = subject_of(metric, actual, predicted, None, None).unwrap()
+    return method_for(subject, 0).unwrap().influence()
+
+
+@pytest.mark.parametrize("right", [0, 1, 33, 49, 50])
+def test_a_share_is_clopper_and_pearsons(right):
+    made = fw.confidence_interval(fw.accuracy, [1] * 50, [1] * right + [0] * (50 - right))
+    assert ends(made) == pytest.approx(tuple(stats.binomtest(right, 50).proportion_ci()))
+
+
+def test_a_weighted_share_is_the_same_on_the_effective_count():
+    """Half of each weight is right, so the count is Kish's: 120² / 300 = 48."""
+    made = fw.confidence_interval(fw.accuracy, [1] * 60, [1, 0] * 30, weights=[1] * 30 + [3] * 30)
+    assert ends(made) == pytest.approx(proportion_confint(24, 48, method="beta"))
+
+
+@pytest.mark.parametrize("events", [1, 7, 40])
+def test_fay_and_feuers_interval_of_equal_weights_is_the_exact_poisson_one(events):
+    exact = stats.chi2.ppf(0.025, 2 * events) / 2, stats.chi2.ppf(0.975, 2 * events + 2) / 2
+    assert fay_feuer(events, events**0.5, 1, 0.95) == pytest.approx(exact)
+
+
+def test_a_mean_loss_is_fay_and_feuers_with_one_more_row_as_bad_as_the_worst():
+    losses = np.abs(FORECASTS - VALUES)
+    mean, variance, extra = losses.mean(), stats.sem(losses) ** 2, losses.max() / ROWS
+    both = (mean, variance, 0.025), (mean + extra, variance + extra**2, 0.975)
+    expected = [stats.gamma.ppf(tail, m * m / v, scale=v / m) for m, v, tail in both]
+    assert ends(fw.confidence_interval(fw.mean_absolute_error, VALUES, FORECASTS)) == pytest.approx(
+        expected
+    )
+    squared = ends(fw.confidence_interval(fw.mean_squared_error, VALUES, FORECASTS))
+    root = ends(fw.confidence_interval(fw.root_mean_squared_error, VALUES, FORECASTS))
+    assert root == pytest.approx(np.sqrt(squared))
+
+
+def test_a_score_interval_with_the_binomial_variance_is_wilsons():
+    made = score_ends(0.81, lambda share: share * (1 - share) / 100, 0.95)
+    assert made == pytest.approx(proportion_confint(81, 100, method="wilson"))
+
+
+def test_auc_tends_to_delongs_interval():
+    random = np.random.default_rng(0)
+    truth = random.integers(2, size=20_000)
+    scores = np.round(truth + random.normal(size=len(truth)) * (1 + truth), 1)
+    made = ends(fw.confidence_interval(fw.roc_auc, truth, scores, positive=1))
+    assert made == pytest.approx(ends(fw.roc_auc_interval(truth, scores, positive=1)), abs=2e-4)
+
+
+def test_the_draws_for_f1_have_the_quantiles_of_their_beta_distributions():
+    """F1 is 2J / (1 + J), where J = TP / (TP + FP + FN) has a beta distribution."""
+    actual, predicted = np.repeat([[1, 0, 1, 0], [1, 1, 0, 0]], [30, 4, 6, 20], axis=1)
+    jaccard = np.array([stats.beta.ppf(0.025, 30, 11), stats.beta.ppf(0.975, 30.5, 10)])
+    made = fw.confidence_interval(
+        fw.classification_metric(fw.f1_score, positive=1), actual, predicted
+    )
+    assert ends(made) == pytest.approx(2 * jaccard / (1 + jaccard), abs=0.005)
+
+
+@pytest.mark.parametrize("rows", [20, 51, 100])
+def test_a_median_lies_between_the_order_statistics_of_the_sign_test(rows):
+    errors = np.abs(FORECASTS - VALUES)[:rows]
+    made = fw.confidence_interval(fw.median_absolute_error, np.zeros(rows), errors)
+    assert ends(made) == pytest.approx(tuple(stats.quantile_test(errors).confidence_interval()))
+
+
+def test_calibration_has_the_robust_errors_of_a_logistic_regression():
+    odds, ones = special.logit(RISKS), np.ones(ROWS)
+    fits = {
+        fw.calibration_slope: GLM(TRUTH, np.column_stack([ones, odds]), families.Binomial()),
+        fw.calibration_intercept: GLM(TRUTH, ones, families.Binomial(), offset=odds),
+    }
+    for function, model in fits.items():
+        error = np.linalg.norm(influence(of_scores(function), TRUTH, RISKS))
+        assert error == pytest.approx(model.fit(cov_type="HC0").bse[-1], rel=1e-5)
+
+
+@pytest.mark.parametrize("penalty", ["linear", "quadratic"])
+def test_ordinal_kappa_has_the_error_of_fleiss_cohen_and_everitt(penalty):
+    table = stats.contingency.crosstab(CLASSES, GUESSES).count
+    pulls = influence(fw.ordinal_kappa(classes=range(3), penalty=penalty), CLASSES, GUESSES)
+    assert np.linalg.norm(pulls) == pytest.approx(cohens_kappa(table, wt=penalty).std_kappa)
+
+
+JACKKNIFED = {
+    "F1": (fw.classification_metric(fw.f1_score, positive=1), CLASSES, GUESSES),
+    "macro": (fw.macro_average(fw.f1_score), CLASSES, GUESSES),
+    "macro of some": (fw.macro_average(fw.precision, only=[0, 2]), CLASSES, GUESSES),
+    "weighted": (fw.weighted_average(fw.precision), CLASSES, GUESSES),
+    "macro of sets": (fw.macro_average(fw.specificity), *SETS),
+    "micro of sets": (fw.micro_average(fw.f1_score, only=[0, 1]), *SETS),
+    "rows that are skipped": (fw.per_row_average(fw.recall, if_zero_over_zero="skip"), *SETS),
+    "balanced accuracy": (fw.multiclass_balanced_accuracy, CLASSES, GUESSES),
+    "Matthews": (fw.multiclass_matthews_correlation, CLASSES, GUESSES),
+    "kappa": (fw.multiclass_cohen_kappa, CLASSES, GUESSES),
+    "AUC": (of_scores(fw.roc_auc), TRUTH, RISKS),
+    "binned AUC": (of_scores(fw.binned_roc_auc(bins=20)), TRUTH, RISKS),
+    "average precision": (of_scores(fw.average_precision), TRUTH, RISKS),
+    "tied average precision": (of_scores(fw.average_precision), TRUTH, RISKS.round(1)),
+    "net benefit": (of_scores(fw.net_benefit(threshold=0.3)), TRUTH, RISKS),
+    "one vs rest": (fw.one_vs_rest(fw.average_precision, by_support=True), CLASSES, MATRIX),
+    "one vs rest, pooled": (fw.one_vs_rest(fw.roc_auc, micro=True), CLASSES, MATRIX),
+    "one vs one": (fw.one_vs_one(fw.roc_auc), CLASSES, MATRIX),
+    "R²": (fw.r2_score, VALUES, FORECASTS),
+}
+
+
+@pytest.mark.parametrize("name", JACKKNIFED)
+def test_a_rows_influence_is_what_leaving_it_out_costs(name):
+    metric, actual, predicted = JACKKNIFED[name]
+
+    def score(rows):
+        guesses = predicted[rows]
+        guesses = (
+            fw.probabilities(guesses, classes=range(3)).unwrap() if guesses.ndim > 1 else guesses
+        )
+        return metric(actual[rows], guesses).unwrap()
+
+    every, some = np.arange(ROWS), np.arange(0, ROWS, 6)
+    falls = score(every) - np.array([score(every != row) for row in some])
+    pulls = influence(metric, actual, predicted)[some]
+    assert np.linalg.norm(pulls - falls) < 0.08 * np.linalg.norm(falls)
+
+
+def test_mean_losses_are_compared_by_the_paired_t_test():
+    first, second = VALUES + np.linspace(0, 1, ROWS), VALUES + 0.45
+    made = fw.compare(fw.mean_absolute_error, VALUES, first, second)
+    peer = stats.ttest_rel(first, second)
+    assert made.unwrap().p_value == pytest.approx(peer.pvalue)
+    assert ends(made) == pytest.approx(tuple(peer.confidence_interval()))
+
+
+def test_groups_are_compared_by_the_cluster_robust_error():
+    groups, gaps = np.arange(ROWS) // 6, (RISKS - TRUTH) ** 2 - (OTHER_RISKS - TRUTH) ** 2
+    made = fw.compare(fw.brier_score, TRUTH, RISKS, OTHER_RISKS, positive=1, groups=groups)
+    peer = WLS(gaps, np.ones(ROWS)).fit(cov_type="cluster", cov_kwds={"groups": groups})
+    assert made.unwrap().statistic == pytest.approx(peer.tvalues[0])
+
+
+def test_large_aucs_are_compared_by_delongs_test():
+    made = fw.compare(fw.roc_auc, TRUTH, RISKS, OTHER_RISKS, positive=1)
+    assert made == fw.compare_roc_auc(TRUTH, RISKS, OTHER_RISKS, positive=1)
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(6, 0), (5, 0), (1, 1), (4, 13), (20, 21)])
+def test_shares_are_compared_by_mcnemars_exact_test(wins, losses):
+    first, second = np.repeat([[1, 0, 1, 0], [0, 1, 1, 0]], [wins, losses, 30, 9], axis=1)
+    expected = mcnemar([[30, wins], [losses, 9]]).pvalue
+    assert fw.compare(fw.accuracy, first * 0 + 1, first, second).unwrap().p_value == pytest.approx(
+        expected
+    )
+    assert fw.compare_means(first, second).unwrap().p_value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("level", [0.8, 0.95, 0.99])
+def test_the_interval_of_two_shares_agrees_with_the_test_and_covers(level):
+    """Coverage is summed exactly, over every outcome of 30 rows."""
+    outcomes = [(w, k - w, 30 - k) for k in range(1, 31) for w in range(k + 1)]
+    counts = [Discordance(wins, losses, 30) for wins, losses, _ in outcomes]
+    tests = [each.tested(each.exact(level)) for each in counts]
+    low, high = np.array([(each.difference.low, each.difference.high) for each in tests]).T
+    assert ((low > 0) | (high < 0)).tolist() == [each.significant for each in tests]
+    for wins, losses in ((0.1, 0.1), (0.3, 0.02), (0.2, 0.5), (0.9, 0.05), (0.25, 0)):
+        chances = stats.multinomial.pmf(outcomes, 30, [wins, losses, 1 - wins - losses])
+        assert chances[(low <= wins - losses) & (wins - losses <= high)].sum() >= level

@@ -1,0 +1,190 @@
+"""`confidence_interval` and `compare` at the edges: notes, verdicts, plain functions, much data."""
+
+import numpy as np
+import pytest
+from returns.result import Success
+
+import foldwise as fw
+
+MACRO = fw.macro_average(fw.f1_score)
+DRAWS = {"resamples": 100, "seed": 0}
+RANDOM = np.random.default_rng(3)
+TRUTH = RANDOM.integers(2, size=200)
+SCORES = TRUTH + RANDOM.normal(size=200)
+
+
+def own_error(actual, predicted):
+    return Success(float(np.abs(np.subtract(actual, predicted)).mean()))
+
+
+def width(result):
+    return result.unwrap().high - result.unwrap().low
+
+
+def many_classes(classes, rows):
+    random = np.random.default_rng(0)
+    actual = random.integers(classes, size=rows)
+    return actual, np.where(random.random(rows) < 0.7, actual, random.integers(classes, size=rows))
+
+
+@pytest.mark.parametrize(
+    ("metric", "predicted"),
+    [
+        (fw.classification_metric(fw.f1_score, positive=1), TRUTH),
+        (fw.classification_metric(fw.matthews_correlation, positive=1), TRUTH),
+        (MACRO, TRUTH),
+        (fw.plain_score_metric(fw.roc_auc, positive=1), TRUTH + 0.5),
+        (fw.plain_score_metric(fw.average_precision, positive=1), TRUTH + 0.5),
+        (fw.plain_score_metric(fw.recall_at_specificity(0.9), positive=1), TRUTH + 0.5),
+        (fw.plain_score_metric(fw.brier_score, positive=1), TRUTH),
+        (fw.plain_score_metric(fw.log_loss, positive=1), TRUTH),
+    ],
+)
+def test_a_perfect_score_is_not_taken_for_certainty(metric, predicted):
+    made = fw.confidence_interval(metric, TRUTH, predicted)
+    assert 0.01 < width(made) < 0.15
+    assert made.unwrap().notes == ()
+
+
+def test_an_error_that_never_varies_says_that_it_shows_nothing():
+    for metric in (fw.mean_absolute_error, own_error):
+        (note,) = fw.confidence_interval(metric, SCORES, SCORES).unwrap().notes
+        assert "does not vary" in note
+
+
+def test_many_tiny_classes_are_noted_by_every_method():
+    actual, predicted = many_classes(100, 500)
+    results = [
+        fw.confidence_interval(MACRO, actual, predicted),
+        fw.bootstrap(MACRO, actual, predicted, **DRAWS),
+        fw.compare(MACRO, actual, predicted, np.roll(predicted, 1)).map(lambda c: c.difference),
+    ]
+    for result in results:
+        assert "100 of the 100 classes have under 30 rows" in str(result.unwrap())
+    assert fw.confidence_interval(MACRO, *many_classes(100, 10_000)).unwrap().notes == ()
+    assert (
+        fw.confidence_interval(fw.micro_average(fw.f1_score), actual, predicted).unwrap().notes
+        == ()
+    )
+
+
+def test_the_calibration_error_of_a_calibrated_model_may_be_nothing():
+    risks = np.random.default_rng(0).random(2000)
+    actual = np.random.default_rng(1).random(2000) < risks
+    error = fw.plain_score_metric(fw.expected_calibration_error(bins=50), positive=True)
+    made = fw.confidence_interval(error, actual, risks).unwrap()
+    assert made.low == 0 < made.estimate < made.high
+    assert "fewer bins" in made.notes[0]
+    assert (
+        "fall above the estimate" in fw.bootstrap(error, actual, risks, **DRAWS).unwrap().notes[0]
+    )
+
+
+def test_two_groups_prove_nothing_and_one_fails():
+    actual, groups = np.zeros(200), np.arange(200) // 100
+    first, second = 1 + np.abs(SCORES), 1.5 + np.abs(SCORES) + groups / 2
+    for test, options in ((fw.compare, {}), (fw.paired_bootstrap, DRAWS)):
+        made = test(
+            fw.mean_absolute_error, actual, first, second, groups=groups, **options
+        ).unwrap()
+        assert made.p_value > 0.1
+        assert "only 2 groups" in made.to_dict()["notes"][0]
+    alone = fw.confidence_interval(fw.mean_absolute_error, actual, first, groups=groups * 0)
+    assert "one group" in str(alone.failure())
+
+
+def test_rows_that_are_copies_within_groups_count_once():
+    once = fw.confidence_interval(fw.roc_auc, TRUTH, SCORES, positive=1)
+    actual, scores, groups = (np.repeat(each, 5) for each in (TRUTH, SCORES, np.arange(200)))
+    copied = fw.confidence_interval(fw.roc_auc, actual, scores, positive=1, groups=groups)
+    assert width(copied) == pytest.approx(width(once), rel=0.03)
+
+
+def test_a_metric_that_merges_a_group_drawn_twice_is_allowed_for():
+    def by_id(ids, errors):
+        return Success(float(np.mean(list(dict(zip(ids, errors, strict=True)).values()))))
+
+    ids, errors = np.arange(100).repeat(2), SCORES[:100].repeat(2)
+    made = fw.confidence_interval(by_id, ids, errors, groups=ids)
+    assert width(made) == pytest.approx(width(fw.mean_of(SCORES[:100])), rel=0.1)
+    assert "drawn twice" in fw.bootstrap(by_id, ids, errors, groups=ids, **DRAWS).unwrap().notes[0]
+    assert fw.bootstrap(own_error, ids, errors, groups=ids, **DRAWS).unwrap().notes == ()
+
+
+def test_a_plain_function_is_bootstrapped_to_about_its_closed_form():
+    made = fw.confidence_interval(own_error, TRUTH, SCORES)
+    assert (made.unwrap().method, made.unwrap().resamples) == ("bootstrap", 1000)
+    assert width(made) == pytest.approx(width(fw.mean_of(np.abs(TRUTH - SCORES))), rel=0.1)
+
+
+def test_batches_stand_in_for_resamples_on_much_data():
+    """Over all false positive rates, partial AUC is AUC. The labels share the default seed."""
+    random = np.random.default_rng(0)
+    actual = random.integers(2, size=100_000)
+    scores, whole = (
+        actual + random.normal(size=len(actual)),
+        fw.partial_auc(max_false_positive_rate=1),
+    )
+    made = fw.confidence_interval(whole, actual, scores, positive=1)
+    assert made.unwrap().method == "random batches"
+    assert width(made) == pytest.approx(
+        width(fw.roc_auc_interval(actual, scores, positive=1)), rel=0.2
+    )
+
+
+@pytest.mark.parametrize(
+    "metric",
+    [fw.mean_absolute_error, fw.root_mean_squared_error, fw.median_absolute_error, fw.r2_score],
+)
+def test_a_constant_loss_is_worse_and_no_change_is_no_worse(metric):
+    for test, options in ((fw.compare, {}), (fw.paired_bootstrap, DRAWS)):
+        worse = test(metric, SCORES, SCORES + 2, SCORES + 1, **options).unwrap()
+        assert worse.verdict().unwrap() is fw.Verdict.WORSE
+        same = test(metric, SCORES, TRUTH, TRUTH, **options).unwrap()
+        assert (same.difference.estimate, same.p_value) == (0, 1)
+        assert same.verdict().unwrap() is fw.Verdict.NO_WORSE
+
+
+def test_a_ranking_that_is_wrong_on_every_row_is_worse():
+    for test in (fw.compare_roc_auc, lambda *columns, **o: fw.compare(fw.roc_auc, *columns, **o)):
+        made = test(TRUTH, -TRUTH, TRUTH, positive=1).unwrap()
+        assert (made.difference.estimate, made.verdict().unwrap()) == (-1, fw.Verdict.WORSE)
+
+
+def test_a_constant_loss_on_three_rows_decides_nothing():
+    made = fw.compare(fw.mean_absolute_error, [0, 1, 2], [2, 3, 4], [1, 2, 3]).unwrap()
+    assert (made.p_value, made.verdict().unwrap()) == (2 / 2**3, fw.Verdict.UNDECIDED)
+
+
+def test_stratified_bca_leaves_out_a_bounded_number_of_rows_however_many_classes():
+    calls = []
+
+    def accuracy(actual, predicted):
+        calls.append(len(actual))
+        return Success(float(np.mean(actual == predicted)))
+
+    actual, predicted = many_classes(300, 9000)
+    made = fw.bootstrap(accuracy, actual, predicted, stratified=True, method="bca", **DRAWS)
+    assert len(calls) < 3200
+    assert width(made) == pytest.approx(
+        width(fw.rate_interval(fw.accuracy, actual, predicted)), rel=0.25
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "argument"),
+    [
+        ({"level": 1}, "level"),
+        ({"seed": -1}, "seed"),
+        ({"groups": [1]}, "groups"),
+        ({"positive": 1}, "positive"),
+    ],
+)
+def test_a_bad_option_is_named(options, argument):
+    assert argument in str(fw.confidence_interval(fw.accuracy, TRUTH, TRUTH, **options).failure())
+    assert argument in str(fw.compare(fw.accuracy, TRUTH, TRUTH, TRUTH, **options).failure())
+
+
+def test_an_extreme_has_no_interval():
+    assert "extreme" in str(fw.confidence_interval(fw.max_error, TRUTH, SCORES).failure())
+    assert "extreme" in str(fw.compare(fw.max_error, TRUTH, SCORES, SCORES + 1).failure())
