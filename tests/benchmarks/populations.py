@@ -12,8 +12,6 @@ from scipy import special, stats
 
 import foldwise as fw
 
-SIZE = 200_000
-
 NOISES = {
     "normal": lambda normal: normal,
     "t(5)": lambda normal: stats.t.ppf(special.ndtr(normal), 5) * 0.6**0.5,
@@ -106,11 +104,12 @@ class _Draws:
 
     group_size: int = 1
     weights: str | None = None
+    size: int = 200_000
     generator: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
 
     def normal(self, *columns):
-        shared = self.generator.normal(size=(SIZE // self.group_size, *columns))
-        own = self.generator.normal(size=(SIZE, *columns))
+        shared = self.generator.normal(size=(self.size // self.group_size, *columns))
+        own = self.generator.normal(size=(self.size, *columns))
         return (shared.repeat(self.group_size, axis=0) + own) / 2**0.5
 
     def two(self, worse, noise, *columns):
@@ -120,7 +119,7 @@ class _Draws:
         return first, second * (1 + worse)
 
     def population(self, actual, outputs, errors):
-        weights = self.generator.exponential(size=SIZE) if self.weights else None
+        weights = self.generator.exponential(size=self.size) if self.weights else None
         if self.weights == "by error":
             weights = 1 + 4 * (errors > np.quantile(errors, 0.6))
         return Population(actual, outputs, self.group_size, weights)

@@ -1,4 +1,4 @@
-"""Each closed form against SciPy, statsmodels, a published example or a jackknife by brute force."""
+"""Each closed form against SciPy, statsmodels, hand working or a jackknife by brute force."""
 
 import numpy as np
 import pytest
@@ -62,9 +62,10 @@ def test_fay_and_feuers_interval_of_equal_weights_is_the_exact_poisson_one(event
     assert fay_feuer(events, events**0.5, 1, 0.95) == pytest.approx(exact)
 
 
-def test_a_mean_loss_is_fay_and_feuers_with_one_more_row_as_bad_as_the_worst():
+def test_a_mean_loss_is_fay_and_feuers_with_part_of_one_more_bad_row():
     losses = np.abs(FORECASTS - VALUES)
     mean, variance, extra = losses.mean(), stats.sem(losses) ** 2, losses.max() / ROWS
+    extra *= (1 + 1 / (1 + (losses.sum() / losses.max() / 24) ** 2)) / 2
     both = (mean, variance, 0.025), (mean + extra, variance + extra**2, 0.975)
     expected = [stats.gamma.ppf(tail, m * m / v, scale=v / m) for m, v, tail in both]
     assert ends(fw.confidence_interval(fw.mean_absolute_error, VALUES, FORECASTS)) == pytest.approx(

@@ -18,6 +18,8 @@ from foldwise.metrics.core.traits import UNIT, Bounds
 from foldwise.metrics.regression.quantiles import quantile_of
 from foldwise.support.arrays import Floats, Mask, Numbers
 
+_MANY_OF_THE_WORST = 24
+
 _NO_ROWS = (
     "This rate is 0/0, a share of no rows, so its true value could be anything; "
     "test on rows that it counts."
@@ -69,12 +71,12 @@ def of_mean(
         return mean, of_influence(mean, influence, count)
     bound, side = (least, 1) if mean - least <= greatest - mean else (greatest, -1)
     distance = max(side * (mean - bound), 0.0)
-    extra = max(_largest_part(values, bound, shares), unseen(count) / count)
-    if math.isfinite(span := greatest - least):
-        # Once the losses add up to a few of the worst possible, half of one more is enough.
-        most = span * float(np.max(shares)) * (1 + 1 / (1 + distance * count / span)) / 2
-        extra = min(extra or span / count, most)
-    away = _gamma(distance, influence, extra, count)
+    worst = max(float(values.max()) - bound, bound - float(values.min()))
+    seen = worst / count
+    if weights is not None:
+        seen = min(seen, float(np.abs((values - bound) * shares).max()))
+    extra, limit = max(seen, unseen(count) / count), (greatest - least) / count
+    away = _gamma(distance, influence, extra, count, limit)
 
     def ends(level: float, stretch: float) -> Ends:
         low, high = sorted(bound + side * end for end in away.ends(level, stretch))
@@ -154,11 +156,16 @@ def are_binary(values: Floats) -> bool:
     return bool(((values == 0) | (values == 1)).all())
 
 
-def _largest_part(values: Floats, bound: float, shares: Floats | float) -> float:
-    """The most that any one row adds to the mean's distance from the bound."""
-    if isinstance(shares, float):
-        return max(float(values.max()) - bound, bound - float(values.min())) * shares
-    return float(np.abs((values - bound) * shares).max())
+def _allowance(mean: float, worst: float, limit: float) -> float:
+    """What one more bad row may add to a mean loss, if the `worst` is no more than the `limit`.
+
+    It falls from a whole row towards half of one as the losses add up to many such rows. That is
+    soon where they have a limit, and late where a longer tail could lie beyond the worst.
+    """
+    tapered = worst * (1 + 1 / (1 + (mean / worst / _MANY_OF_THE_WORST) ** 2)) / 2 if worst else 0.0
+    if math.isinf(limit):
+        return tapered
+    return min(tapered or limit, limit * (1 + 1 / (1 + mean / limit)) / 2)
 
 
 def _levered(shares: Floats | float) -> Floats | float:
@@ -168,10 +175,13 @@ def _levered(shares: Floats | float) -> Floats | float:
     return shares * np.sqrt((1 - 1 / np.count_nonzero(shares)) / np.maximum(1 - shares, 1e-16))
 
 
-def _gamma(mean: float, influence: Floats, extra: float, count: float) -> Method:
+def _gamma(
+    mean: float, influence: Floats, extra: float, count: float, limit: float = math.inf
+) -> Method:
     error = norm(influence) * math.sqrt(unbiased(count))
 
     def ends(level: float, stretch: float) -> Ends:
-        return fay_feuer(mean, error * math.sqrt(stretch), extra * stretch, level)
+        allowed = _allowance(mean, extra * stretch, limit * stretch)
+        return fay_feuer(mean, error * math.sqrt(stretch), allowed, level)
 
     return Method("Fay-Feuer gamma", ends, lambda: influence)
