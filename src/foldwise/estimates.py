@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from foldwise.problems import BadArgument
+from foldwise.problems import BadArgument, printable
 from foldwise.results import Outcome, problem_in
 from foldwise.support.tables import figure
 
@@ -39,7 +39,7 @@ class Interval:
 
     def __str__(self) -> str:
         details = "; ".join([f"{heading(self)} {span(self)}, {self.method}", *caveats(self)])
-        return f"{figure(self.estimate)} ({details})"
+        return f"{figure(self.estimate)} ({printable(details)})"
 
 
 def heading(interval: Interval) -> str:

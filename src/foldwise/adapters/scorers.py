@@ -17,7 +17,7 @@ from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.scoring import accepts_truth, score_one, usable
 from foldwise.metrics.core.traits import traits_of
-from foldwise.problems import BadArgument
+from foldwise.problems import BadArgument, printable
 from foldwise.results import Outcome, ensure
 from foldwise.support.options import Goal, one_of
 
@@ -57,7 +57,7 @@ class Scorer:
     def __repr__(self) -> str:
         name = name_of(self.metric)
         call = f"to_scorer({name}, goal={self.goal!r}, response={self.response!r})"
-        return " ".join((call, *traits_of(self.metric).notes(name, self.goal)))
+        return printable(" ".join((call, *traits_of(self.metric).notes(name, self.goal))))
 
     def set_score_request(self, *, sample_weight: bool | str | None) -> Scorer:
         """A scorer that, under metadata routing, declines the weights or takes them by an alias."""

@@ -17,7 +17,7 @@ from foldwise.metrics.core.shapes import Opaque, Shape
 from foldwise.metrics.core.summary import Sealed, Summariser, Summary, opened, sealed
 from foldwise.metrics.core.tallies import S, Tally, keep_rows
 from foldwise.metrics.core.traits import UNBOUNDED, Bounds, Traits, read_traits
-from foldwise.problems import Problem
+from foldwise.problems import Problem, printable
 from foldwise.results import Outcome, problem_in
 from foldwise.support.options import Goal
 
@@ -48,7 +48,7 @@ class Definition:
         return judged(self.name, lambda: self.formula(tally))
 
     def __repr__(self) -> str:
-        return f"<metric {self.name}>"
+        return f"<metric {printable(self.name)}>"
 
 
 @dataclass(frozen=True)

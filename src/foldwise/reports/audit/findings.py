@@ -60,7 +60,7 @@ class Finding(ArrayRecord):
     folds: tuple[int, ...] = ()
 
     def __str__(self) -> str:
-        return self.sentence
+        return printable(self.sentence)
 
 
 @dataclass(frozen=True, repr=False)
