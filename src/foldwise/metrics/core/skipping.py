@@ -14,7 +14,7 @@ from foldwise.metrics.core.means import RowValues
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import P, Reader, T
 from foldwise.metrics.core.sample import A, B, R, Sample
-from foldwise.metrics.core.shapes import RatioOfMeans
+from foldwise.metrics.core.shapes import RatioOfMeans, Unseen, as_seen
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import Traits
@@ -36,10 +36,12 @@ def read_choice(choice: object, *, may_skip: bool = True) -> Outcome[None]:
     return OK if skips else number.map(lambda _: None)
 
 
-def ratio_of_rows(read: Reader[T, P, R], parts: Parts[R]) -> Summariser[T, P, R, Mean]:
+def ratio_of_rows(
+    read: Reader[T, P, R], parts: Parts[R], unseen: Unseen = as_seen
+) -> Summariser[T, P, R, Mean]:
     """The summariser of the total of one part of each row over the total of the other."""
     count: Callable[[R], Mean] = Applied(_totals, parts)
-    return Summariser(read, InBlocks(count), RatioOfMeans(parts))
+    return Summariser(read, InBlocks(count), RatioOfMeans(parts, unseen=unseen))
 
 
 def skipping_mean(
@@ -48,12 +50,13 @@ def skipping_mean(
     values: RowValues[A, B],
     counts: RowValues[A, B],
     traits: Traits,
+    unseen: Unseen = as_seen,
 ) -> SummaryMetric[T, P]:
     """The mean of `values` over the rows that `counts` marks. It fails if there are none.
 
     The other rows stay in the sample, so that two models that skip different ones still pair up.
     """
-    summariser = ratio_of_rows(read, Applied(_counted, (values, counts)))
+    summariser = ratio_of_rows(read, Applied(_counted, (values, counts)), unseen)
     return definition(name, summariser, Applied(_mean, name), traits)
 
 
