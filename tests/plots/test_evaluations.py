@@ -117,6 +117,7 @@ def test_subgroups_stand_about_the_overall_value_with_the_worse_marked():
     report = by_site(["north"] * 60 + ["south"] * 40)
     ax = plots.subgroups(report)
     assert [label.get_text() for label in ax.get_yticklabels()] == ["north", "south"]
+    assert written(ax) == "1.0000, 60 rows 0.4000, 40 rows, worse"
     overall, north, south = ax.lines
     assert set(overall.get_xdata()) == {0.76}
     assert (points(north), north.get_marker()) == ([(1, 0)], "o")

@@ -34,7 +34,7 @@ def picture(description: str, draw: Callable[[Axes], object]) -> Picture:
         resize(ax, _WIDTH, _HEIGHT)
         draw(ax)
         _bound_size(ax)
-        ax.figure.canvas.figure.savefig(saved, format="svg", dpi=130, metadata={"Date": None})
+        ax.figure.canvas.figure.savefig(saved, format="svg", dpi=110, metadata={"Date": None})
     source = f"data:image/svg+xml;base64,{base64.b64encode(saved.getvalue()).decode()}"
     return Picture(source, description, round(inches(ax)[0] * _PIXELS_PER_INCH))
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from returns.result import Result, Success
 
-from foldwise.inference.comparison import p_text
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.forest import MOST_ROWS, Row, draw_rows
 from foldwise.plots.inputs import drawable, opened
@@ -30,7 +29,7 @@ def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
     >>> report = fw.metric_report({"accuracy": fw.accuracy}, [1] * 100, predicted).unwrap()
     >>> ax = plots.subgroups(fw.subgroup_report(report, "accuracy", site).unwrap())
     >>> [text.get_text() for text in ax.texts[:2]]
-    ['1.0000, 60 rows', '0.4000, 40 rows, worse (p < 0.0001)']
+    ['1.0000, 60 rows', '0.4000, 40 rows, worse']
     """
     ax = axes_for(ax)
     read = Result.do(
@@ -47,8 +46,9 @@ def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
     cut = [f"These are {MOST_ROWS} of {total:,} subgroups, any flagged first."] * (
         total > MOST_ROWS
     )
-    # What the report says of p-values is for its table, and would crowd out the intervals' notes.
-    notes = sorted(notes_of(report, shown), key=report.notes.__contains__)
+    # The picture has no p-values to explain, and the intervals' own notes must not be crowded out.
+    notes = [note for note in notes_of(report, shown) if not note.startswith("p is ")]
+    notes.sort(key=report.notes.__contains__)
     return annotated(ax, [*cut, *notes])
 
 
@@ -63,10 +63,6 @@ def draw_subgroups(ax: Axes, report: SubgroupReport, shown: Sequence[Subgroup]) 
 def _row(subgroup: Subgroup) -> Row:
     value, mark = subgroup.value, "*" * subgroup.zero_over_zero
     said = value.map(lambda number: figure(number) + mark).value_or("failed")
-    remark = ", ".join([said, counted(subgroup.rows, "row"), *_flag(subgroup)])
+    remark = ", ".join([said, counted(subgroup.rows, "row"), *["worse"] * subgroup.flagged])
     interval = subgroup.interval.value_or(None)
     return Row(subgroup.name, value.value_or(None), interval, remark, subgroup.flagged)
-
-
-def _flag(subgroup: Subgroup) -> list[str]:
-    return [f"worse (p {p_text(subgroup.p_value or 0)})"] if subgroup.flagged else []
