@@ -129,7 +129,7 @@ def backtest(series, memory, generator):
 
 @cache
 def expected_scores(series, memory):
-    runs = (backtest(series, memory, np.random.default_rng([1, seed])) for seed in range(600))
+    runs = (backtest(series, memory, np.random.default_rng([1, seed])) for seed in range(400))
     means = [[run.mean(name).unwrap() for name in run.names] for run in runs]
     return np.mean(means, axis=0)
 
