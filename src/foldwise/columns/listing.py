@@ -29,7 +29,7 @@ def cells_of(column: Any) -> list[Any]:
         return cells_of(column.toarray())
     if isinstance(column, np.ndarray):
         return _from_array(column if np.ma.isMA(column) else np.asarray(column))
-    for method in ("to_pylist", "to_list"):  # Arrow's, and that of pandas and polars.
+    for method in ("to_pylist", "tolist", "to_list"):  # Those of Arrow, pandas and polars.
         if hasattr(column, method):
             return _fresh(getattr(column, method)())
     return _fresh(list(column))
