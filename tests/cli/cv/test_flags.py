@@ -1,5 +1,6 @@
 """Weights, subgroups, workers, checkpoints and the audit in `cv`."""
 
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,16 @@ def test_by_finds_where_the_model_fails(run):
     assert found == [("north", 1, False), ("south", 0, True)]
 
 
-def test_two_jobs_give_the_serial_result(run, customers):
-    assert run(f"{CV} --jobs 2").json == run(CV).json
+def test_jobs_get_a_trainer_that_can_be_sent_to_a_worker(run, customers, monkeypatch):
+    """Workers take seconds to start, and the tests of `evaluate` start real ones."""
+    serial, evaluate, asked = run(CV).json, fw.evaluate, []
+
+    def as_if_sent(trainer, *data, n_jobs, **options):
+        asked.append(n_jobs)
+        return evaluate(pickle.loads(pickle.dumps(trainer)), *data, **options)
+
+    monkeypatch.setattr(fw, "evaluate", as_if_sent)
+    assert (run(f"{CV} --jobs 2").json, asked) == (serial, [2, 2])
 
 
 def test_a_checkpoint_is_reused_only_for_the_same_work(run, customers):

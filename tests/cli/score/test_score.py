@@ -3,8 +3,6 @@
 import pytest
 from scipy.stats import binomtest
 
-import foldwise as fw
-
 # 3 true positives, 1 false positive, 2 false negatives and 4 true negatives.
 PAIRS = [(1, 1)] * 3 + [(0, 1)] + [(1, 0)] * 2 + [(0, 0)] * 4
 SCORE = "score f.csv --actual a --predicted p --resamples 50"
@@ -113,11 +111,10 @@ def test_require(run, rules, status):
     assert (ran.status, "Not met" in ran.err) == (status, status == 1)
 
 
-def test_two_columns_of_labels_are_compared(run):
+def test_two_columns_of_labels_get_mcnemars_test(run):
     ran = run(f"{SCORE} --predicted q --json", "a,p,q\n" + "1,1,0\n" * 6 + "0,0,0\n" * 2)
     (test,) = ran.json["comparisons"]
-    library = fw.compare(fw.accuracy, [1] * 6 + [0] * 2, [1] * 6 + [0] * 2, [0] * 8).unwrap()
-    assert (test["difference"], test["p_value"]) == pytest.approx((0.75, library.p_value))
+    assert (test["difference"], test["p_value"]) == pytest.approx((0.75, 2 / 2**6))
     assert [each["metrics"]["accuracy"]["value"] for each in ran.json["models"]] == [1, 0.25]
 
 
@@ -127,13 +124,11 @@ def test_two_columns_of_numbers_are_compared(run):
     assert (test["metric"], test["difference"]) == ("mean_absolute_error", pytest.approx(1 - 10))
 
 
-def test_areas_agree_with_proc(run, data_dir):
+def test_delong_agrees_with_proc(run, data_dir):
     flags = "--actual outcome --scores wfns,s100b --positive Poor --resamples 50 --json"
     ran = run(f"score '{data_dir}/aSAH.csv' {flags}")
     assert ran.value("roc_auc") == pytest.approx(0.823678861788618)
-    (test,) = ran.json["comparisons"]
-    assert test["difference"] == pytest.approx((0.0104061769564846 + 0.174214419249478) / 2)
-    assert test["significant"]
+    assert ran.json["comparisons"][0]["p_value"] == pytest.approx(0.0271757822291882)
 
 
 def test_probabilities_agree_with_yardstick(run, data_dir):
