@@ -36,7 +36,6 @@ _BROKEN_PIPE: Final = 141  # As a shell reports SIGPIPE.
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and give its exit status."""
     try:
-        started()
         outcome = _with_warnings(parser().parse_args(arguments))
         reply = outcome.value_or(Reply(messages=(f"foldwise: {problem_in(outcome)}",)))
         return _printed(reply, _BAD_INPUT if problem_in(outcome) else 0 if reply.passed else _UNMET)
@@ -57,11 +56,12 @@ def _with_warnings(parsed: argparse.Namespace) -> Outcome[Reply]:
 
 
 def _run(parsed: argparse.Namespace) -> Outcome[Reply]:
+    if parsed.command in ("cv", "score"):
+        return installed("tables", "Reading a file").bind(lambda _: _run_on_file(parsed))
+    started()
     if parsed.command == "demo":
         return demo().map(Reply)
-    if parsed.command == "compare":
-        return compare(options_from(parsed, CompareOptions))
-    return installed("tables", "Reading a file").bind(lambda _: _run_on_file(parsed))
+    return compare(options_from(parsed, CompareOptions))
 
 
 def _run_on_file(parsed: argparse.Namespace) -> Outcome[Reply]:
@@ -69,6 +69,7 @@ def _run_on_file(parsed: argparse.Namespace) -> Outcome[Reply]:
     from foldwise.cli.cv.command import cv
     from foldwise.cli.score.command import score
 
+    started()
     if parsed.command == "cv":
         return _on_file(cv, options_from(parsed, CvOptions))
     return _on_file(score, options_from(parsed, ScoreOptions))

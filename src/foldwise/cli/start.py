@@ -1,10 +1,11 @@
-"""Ctrl-C while the command is still importing the package, before `main` can catch it.
+"""While the command is still importing: a quiet Ctrl-C, and no garbage collection.
 
 The package imports this module first of all. In any program but the command it does nothing.
 """
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -21,6 +22,8 @@ def started() -> None:
     """From here on Ctrl-C raises `KeyboardInterrupt` again, so that work can be tidied up."""
     if signal.getsignal(signal.SIGINT) is _leave:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        gc.freeze()
+        gc.enable()
 
 
 def _is_the_command() -> bool:
@@ -31,3 +34,4 @@ def _is_the_command() -> bool:
 
 if _is_the_command() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
     signal.signal(signal.SIGINT, _leave)
+    gc.disable()  # Modules leave no garbage, and searching them takes a fifth of the start.

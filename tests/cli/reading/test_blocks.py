@@ -34,6 +34,13 @@ def test_usual_files_go_the_quick_way():
     assert quick.rows() == [("1", "a"), ('x,"y"', "b")]
 
 
+def test_digits_in_some_blocks_and_words_in_others_are_one_column(run, monkeypatch):
+    monkeypatch.setattr(plain, "BLOCK", 20)
+    content = "truth,guess\n" + "1,1\n2,1\n" * 10 + "x,1\n1.0,1\n10,1\n" + "2,2\n" * 17
+    ran = run("score f.csv --actual truth --predicted guess --task classification --json", content)
+    assert (ran.json["classes"], ran.value("accuracy")) == (["1", "10", "2", "x"], 0.7)
+
+
 @pytest.mark.parametrize("size", [30, 47, 100])
 def test_lines_are_counted_across_blocks(run, monkeypatch, size):
     monkeypatch.setattr(plain, "BLOCK", size)

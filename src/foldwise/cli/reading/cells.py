@@ -36,6 +36,8 @@ class Cells:
 
     @cached_property
     def gaps(self) -> Mask:
+        if not (self.options.missing or self.plain.has_nulls()):
+            return np.zeros(len(self), bool)
         return gaps_in(self.values, self.options).to_numpy()
 
     @cached_property

@@ -15,7 +15,7 @@ from returns.result import Failure, Result, Success
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.layout import Header, find_header, no_totals
 from foldwise.cli.reading.records import Record, blocks, never_closed, records
-from foldwise.cli.reading.regular import read_regular
+from foldwise.cli.reading.regular import narrowed, read_regular
 from foldwise.cli.reading.sheet import Sheet, position_of, sheet_of
 from foldwise.problems import Custom, counted
 from foldwise.results import Outcome
@@ -52,7 +52,8 @@ def _body(head: str, rest: IO[str], header: Header, fetched: list[int]) -> tuple
     read, end, last, before = [], header.end, "", ""
     for text in chain(head.split("\n", end - header.options.skip)[-1:], blocks(rest)):
         if (cells := read_regular(text, header, fetched)) is not None:
-            read.append(_Block(cells, range(end + 1, end + 1 + len(cells)), end + len(cells)))
+            lines = range(end + 1, end + 1 + len(cells))
+            read.append(_Block(pl.DataFrame(map(narrowed, cells)), lines, lines[-1]))
         else:
             read.append(_row_by_row(text, rest, end, header, fetched))
         end, last, before = read[-1].end, text, last
@@ -100,8 +101,8 @@ def _flaw(row: Record, header: Header) -> str | None:
 
 
 def _joined(read: Sequence[_Block], header: Header) -> Outcome[Sheet]:
-    cells, lines = pl.concat([each.cells for each in read]), [each.lines for each in read]
-    footer = header.options.skip_footer or 0
+    cells = pl.concat([each.cells for each in read], how="vertical_relaxed")
+    lines, footer = [each.lines for each in read], header.options.skip_footer or 0
     rows = max(len(cells) - footer, 0)
     line, flaw = min((each.flaw for each in read if each.flaw), default=(0, ""))
     if flaw and (not footer or line < _line(lines, rows)):

@@ -36,7 +36,7 @@ def numbers_in(values: pl.Series, options: Options) -> pl.Series:
         return values if values.is_finite().all() else values.set(~values.is_finite(), None)
     texts = plainly(values.cast(pl.String), options)
     numbers = numbers_in(texts.cast(pl.Float64, strict=False), options)
-    if (numbers.abs() >= EXACT_INTEGERS).any():
+    if not numbers.is_between(-EXACT_INTEGERS, EXACT_INTEGERS, "none").all():
         whole = texts.cast(pl.Int64, strict=False)
         return whole if whole.null_count() == numbers.null_count() else numbers
     return numbers

@@ -6,7 +6,7 @@ import csv
 from collections.abc import Iterable, Iterator
 from typing import IO, Final, NamedTuple
 
-BLOCK: Final = 2**22
+BLOCK: Final = 2**20
 """About how many characters are in memory at a time."""
 
 INVISIBLE: Final = "\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\x00\x1a\x1c\x1d\x1e\x1f"

@@ -33,3 +33,11 @@ def read_regular(text: str, header: Header, fetched: list[int]) -> pl.DataFrame 
     blank = pl.all_horizontal(pl.all() == "")
     repeated = pl.all_horizontal(pl.col(str(at)) == header.headings[at] for at in fetched)
     return None if cells.select((blank | repeated).any()).item() else cells
+
+
+def narrowed(texts: pl.Series) -> pl.Series:
+    """Single digits, as most labels are, in a byte each. They turn back into the same text."""
+    if texts.str.len_bytes().max() != 1:
+        return texts
+    digits = texts.cast(pl.Int8, strict=False)
+    return texts if digits.has_nulls() else digits
