@@ -1,4 +1,4 @@
-"""Draw the README's picture: python docs/picture.py [OUTPUT]
+"""Draw the picture in plots.md: python docs/picture.py [OUTPUT]
 
 The task is to tell malignant from benign tumours in scikit-learn's breast cancer data. Only the
 measurements of texture, smoothness and symmetry are used: those of size make the task too easy.

@@ -81,3 +81,8 @@ def joined(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most + 1:
         names = [*names[:most], f"{len(names) - most:,} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def capital(sentence: str) -> str:
+    """With its first letter raised, and the users' names in it left as they are."""
+    return sentence[:1].upper() + sentence[1:]

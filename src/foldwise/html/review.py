@@ -105,6 +105,7 @@ def _entry(name: str, given: object) -> Outcome[Outcome[Source]]:
 
 
 def _source(argument: str, given: object) -> Outcome[Source]:
+    # The cast only repeats what has just been checked.
     return an_instance(argument, given, Evaluation, Report).map(lambda _: cast("Source", given))
 
 

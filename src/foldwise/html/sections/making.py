@@ -12,7 +12,7 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.html.models import quoted
 from foldwise.html.parts import Remark, Section, joined
 from foldwise.html.review import Review
-from foldwise.html.sections.scores import interval_heading
+from foldwise.html.sections.scores import MOST_METRICS, interval_heading
 from foldwise.problems import counted
 
 
@@ -74,8 +74,8 @@ def _folds(run: Evaluation[object, object]) -> str:
 
 def _methods(review: Review) -> Iterator[tuple[str, str]]:
     metrics_by: dict[str, list[str]] = {}
-    for name, estimate in review.first._estimates.items():
-        if made := estimate.interval.value_or(None):
+    for name in list(review.first.metrics)[:MOST_METRICS]:
+        if made := review.first.estimate(name).interval.value_or(None):
             metrics_by.setdefault(made.method, []).append(name)
     methods = "; ".join(
         f"{quoted(method)} for {joined(names, 8)}" for method, names in metrics_by.items()

@@ -23,7 +23,7 @@ from foldwise.results import Outcome, problem_in
 from foldwise.support.tables import amount, figure, label_text
 
 MOST_MODELS = 5
-_MOST_STANDINGS, _MOST_METRICS, _MOST_CLASSES = 20, 40, 20
+_MOST_STANDINGS, MOST_METRICS, _MOST_CLASSES = 20, 40, 20
 
 
 def leaderboard(review: Review) -> Section:
@@ -50,7 +50,7 @@ def leaderboard(review: Review) -> Section:
 def metrics(review: Review) -> Section:
     models, fewer_models = first_of(review.models, MOST_MODELS, "models")
     every = [review.metric, *(name for model in models for name in model.metrics)]
-    names, fewer_names = first_of(list(dict.fromkeys(every)), _MOST_METRICS, "metrics")
+    names, fewer_names = first_of(list(dict.fromkeys(every)), MOST_METRICS, "metrics")
     table = [[m.estimate(name) if name in m.metrics else None for m in models] for name in names]
     headings = [model.name or "value" for model in models]
     grid = _estimates(
