@@ -27,8 +27,8 @@ def in_order(ran):
 DAY_FORMS = "%Y-%m-%d|%Y/%m/%d|%Y%m%d|%d/%m/%Y|%m/%d/%Y|%d.%m.%Y|%d-%b-%y|%d%b%Y|%B %d, %Y"
 SPELLINGS = [
     *((DAYS, form) for form in DAY_FORMS.split("|")),
-    *((DAYS, form) for form in ("%A, %d %B %Y", "%Y年%m月%d日", "%G-W%V", "%Y.%m.%d")),
-    *((MONTHS, form) for form in ("%Y-%m", "%b %Y", "%m/%Y", "%m.%Y", "%b-%y")),
+    *((DAYS, form) for form in ("%A, %d %B %Y", "%Y年%m月%d日", "%G-W%V", "%Y.%m.%d", "%d%m%Y")),
+    *((MONTHS, form) for form in ("%Y-%m", "%b %Y", "%m/%Y", "%m.%Y")),
     *((HOURS, form) for form in ("%Y-%m-%dT%H:%M:%SZ", "%m/%d/%Y %I:%M %p", "%d.%m.%Y %H:%M")),
 ]
 
@@ -63,6 +63,18 @@ def test_dates_that_read_two_ways_need_an_order(run):
     assert run(CV, content).refuses("more than one way", "--date-order dmy or --date-order mdy")
     assert in_order(run(f"{CV} --date-order dmy"))
     assert not in_order(run(f"{CV} --date-order mdy"))
+
+
+@pytest.mark.parametrize(
+    ("texts", "order"),
+    [
+        ([f"{each:%b-%y}" for each in MONTHS], "dmy"),
+        ([f"{each + timedelta(60):%b %d}" for each in DAYS], "mdy"),
+    ],
+)
+def test_a_month_and_a_number_may_be_a_month_or_a_day(run, texts, order):
+    assert run(CV, shuffled(texts)).refuses("more than one way")
+    assert in_order(run(f"{CV} --date-order {order}"))
 
 
 def test_the_interval_says_that_the_folds_are_ordered(run):

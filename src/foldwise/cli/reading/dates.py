@@ -23,28 +23,30 @@ _TIDYING: Final = {
     r"(\d)([a-z])": "$1 $2",
     r"([a-z])(\d)": "$1 $2",
     r"([a-z]{3})[a-z]+": "$1",
+    r"^(\d\d?)(\d\d)((?:19|20)\d\d)$": "$1 $2 $3",
     r"^(\d{4})(\d\d)(\d\d)$": "$1 $2 $3",
     r"[-/.,'\s年月日]+": " ",
     r"^ | $": "",
     # A period stands for one day in it. A quarter gets the month of its number, for its order.
     r"^(?:(\d{4}) q (\d)|q (\d) (\d{4}))$": "$1$4 $2$3 1",
     r"^(?:(\d{4}) (\d\d?|[a-z]{3})|(\d\d?|[a-z]{3}) (\d{4}))$": "$1$4 $2$3 1",
-    r"^([a-z]{3}) (\d\d)$": "$1 1 $2",
     r"^\d{4} w \d\d$": "$0 1",
+    # Jan 24 is a month or a day. Each order takes what it lacks from this ending.
+    r"^[a-z]{3} \d\d?$": "$0 1 2000",
 }
 _CLEAR: Final = ("%Y %m %d", "%Y %b %d", "%d %b %Y", "%b %d %Y", "%b %d %y", "%G w %V %u")
 _ORDERS: Final = {
-    "dmy": ("%d %m %Y", "%d %m %y", "%d %b %y"),
-    "mdy": ("%m %d %Y", "%m %d %y", "%d %b %y"),
+    "dmy": ("%d %m %Y", "%d %m %y", "%d %b %y", "%b %y %d 2000"),
+    "mdy": ("%m %d %Y", "%m %d %y", "%d %b %y", "%b %d 1 %Y"),
     "ymd": ("%y %m %d", "%d %b %y"),
 }
 
 
 def read_times(cells: Cells, order: str | None) -> Outcome[Array]:
     """A column without gaps, as numbers or as moments. `order` settles dates such as 01/02/03."""
-    numeric = not cells.plain.has_nulls()
-    if numeric and not cells.values.cast(pl.String).str.contains(r"^\d\d?\.(19|20)\d\d$").all():
-        return cells.numbers()  # Unless they are months, such as 12.2024.
+    end_in_years = cells.values.cast(pl.String).str.contains(r"^\d\d?(\.|\d\d)(19|20)\d\d$").all()
+    if not (cells.plain.has_nulls() or end_in_years):  # 12.2024 and 31122024 are no numbers.
+        return cells.numbers()
     texts = cells.distinct["text"]
     parts = in_ascii(texts).str.to_lowercase().str.extract_groups(_PARTS).struct.unnest()
     readings = {each: _moments(parts, each) for each in ([order] if order else _ORDERS)}
