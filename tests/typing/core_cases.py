@@ -52,6 +52,9 @@ of_labels = fw.define_metric(agreement, goal="maximise", bounds=(0, 9))(of_total
 within = fw.row_metric(lambda actual, predicted: abs(actual - predicted) < 1, goal="maximise")
 assert_type(of_numbers([1.0], [2.0]), fw.Outcome[float])
 of_labels(["a"], ["b"])
+assert_type(
+    fw.probability_metric(within, positive=b"a"), fw.SummaryMetric[bytes, fw.Probabilities[bytes]]
+)
 
 fw.Summariser(fw.LABELS, count_gaps)  # wrong
 fw.Summariser(fw.FLOATS, count_agreement)  # wrong

@@ -121,3 +121,34 @@ def test_a_defined_metric_reaches_workers():
 def test_a_value_may_be_an_array_of_no_dimensions_as_a_tensors_mean_is():
     report = fw.metric_report({"own": lambda a, p: Success(np.array(0.5))}, [1], [1]).unwrap()
     assert report.value("own") == Success(0.5)
+
+
+@pytest.mark.parametrize("container", [tuple, list, lambda sums: dict(enumerate(sums))])
+def test_a_tally_that_would_not_add_up_fails(container):
+    summariser = fw.Summariser(fw.FLOATS, lambda rows: container([rows.total(rows.actual), 1]))
+    metric = fw.define_metric(summariser, goal=None)(lambda sums: sums[0])
+    refusal(metric([1], [1]), fw.BadArgument, "does not add up")
+
+
+def test_a_value_outside_the_declared_bounds_fails():
+    declared = fw.declare(goal="minimise", bounds=(0, 1))
+    defined = fw.define_metric(own_ratio.summarise, goal="minimise", bounds=(0, 1))
+    for metric in (
+        defined(lambda totals: 5),
+        fw.classification_metric(declared(lambda matrix: 5), positive=1),
+        declared(lambda actual, predicted: Success(5)),
+    ):
+        refusal(fw.confidence_interval(metric, [1, 0], [1, 0]), fw.BadArgument, "gave 5; widen")
+
+
+def test_a_metric_of_numbers_values_the_positive_probability():
+    squared = fw.row_metric(lambda a, p: (a - p) ** 2, goal="minimise", bounds=(0, 1))
+    actual, chances = ["y", "n", "m", "y"], np.array([0.9, 0.3, 0.5, 0.2])
+    predicted = fw.probabilities(np.c_[1 - chances, chances], classes=["n", "y"]).unwrap()
+    for inner in (squared, fw.mean_squared_error):
+        metric = fw.probability_metric(inner, positive="y")
+        assert metric(actual, predicted, weights=[1, 2, 0, 1]).unwrap() == close(0.83 / 4)
+        report = fw.metric_report({"own": metric}, actual, predicted).unwrap()
+        assert fw.worst_rows(report, "own", count=1).unwrap().to_dict()["row"] == [3]
+    ratio = fw.plain_score_metric(fw.mean_absolute_percentage_error, positive="y")
+    assert refusal(ratio(actual, chances, weights=[1, 0, 1, 1]), fw.BadValue).row == 2

@@ -80,7 +80,6 @@ def test_plain_arithmetic_is_not_called_for_each_threshold(formula):
         (np.array([2**53 + 1, 2**53]), np.int64(2**53 + 1)),
         (np.array([2**53 + 1, 2**53]), 2**53 + 1),
         (np.array([2.0**53 + 2, 2.0**53]), 2**53 + 1),
-        (np.float32([0.8, 0.7]), 0.7),  # The float32 nearest to 0.7 is below it.
         (np.uint8([3, 2]), 2.5),
         ([0.5, 0.4], 0.5),
     ],

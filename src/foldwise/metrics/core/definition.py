@@ -45,7 +45,8 @@ class Definition:
         return value
 
     def apply(self, tally: Tally) -> Outcome[Score]:
-        return judged(self.name, lambda: self.formula(tally))
+        score = judged(self.name, lambda: self.formula(tally))
+        return score.bind(lambda finite: self.traits.admitting(self.name, finite))
 
     def __repr__(self) -> str:
         return f"<metric {printable(self.name)}>"
@@ -68,11 +69,12 @@ def define_metric(
     name: str | None = None,
     shape: Shape[R] | None = None,
 ) -> Callable[[Callable[[S], Value]], SummaryMetric[T, P]]:
-    """Turn a formula on a tally into a metric. Every built-in metric is made this way.
+    """Turn a formula on a tally into a metric, as the built-in ones are made.
 
     `goal` says which way is better, or is `None` if neither is, and `bounds` gives the range. The
-    formula may return a `Result`. The metric fails if it raises or its value is not finite. `shape`
-    is how a built-in metric asks for an interval in closed form; without it, one is bootstrapped.
+    formula may return a `Result`. The metric fails if it raises, or its value is not finite or is
+    out of range. `shape` is how a built-in metric asks for an interval in closed form; without it,
+    the interval is a bootstrap.
 
     >>> def sums(rows):
     ...     return np.array([rows.total(rows.predicted), rows.total(rows.actual)])

@@ -35,7 +35,9 @@ def row_metric(
 
     It is handed read-only arrays: of float64 if the column holds numbers, and otherwise of its
     labels. A row's value must depend on that row alone. The metric fails on a value that is not
-    finite or lies outside `bounds`. Declaring `bounds` also gives it a better interval.
+    finite or lies outside `bounds`. Declaring `bounds` also gives it a better interval. Of a
+    model's class scores it sees only the predicted labels; to value the scores, wrap it in
+    `probability_metric` or `score_metric`.
 
     >>> within_one = fw.row_metric(lambda a, p: abs(a - p) <= 1, goal="maximise", bounds=(0, 1))
     >>> within_one([1, 5], [2, 2])

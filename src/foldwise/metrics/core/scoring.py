@@ -14,6 +14,7 @@ from foldwise.metrics.core.finite import Score, finite_score
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric, SummaryMetric
 from foldwise.metrics.core.summary import Summariser, Summary, as_part, opened
+from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.core.wrappers import finished, unwrapped
 from foldwise.problems import BadArgument, shown
 from foldwise.results import OK, Outcome, attempt, collect, guarded, is_success
@@ -48,8 +49,9 @@ def score_all(
     def score(metric: Metric[T, P]) -> Outcome[Score]:
         if isinstance(metric, Definition | SummaryMetric):
             return summary_for(metric.summarise).bind(lambda each: _finish(metric, each, within))
-        value = _call(metric, actual, predicted, weights)
-        return value.bind(lambda number: finite_score(name_of(metric), number))
+        name, value = name_of(metric), _call(metric, actual, predicted, weights)
+        finite = value.bind(lambda number: finite_score(name, number))
+        return finite.bind(lambda score: traits_of(metric).admitting(name, score))
 
     return {name: score(metric) for name, metric in metrics.items()}
 
@@ -95,7 +97,8 @@ def usable(metric: object, *, weighted: bool) -> Outcome[None]:
     if not _takes_two_columns(metric):
         reason = (
             f"must take (actual, predicted), which {name_of(metric)} does not; wrap a rate in "
-            "classification_metric(), and roc_auc and its kin in score_metric()"
+            "classification_metric() and roc_auc and its kin in score_metric(), or call it with "
+            "its settings first, as in ndcg(k=10)"
         )
         return Failure(BadArgument("metric", reason))
     if weighted and not takes_keyword(metric, "weights"):

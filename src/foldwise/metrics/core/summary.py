@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, TypeAlias, TypeVar, cast
 
 import numpy as np
-from returns.result import Failure
+from returns.result import Failure, Success
 
 from foldwise.columns.weights import ALL_ZERO
 from foldwise.metrics.core.evidence import LabelsSeen
@@ -16,7 +16,7 @@ from foldwise.metrics.core.readers import P, Reader, T
 from foldwise.metrics.core.sample import R, Rows
 from foldwise.metrics.core.shapes import Opaque, Shape
 from foldwise.metrics.core.tallies import S, Tally
-from foldwise.problems import BadArgument, EmptyInput
+from foldwise.problems import BadArgument, EmptyInput, a_kind
 from foldwise.results import Outcome, guarded
 from foldwise.support.records import ArrayRecord
 
@@ -53,7 +53,7 @@ class Summariser(Generic[T, P, R, S]):
         weightless = rows._positions is not None
         with np.errstate(all="ignore"):  # An overflow is reported when the score is finished.
             tally = guarded("The metric", lambda: self.count(rows))
-        return tally.map(
+        return tally.bind(_merging).map(
             lambda made: Summary(len(rows), made, sealed(self), rows._seen, weightless)
         )
 
@@ -135,6 +135,14 @@ def opened(summary: Summary, maker: Sealed | None) -> Outcome[Tally]:
 def as_part(summary: Summary) -> Summary:
     """The summary of a fold or a resample, which need not hold the positive label."""
     return replace(summary, _seen=LabelsSeen())
+
+
+def _merging(tally: S) -> Outcome[S]:
+    """A tuple of sums type-checks as a tally, but `+` would only lay two of them end to end."""
+    if getattr(type(tally), "__add__", None) not in (None, tuple.__add__, list.__add__):
+        return Success(tally)
+    reason = f"gave {a_kind(tally)}, which `+` does not add up; give an array, or define `__add__`"
+    return Failure(BadArgument("count", reason))
 
 
 def _whole(rows: int, seen: LabelsSeen, weightless: bool) -> Outcome[None]:

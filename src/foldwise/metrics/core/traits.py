@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Final, TypeAlias, TypeVar
 
-from returns.result import Failure, Result
+from returns.result import Failure, Result, Success
 
+from foldwise.metrics.core.finite import Score
 from foldwise.problems import BadArgument, shown
 from foldwise.results import OK, Outcome, ensure
 from foldwise.support.options import Goal, goal_sign
@@ -18,6 +19,8 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 Bounds: TypeAlias = tuple[float, float]
 """The least and the greatest value that is possible. Either may be infinite."""
+
+_SLACK: Final = 0.05  # Probabilities of low precision add up to 1 only roughly.
 
 UNIT: Final[Bounds] = (0.0, 1.0)
 CORRELATION: Final[Bounds] = (-1.0, 1.0)
@@ -44,6 +47,14 @@ class Traits:
             reason = 'is needed, as this metric declares none; pass "maximise" or "minimise"'
             return Failure(BadArgument("goal", reason))
         return goal_sign(chosen)
+
+    def admitting(self, name: str, score: Score) -> Outcome[Score]:
+        """Fail on a value outside the bounds, since an interval that trusted them would mislead."""
+        least, greatest = self.bounds
+        if least - _SLACK * max(1, -least) <= score.value <= greatest + _SLACK * max(1, greatest):
+            return Success(score)
+        reason = f"of {name} are {least:g} to {greatest:g}, but it gave {score.value:g}; widen them"
+        return Failure(BadArgument("bounds", reason))
 
     def notes(self, name: str, goal: Goal | None) -> tuple[str, ...]:
         """A sentence to print if the caller's `goal` goes against the metric's own."""

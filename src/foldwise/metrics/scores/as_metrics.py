@@ -12,17 +12,19 @@ from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import Labels, agreement, recoded
 from foldwise.metrics.core.column_pair import ReadColumn
-from foldwise.metrics.core.definition import Definition, definition
+from foldwise.metrics.core.definition import Definition, definition, reading_with, refusal_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
     Metric,
+    NumberMetric,
     ScoreFunction,
     SummaryMetric,
     WeightedScoreFunction,
 )
 from foldwise.metrics.core.readers import Reader
+from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.scoring import cannot_take_weights
-from foldwise.metrics.core.summary import Summariser
+from foldwise.metrics.core.summary import Sealed, Summariser
 from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.scores.positive_class import AwaitingPositive
@@ -32,6 +34,7 @@ from foldwise.metrics.scores.readers import (
     OneColumn,
     ScoreRows,
     Scores,
+    marked_for,
     read_class_scores,
     read_plain_scores,
     read_probabilities,
@@ -63,8 +66,13 @@ def score_metric(
 ) -> SummaryMetric[T, ClassScores[T]]: ...
 @overload
 def score_metric(function: ScoreFunction[T], *, positive: T) -> Metric[T, ClassScores[T]]: ...
+@overload
+def score_metric(function: NumberMetric, *, positive: T) -> SummaryMetric[T, ClassScores[T]]: ...
 def score_metric(function: OfScores, *, positive: object) -> Metric[Never, Never]:
     """A score function as a metric of `ClassScores`, from which it takes the positive column.
+
+    The function may also be a metric of numbers, such as a `row_metric`. Its truth is then 1 for
+    a positive row and 0 for any other, and its prediction is the positive class's score.
 
     >>> predicted = fw.class_scores([[2, -2], [-1, 1]], classes=["no", "yes"]).unwrap()
     >>> fw.score_metric(fw.roc_auc, positive="yes")(["no", "yes"], predicted)
@@ -89,6 +97,10 @@ def probability_metric(
 def probability_metric(
     function: ScoreFunction[T], *, positive: T
 ) -> Metric[T, Probabilities[T]]: ...
+@overload
+def probability_metric(
+    function: NumberMetric, *, positive: T
+) -> SummaryMetric[T, Probabilities[T]]: ...
 def probability_metric(function: OfScores, *, positive: object) -> Metric[Never, Never]:
     """As `score_metric`, for a function that needs probabilities: raw scores are a type error.
 
@@ -113,6 +125,10 @@ def plain_score_metric(
 ) -> SummaryMetric[T, Column[Number]]: ...
 @overload
 def plain_score_metric(function: ScoreFunction[T], *, positive: T) -> Metric[T, Column[float]]: ...
+@overload
+def plain_score_metric(
+    function: NumberMetric, *, positive: T
+) -> SummaryMetric[T, Column[Number]]: ...
 def plain_score_metric(function: OfScores, *, positive: object) -> Metric[Never, Never]:
     """As `score_metric`, for a prediction that is a plain column of scores.
 
@@ -126,7 +142,16 @@ def with_positive(function: OfScores, positive: Hashable, read: ReadColumn[Score
     """A built-in function keeps its summary. Any other is handed the rows."""
     if isinstance(function, AwaitingPositive):
         return function.given(positive, read)
+    if isinstance(function, Definition):
+        as_numbers = marked_for(positive, read).then(Applied(_read_as_numbers, function.summarise))
+        return function if refusal_of(function) else reading_with(function, as_numbers)
     return _handed_rows(function, positive, scores_of(positive, read))
+
+
+def _read_as_numbers(summariser: Sealed, rows: Marked) -> Outcome[Rows]:
+    own = summariser.read(rows.actual.astype(np.float64), rows.predicted, None)
+    named = own.alt(lambda problem: renumbered(rows, problem))
+    return named.map(lambda read: rows.holding(read.actual, read.predicted))
 
 
 def top_label(

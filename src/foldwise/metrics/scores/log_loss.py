@@ -41,7 +41,7 @@ T = TypeVar("T")
 
 CERTAIN_AND_WRONG = (
     "gives the true class a probability of 0, so the log loss is infinite; "
-    "pass clip=, such as 1e-15, to bound it"
+    "pass clip=, such as 1e-15, to bound it, or use its .clipped(1e-15) as the metric"
 )
 
 
