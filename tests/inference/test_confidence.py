@@ -115,6 +115,10 @@ def test_a_plain_function_is_bootstrapped_to_about_its_closed_form():
     made = fw.confidence_interval(own_error, TRUTH, SCORES)
     assert (made.unwrap().method, made.unwrap().resamples) == ("bootstrap", 1000)
     assert width(made) == pytest.approx(width(fw.mean_of(np.abs(TRUTH - SCORES))), rel=0.1)
+    surer = fw.confidence_interval(own_error, TRUTH, SCORES, level=1 - 1e-6)
+    assert width(surer) == pytest.approx(
+        width(fw.mean_of(np.abs(TRUTH - SCORES), level=1 - 1e-6)), rel=0.1
+    )
 
 
 def test_batches_stand_in_for_resamples_on_much_data():
@@ -188,3 +192,26 @@ def test_a_bad_option_is_named(options, argument):
 def test_an_extreme_has_no_interval():
     assert "extreme" in str(fw.confidence_interval(fw.max_error, TRUTH, SCORES).failure())
     assert "extreme" in str(fw.compare(fw.max_error, TRUTH, SCORES, SCORES + 1).failure())
+
+
+def test_a_perfect_precision_of_two_rows_does_not_beat_a_good_one_of_fifty():
+    precision, actual = fw.classification_metric(fw.precision, positive=1), [0, 1] * 40
+    shy, bold = [0, 1] * 2 + [0] * 76, [0, 1] * 30 + [1, 1] * 10
+    assert (
+        fw.compare(precision, actual, shy, bold).unwrap().verdict().unwrap() is fw.Verdict.UNDECIDED
+    )
+
+
+def test_one_loss_is_not_taken_for_the_least_there_can_be():
+    made = fw.confidence_interval(fw.mean_absolute_error, [0], [1]).unwrap()
+    assert (made.low, made.high) == pytest.approx((0.025, 5.572), abs=0.02)  # One Poisson event.
+
+
+def test_weights_that_rest_on_one_row_are_noted():
+    weights = [1e6] + [1] * 199
+    results = [
+        fw.confidence_interval(fw.mean_absolute_error, TRUTH, SCORES, weights=weights),
+        fw.compare(fw.mean_absolute_error, TRUTH, SCORES, SCORES / 2, weights=weights),
+        fw.mean_of(SCORES, weights=weights),
+    ]
+    assert all("count as about 1," in str(result.unwrap()) for result in results)

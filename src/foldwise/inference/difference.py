@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from foldwise.inference.distributions import (
     student_reach,
 )
 from foldwise.inference.method import Method, settled
-from foldwise.inference.sampling import Sampling, carriers, norm, unbiased
+from foldwise.inference.sampling import Sampling, carriers, norm, unbiased, weight_notes
 from foldwise.metrics.core.traits import UNBOUNDED, Bounds
 from foldwise.results import Outcome
 
@@ -53,11 +54,20 @@ def paired(
     gap: Gap, first: Method, second: Method, sampling: Sampling, level: float
 ) -> Outcome[Comparison]:
     """McNemar's exact test where that applies, and otherwise the paired t-test."""
-    if first.trials and second.trials and sampling.groups is None:
-        (counted, hits), (others, other_hits) = first.trials, second.trials
-        counts = discordance(hits[counted], other_hits[counted])
-        if counts.wins + counts.losses and np.array_equal(counted, others):
-            return agreeing(counts.tested(replace(counts.exact(level), estimate=gap.estimate)), gap)
+    one, other = first.trials, second.trials
+    if not (one and other):
+        return _paired_t(gap, first, second, sampling, level)
+    if not np.array_equal(one.counted, other.counted):
+        # Each share is judged about the mean of both, or two hits in two rows would seem certain.
+        pooled = (one.successes + other.successes) / (one.size + other.size)
+        first, second = (
+            replace(method, influence=partial(trials.influence_about, pooled))
+            for method, trials in ((first, one), (second, other))
+        )
+    elif sampling.groups is None:
+        counts = discordance(one.hits[one.counted], other.hits[one.counted])
+        if counts.wins + counts.losses:
+            return agreeing(counts.tested(counts.exact(level)), gap)
     return _paired_t(gap, first, second, sampling, level)
 
 
@@ -76,7 +86,8 @@ def _paired_t(
     degrees = min(census.groups - 1, 2 / max(unsteadiness, 1e-300))
     name = "paired t-test" if sampling.groups is None else "paired t-test, by group"
     noise = Noise(error, census.groups, degrees, first.overshoot, second.overshoot)
-    notes = (*dict.fromkeys(first.notes + second.notes), *sampling.notes(census))
+    own = tuple(dict.fromkeys(first.notes + second.notes))
+    notes = own + weight_notes(sampling.weights) + sampling.notes(census)
     return tested(gap, noise, level, name).map(lambda made: noted(made, notes))
 
 

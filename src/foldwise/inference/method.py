@@ -6,12 +6,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING
 from foldwise.inference.ends import Ends
-from foldwise.inference.sampling import Sampling
+from foldwise.inference.sampling import Sampling, weight_notes
 from foldwise.metrics.core.traits import Bounds
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
@@ -29,6 +30,26 @@ _NO_END = Undefined(
 
 
 @dataclass(frozen=True, eq=False)
+class Trials:
+    """The rows that a share has `counted`, and which of all the rows are `hits`."""
+
+    counted: Mask
+    hits: Mask
+
+    @property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.counted))
+
+    @property
+    def successes(self) -> int:
+        return int(np.count_nonzero(self.hits & self.counted))
+
+    def influence_about(self, share: float) -> Floats:
+        """Each row's influence, were this the true share."""
+        return (self.hits - share) * self.counted / self.size
+
+
+@dataclass(frozen=True, eq=False)
 class Method:
     """An interval for independent rows, which may have weights.
 
@@ -38,7 +59,7 @@ class Method:
     needs enough in each, and `overshoot` is how far a biased estimate may lie above the truth.
     A `stepped` estimate, such as a median, jumps from value to value: it can rightly have no width,
     and its influence shows only how the rows depend on one another. A share of rows that have no
-    weights keeps its `trials`, for an exact test: which rows count, and which succeed.
+    weights keeps its `trials`, by which it is better compared with another.
     """
 
     name: str
@@ -48,7 +69,7 @@ class Method:
     notes: tuple[str, ...] = ()
     overshoot: float = 0.0
     stepped: bool = False
-    trials: tuple[Mask, Mask] | None = None
+    trials: Trials | None = None
 
     def allowing_for(self, bias: float) -> Method:
         """The same, reaching further by the `bias` on the side where the truth then lies."""
@@ -68,7 +89,7 @@ class Method:
         inflation: float = 1.0,
     ) -> Outcome[Interval]:
         """The interval, with its variance multiplied by `inflation` and by the groups' effect."""
-        name, notes, stretch = self.name, self.notes, inflation
+        name, notes, stretch = self.name, self.notes + weight_notes(sampling.weights), inflation
         if sampling.groups is not None:
             census = sampling.census(len(sampling.groups), self.classes)
             stretch *= sampling.design_effect(self.influence(), census) * census.stretch(level)

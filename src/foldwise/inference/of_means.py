@@ -10,7 +10,7 @@ import numpy as np
 
 from foldwise.inference.distributions import normal_reach
 from foldwise.inference.ends import Ends, clopper_pearson, fay_feuer
-from foldwise.inference.method import Method
+from foldwise.inference.method import Method, Trials
 from foldwise.inference.of_influence import of_influence
 from foldwise.inference.sampling import count_among, count_of, norm, shares_of, unbiased
 from foldwise.metrics.core.shapes import Unseen, as_seen
@@ -51,7 +51,7 @@ def of_share(hits: Mask, weights: Numbers | None, among: Mask | None = None) -> 
         lambda level, stretch: clopper_pearson(share * trials / stretch, trials / stretch, level),
         influence,
         () if among is None else (among,),
-        trials=(counted, hits) if weights is None else None,
+        trials=Trials(counted, hits) if weights is None else None,
     )
 
 
@@ -178,7 +178,8 @@ def _levered(shares: Floats | float) -> Floats | float:
 def _gamma(
     mean: float, influence: Floats, extra: float, count: float, limit: float = math.inf
 ) -> Method:
-    error = norm(influence) * math.sqrt(unbiased(count))
+    # Even if every loss is the same, the next row might have none.
+    error = max(norm(influence) * math.sqrt(unbiased(count)), mean / count)
 
     def ends(level: float, stretch: float) -> Ends:
         allowed = _allowance(mean, extra * stretch, limit * stretch)

@@ -27,12 +27,15 @@ from foldwise.inference.sampling import (
     deviation,
     student_stretch,
     unbiased,
+    weight_notes,
 )
 from foldwise.inference.subject import Subject
 from foldwise.metrics.core.shapes import OfRanks
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, collect
 from foldwise.support.arrays import Floats, Indices, Mask
+
+_IN_THE_TAILS = 20
 
 
 def resampled_interval(
@@ -67,7 +70,7 @@ def resampled_comparison(
         return tested(gap, noise, plan.level, f"paired {spread.name}").map(
             lambda made: noted(
                 replace(made, difference=drawn.counted(made.difference)),
-                lopsided(gap.estimate, gaps) + sampling.notes(spread.census),
+                lopsided(gap.estimate, gaps) + _sampling_notes(sampling, spread),
             )
         )
 
@@ -118,6 +121,10 @@ def _spread(subjects: Sequence[Subject], sampling: Sampling, plan: Plan) -> Outc
     return plain.lash(keeping_classes)
 
 
+def _sampling_notes(sampling: Sampling, spread: _Spread) -> tuple[str, ...]:
+    return weight_notes(sampling.weights) + sampling.notes(spread.census)
+
+
 def _classes(subject: Subject) -> tuple[Mask, ...]:
     if not isinstance(subject.shape, OfRanks):
         return ()
@@ -140,7 +147,7 @@ def _method(subject: Subject, spread: _Spread, sampling: Sampling) -> Method:
         def around(level: float, stretch: float) -> Ends:
             return _percentiles(estimate, values, spread.count, level, stretch)
 
-    notes = lopsided(estimate, values) + sampling.notes(spread.census)
+    notes = lopsided(estimate, values) + _sampling_notes(sampling, spread)
     return Method(spread.name, around, values.copy, notes=notes).allowing_for(bias)
 
 
@@ -151,8 +158,9 @@ def _percentiles(
     centre, error, z = float(values.mean()), deviation(values), normal_reach(level)
     skew = float(np.mean(((values - centre) / error) ** 3)) if error else 0.0
     lean = max(min(skew, 1), -1) * error * (z * z + 2) / 6
+    # Past its last few resamples a tail cannot be seen, and is taken to be a normal one.
+    seen = min(level, max(0.95, 1 - _IN_THE_TAILS / len(values)))
+    tails = np.quantile(values, [(1 - seen) / 2, (1 + seen) / 2]) - centre
+    low, high = (tails * (z / normal_reach(seen) if seen < level else 1)).tolist()
     scale = math.sqrt(stretch * student_stretch(level, count))
-    low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2]).tolist()
-    return estimate + scale * (low - centre + min(lean, 0)), estimate + scale * (
-        high - centre + max(lean, 0)
-    )
+    return estimate + scale * (low + min(lean, 0)), estimate + scale * (high + max(lean, 0))

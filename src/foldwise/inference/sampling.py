@@ -146,6 +146,16 @@ class Sampling:
         )
 
 
+def weight_notes(weights: Numbers | None) -> tuple[str, ...]:
+    """A sentence if a few rows hold nearly all the weight."""
+    if weights is None or (count := effective_count(weights)) >= min(FEW_GROUPS, len(weights) / 3):
+        return ()
+    return (
+        f"The weights are so uneven that the rows count as about {count:.0f}, too few to tell how "
+        "much rows differ; cap the largest weights.",
+    )
+
+
 def enough_units(sampling: Sampling, length: int) -> Outcome[None]:
     """Fail on one row or one group, which has nothing to differ from."""
     groups = sampling.groups
