@@ -180,6 +180,8 @@ def other_metrics():
         ("near-perfect", 200),
     ):
         yield design(interval, balance, binary, rows, OF_RISKS, **BALANCES[balance])
+    for rows in (200, 2000):
+        yield design(interval, "miscalibrated", binary, rows, ["calibration error"], spread=2)
     for (name, settings), rows in zip(CLASSES.items(), (50, 200, 100, 200), strict=True):
         metrics = OF_CLASSES + (OF_MATRICES if rows < 200 else [])
         yield design(interval, name, multiclass, rows, metrics, **settings)
@@ -254,7 +256,7 @@ STUDIES = {
     "resampled": list(resampled()),
     "weights_and_ties": list(weights_and_ties()),
     "clusters": list(clusters([(10, 10, False), (30, 10, True), (100, 4, False)])),
-    "few_clusters": list(clusters([(3, 30, False)])),
+    "few_clusters": list(clusters([(3, 25, False)])),
     "beyond_reach": list(beyond_reach()),
     "equal_models": list(equal_models()),
     "unequal_models": list(unequal_models()),

@@ -215,3 +215,13 @@ def test_weights_that_rest_on_one_row_are_noted():
         fw.mean_of(SCORES, weights=weights),
     ]
     assert all("count as about 1," in str(result.unwrap()) for result in results)
+
+
+def test_a_mean_of_average_precisions_of_tiny_classes_allows_for_its_bias():
+    """Scores of noise have a true average precision of each class's share, here 1 / 60."""
+    random, metric = np.random.default_rng(0), fw.one_vs_rest(fw.average_precision)
+    noise = fw.class_scores(random.random((300, 60)), classes=range(60)).unwrap()
+    made = fw.confidence_interval(metric, np.arange(300) % 60, noise).unwrap()
+    assert made.estimate > 1.5 / 60
+    assert made.estimate - made.low > 0.6 * (made.estimate - 1 / 60)
+    assert "biased" in made.notes[0]

@@ -59,7 +59,8 @@ class Method:
     needs enough in each, and `overshoot` is how far a biased estimate may lie above the truth.
     A `stepped` estimate, such as a median, jumps from value to value: it can rightly have no width,
     and its influence shows only how the rows depend on one another. A share of rows that have no
-    weights keeps its `trials`, by which it is better compared with another.
+    weights keeps its `trials`, by which it is better compared with another. A
+    `slight_bias` is lost in the estimate's own noise, but not in that of a mean of many like it.
     """
 
     name: str
@@ -70,6 +71,7 @@ class Method:
     overshoot: float = 0.0
     stepped: bool = False
     trials: Trials | None = None
+    slight_bias: float = 0.0
 
     def allowing_for(self, bias: float) -> Method:
         """The same, reaching further by the `bias` on the side where the truth then lies."""

@@ -13,6 +13,11 @@ from foldwise.inference.subject import Subject
 from foldwise.metrics.core.sample import weights_of
 from foldwise.metrics.core.shapes import Part
 
+_BIASED = (
+    "The classes have so few rows that the average over them is biased; "
+    "merge the rare classes, or use AUC."
+)
+
 
 def of_parts(
     subject: Subject, parts: Iterable[tuple[Part, tuple[float, Method] | None]]
@@ -22,9 +27,10 @@ def of_parts(
     Each part comes with its value and its method, and if one has none then neither has the mean.
     """
     rows, estimate = subject.sample, subject.estimate.value
-    influence, separate, overshoot = np.zeros(len(rows)), 0.0, 0.0
+    influence, separate, overshoot, bias = np.zeros(len(rows)), 0.0, 0.0, 0.0
     # Only the `ends` of each method are kept, as the rest holds all of its rows.
     kept, name, stepped = [], "", False
+    notes: dict[str, None] = {}
     for part, solved in parts:
         if solved is None:
             return None
@@ -38,6 +44,8 @@ def of_parts(
             within = shares_of(part.support * weights_of(rows), len(rows))
             influence += part.share * (value - estimate) * within
         separate, overshoot = separate + norm(own), overshoot + part.share * method.overshoot
+        bias += part.share * method.slight_bias
+        notes |= dict.fromkeys(method.notes)
         kept.append((part.share, method.ends))
         name, stepped = method.name, method.stepped
     shrinkage = max((norm(influence) / separate) ** 2, 1 / len(kept)) if separate else 1.0
@@ -48,6 +56,6 @@ def of_parts(
         )
         return low, high
 
-    return Method(
-        f"{name}, averaged", ends, lambda: influence, overshoot=overshoot, stepped=stepped
-    )
+    said = (*notes, _BIASED) if abs(bias) > norm(influence) else tuple(notes)
+    mean = Method(f"{name}, averaged", ends, lambda: influence, (), said, overshoot, stepped)
+    return mean.allowing_for(bias)

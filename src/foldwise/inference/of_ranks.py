@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from foldwise.inference.ends import Ends, score_ends
@@ -56,9 +58,13 @@ def of_mean_precision(precision: float, steps: Steps) -> Method:
     """Wilson's interval on the jackknife's effective count."""
     slopes = _left_out(precision, steps)
     error = float(np.hypot(*steps.errors(*slopes)))
-    return on_effective_count(
+    method = on_effective_count(
         precision, UNIT, error, steps.counts()[0], lambda: steps.by_row(*slopes), steps.classes
     )
+    falls = np.einsum("i,i", slopes[0], steps.positives) + np.einsum(
+        "i,i", slopes[1], steps.negatives
+    )
+    return replace(method, slight_bias=-float(falls))
 
 
 def _left_out(precision: float, steps: Steps) -> tuple[Floats, Floats]:
