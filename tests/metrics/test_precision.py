@@ -56,3 +56,11 @@ def test_a_matrix_with_an_impossible_cell_gives_no_number(cell):
     refusal(fw.positive_likelihood_ratio(matrix), fw.BadArgument, "finite counts")
     with pytest.raises(fw.BadArgument, match="finite counts"):
         fw.precision(matrix)
+
+
+@pytest.mark.parametrize("narrow", [np.float32, np.float16])
+@pytest.mark.parametrize("threshold", [0.7, 0.3, 0.1])
+def test_a_narrow_score_reaches_the_threshold_that_it_spells(narrow, threshold):
+    scores = narrow([threshold, threshold - 0.01])
+    matrix = fw.confusion_at_threshold([1, 0], scores, positive=1, threshold=threshold)
+    assert matrix.unwrap() == fw.ConfusionMatrix(1, 0, 0, 1)
