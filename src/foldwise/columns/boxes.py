@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from enum import Enum
 from operator import countOf
 from typing import Any
 
@@ -31,6 +32,8 @@ def is_box_type(kind: type) -> bool:
     """Arrays of any library, and Arrow's scalars. A masked array keeps its mask by staying shut."""
     if issubclass(kind, np.generic | np.ma.MaskedArray):
         return kind.__name__ == "bfloat16"  # The scalar that JAX adds to NumPy.
+    if issubclass(kind, Enum):  # It is slow to say that it lacks an attribute.
+        return False
     return any(hasattr(kind, each) for each in ("__array__", "__dlpack__", "as_py"))
 
 

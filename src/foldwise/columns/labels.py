@@ -154,9 +154,8 @@ def recoded(codes: Array, names: Sequence[object], classes: Sequence[object]) ->
     """Codes for `names` as codes for `classes`, with -1 for a name that is not among those."""
     if len(names) <= len(classes) and all(map(is_, names, classes)):
         return codes
-    found = map(places_of(classes).get, identities(names), repeat(-1))
-    places = np.fromiter(found, np.intp, len(names))
-    return codes if (places == np.arange(len(names))).all() else places.take(codes)
+    places = list(map(places_of(classes).get, identities(names), repeat(-1)))
+    return codes if places == list(range(len(names))) else np.array(places, np.intp).take(codes)
 
 
 def coded_alike(*columns: Labels[T_co]) -> tuple[list[Array], tuple[T_co, ...]]:
