@@ -5,6 +5,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from returns.result import Success
+from sklearn.model_selection import StratifiedGroupKFold
 
 import foldwise as fw
 from foldwise.support.precision import BFLOAT16, at_precision_of
@@ -60,6 +61,7 @@ def test_splitters(make):
         lambda a, b: fw.stratified_holdout(a, test_share=0.5, seed=0),
         lambda a, b: fw.group_holdout(b, test_share=0.5, seed=0),
         lambda a, b: fw.timestamp_split(b, 1),
+        lambda a, b: fw.from_splitter(StratifiedGroupKFold(2), range(4), a, groups=b),
     ):
         assert split(make(labels), make(groups)).unwrap() == split(labels, groups).unwrap()
 
@@ -104,8 +106,7 @@ def test_a_setting_may_be_a_tensor():
     made = fw.confusion_at_threshold(labels, scores, positive=labels[1], threshold=scores[1])
     assert made.unwrap().cells == (1, 0, 1, 1)
     assert fw.proportion_interval(Tensor(3), np.array(4)) == fw.proportion_interval(3, 4)
-    assert fw.k_fold(Tensor(4), Tensor(2), seed=1) == fw.k_fold(4, 2, seed=1)
-    refusal(fw.k_fold(Tensor([4]), 2, seed=1), fw.BadArgument, "n_samples")
+    refusal(fw.proportion_interval(Tensor([3]), 4), fw.BadArgument, "successes")
 
 
 def test_a_change_of_sign_that_was_put_off_is_not_lost():
@@ -166,3 +167,8 @@ def test_bounds_are_rounded_to_bfloat16_as_its_bits_are():
 @pytest.mark.parametrize("box", [np.array, pa.scalar])
 def test_a_box_among_text_is_opened(box):
     assert fw.macro_average(fw.recall)(["a", box("a"), box("b")], ["a", "b", "b"]) == Success(0.75)
+
+
+def test_an_audit_of_half_precision_features_does_not_warn():
+    x = np.arange(200, dtype=np.float16)[:, np.newaxis] * 32
+    assert fw.audit(x, np.arange(200) % 2, halves(200)).unwrap().checked

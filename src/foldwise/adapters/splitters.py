@@ -9,6 +9,8 @@ from returns.result import Result
 
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
+from foldwise.columns.containers import native
+from foldwise.columns.labels import plain
 from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
 from foldwise.splits.checks import checked_folds
@@ -30,7 +32,7 @@ def from_splitter(
     """
 
     def made() -> Iterator[Fold]:
-        for train, test in splitter.split(x, y, groups):
+        for train, test in splitter.split(x, _opened(y), _opened(groups)):
             yield Fold(train, test)
 
     return Result.do(
@@ -39,3 +41,9 @@ def from_splitter(
         for _ in same_order(x=x, y=y, groups=groups)
         for folds in checked_folds(made(), rows, source="The splitter")
     )
+
+
+def _opened(column: object) -> object:
+    """A column as scikit-learn can read it, which it cannot a tensor on a device."""
+    rows = native(column)
+    return list(map(plain, rows)) if isinstance(rows, list | tuple) else rows

@@ -23,6 +23,7 @@ from foldwise.metrics.labels.shares import share_in
 from foldwise.problems import BadArgument, Undefined
 from foldwise.results import Outcome, ensure
 from foldwise.support.options import bounded_count, one_of, whole_number
+from foldwise.support.tensors import scalar_of
 
 T = TypeVar("T")
 P = TypeVar("P")
@@ -45,8 +46,8 @@ def proportion_interval(
         _interval(hits, total, confidence, method)
         for _ in one_of("method", method, get_args(Method))
         for confidence in valid_level(level)
-        for total in bounded_count("trials", trials, least=1, limit=2**53)
-        for hits in whole_number("successes", successes, least=0)
+        for total in bounded_count("trials", scalar_of(trials), least=1, limit=2**53)
+        for hits in whole_number("successes", scalar_of(successes), least=0)
         for _ in ensure(hits <= total, BadArgument("successes", "must not be more than trials"))
     )
 

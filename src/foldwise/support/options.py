@@ -13,7 +13,6 @@ from returns.result import Failure, Success
 
 from foldwise.problems import BadArgument, TooLarge, listed, shown
 from foldwise.results import OK, Outcome, guarded
-from foldwise.support.tensors import scalar_of
 
 Goal: TypeAlias = Literal["maximise", "minimise", "maximize", "minimize"]
 """Which way is better. A loss is never negated to pose as a score."""
@@ -23,8 +22,7 @@ _IMPOSTORS = (bool, np.timedelta64)  # Both are registered as integers.
 
 
 def whole_number(argument: str, value: object, *, least: int | None = None) -> Outcome[int]:
-    """An integer, no smaller than `least`. `True` is not a count, but a tensor's sum is."""
-    value = scalar_of(value)
+    """An integer, no smaller than `least`. `True` is not a count."""
     if not isinstance(value, Integral) or isinstance(value, _IMPOSTORS):
         return Failure(BadArgument(argument, f"must be a whole number, not {shown(value)}"))
     if least is not None and int(value) < least:
@@ -69,10 +67,12 @@ def closed_share(argument: str, value: object) -> Outcome[float]:
 
 def valid_seed(seed: object) -> Outcome[int]:
     """A seed that NumPy's `RandomState` takes."""
-    if isinstance(seed, Integral) and not isinstance(seed, _IMPOSTORS) and 0 <= int(seed) < 2**32:
-        return Success(int(seed))
-    reason = f"must be a whole number from 0 to 2**32 - 1, not {shown(seed)}"
-    return Failure(BadArgument("seed", reason))
+    problem = BadArgument("seed", f"must be a whole number from 0 to 2**32 - 1, not {shown(seed)}")
+    return (
+        whole_number("seed", seed, least=0)
+        .alt(lambda _: problem)
+        .bind(lambda number: Success(number) if number < 2**32 else Failure(problem))
+    )
 
 
 def flag(argument: str, value: object) -> Outcome[None]:

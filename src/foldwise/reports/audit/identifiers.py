@@ -43,7 +43,7 @@ def identifier(feature: Feature) -> list[Finding]:
 def _are_whole(values: Array) -> bool:
     if values.dtype.kind != "f":
         return values.dtype.kind in "iu"
-    return bool((np.abs(values) < 2**63).all() and (np.trunc(values) == values).all())
+    return bool((np.abs(values) < np.float64(2**63)).all() and (np.trunc(values) == values).all())
 
 
 def _handed_out(values: Array, repeats: int) -> bool:
