@@ -95,12 +95,8 @@ class _Plan:
 
     def _fold(self, first_tested: int) -> tuple[int, int, int, int]:
         origin = first_tested - self.gap
-        return (
-            max(origin - (self.window or origin), 0),
-            origin,
-            first_tested,
-            first_tested + self.horizon,
-        )
+        first_trained = 0 if self.window is None else max(origin - self.window, 0)
+        return first_trained, origin, first_tested, first_tested + self.horizon
 
 
 def _length(argument: str, value: object, least: int = 1) -> Outcome[int]:

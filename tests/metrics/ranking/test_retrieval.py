@@ -1,5 +1,6 @@
 """Ranking metrics on values that were worked by hand or published, in each form of input."""
 
+import datetime
 import itertools
 import math
 
@@ -45,6 +46,7 @@ every_metric = pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
         (fw.ndcg(if_none_relevant="skip"), [{"a"}, set()], [["a"], ["a"]], 1),
         (fw.ndcg(if_none_relevant="zero"), [{"a"}, {"a": 0}], [["a"], ["a"]], 1 / 2),
         (fw.hit_rate_at(1), [[0, 1]], [[2**60, 2**60 + 1]], 1),
+        (fw.hit_rate_at(1), [{datetime.date(1970, 1, 2)}], [[pd.Timestamp("1970-01-02")]], 1),
         (fw.precision_at(3), [{"a"}], [[]], 0),
     ],
 )

@@ -30,6 +30,7 @@ from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels, same_kind
 from foldwise.columns.rows import count_rows
 from foldwise.columns.runs import by_owner, laid_out
+from foldwise.columns.sameness import identity_of
 from foldwise.metrics.ranking.lists import Lists
 from foldwise.problems import BadValue, Problem, shown
 from foldwise.results import OK, Outcome, collect
@@ -85,12 +86,25 @@ def read_returned(predicted: object) -> Outcome[Items]:
 
 def grades_of(truth: Items, returned: Items) -> Outcome[Lists]:
     """The grade of each item that was returned. One that was never judged has 0."""
-    starts = returned.lists.starts
-    pairs = zip(truth.rows, returned.rows, strict=True)
-    grades = chain.from_iterable(map(judged.get, items, repeat(0)) for judged, items in pairs)
     ours, theirs = (list(islice(chain.from_iterable(each.rows), 1)) for each in (returned, truth))
     alike = same_kind("predicted", ours[0], "actual", theirs[0]) if ours and theirs else OK
+    starts, look_up = returned.lists.starts, _by_name if _are_plain(ours) else _by_identity
+    grades = chain.from_iterable(map(look_up, truth.rows, returned.rows))
     return alike.map(lambda _: Lists(starts, np.fromiter(grades, np.float64, starts[-1])))
+
+
+def _are_plain(items: Iterable[object]) -> bool:
+    return set(map(type, items)) in ({str}, {int}, set())
+
+
+def _by_name(judged: Mapping[object, float], items: Iterable[object]) -> Iterable[float]:
+    return map(judged.get, items, repeat(0.0))
+
+
+def _by_identity(judged: Mapping[object, float], items: Iterable[object]) -> Iterable[float]:
+    """One day has many spellings, which are one item."""
+    grades = {identity_of(item): grade for item, grade in judged.items()}
+    return _by_name(grades, map(identity_of, items))
 
 
 def _rows(argument: str, column: object) -> Outcome[Sequence[Any]]:
@@ -159,7 +173,7 @@ def _numbers(
 
 def _named(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Sequence[Any]]:
     """Items obey the rules for labels. Plain text and integers do so without being looked at."""
-    if set(map(type, chain.from_iterable(rows))) in ({str}, {int}, set()):
+    if _are_plain(chain.from_iterable(rows)):
         return _each_once(argument, rows)
     return (
         read_labels(argument, list(chain.from_iterable(rows)))
