@@ -32,6 +32,8 @@ def test_usual_files_go_the_quick_way():
     header = SimpleNamespace(headings=["h0", "h1", "h2"], delimiter=",")
     quick = read_regular('1, a,\n"x,""y""",b,3,\n', header, [0, 1])
     assert quick.rows() == [("1", "a"), ('x,"y"', "b")]
+    assert read_regular("1,a,\n2,b,3\n", header, [0, 1]).rows() == [("1", "a"), ("2", "b")]
+    assert read_regular("1,a\n2,b,3,4\n", header, [0, 1]) is None
 
 
 def test_digits_in_some_blocks_and_words_in_others_are_one_column(run, monkeypatch):

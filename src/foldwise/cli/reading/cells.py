@@ -80,6 +80,10 @@ class Cells:
         kind = pl.Int8 if max(codes.values(), default=0) < 128 else pl.Int32
         new = pl.Series([codes[text] for text in self.counts], dtype=kind)
         old = self.distinct["value"]
+        if old.dtype.is_integer() and not self.gaps.any():  # Four times as quick as the join below.
+            return (
+                new.gather(old.arg_sort()).gather(old.sort().search_sorted(self.values)).to_numpy()
+            )
         return self.values.replace_strict(old, new, default=-1, return_dtype=kind).to_numpy()
 
     def numbers(self, otherwise: str = "") -> Outcome[Numbers]:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 import polars as pl
 
 from foldwise.cli.reading.layout import Header
 from foldwise.cli.reading.records import INVISIBLE
+
+_ORDINARY: Final = bytes(range(0x21, 0x7F)).replace(b'"', b"")  # No quote, space or accent.
+_WIDEST: Final = 2000  # Any wider, the pattern of a row is too large.
 
 
 def read_regular(text: str, header: Header, fetched: list[int]) -> pl.DataFrame | None:
@@ -13,26 +18,31 @@ def read_regular(text: str, header: Header, fetched: list[int]) -> pl.DataFrame 
 
     polars is lenient with ragged rows and stray quotes, so it is given only text that has none.
     """
-    width, mark = len(header.headings), rf"\x{{{ord(header.delimiter):x}}}"
-    cell = rf'(?:[^"\n{mark}]*|"(?:[^"\n]|"")*")'
-    rows = rf"\A(?:{cell}(?:{mark}{cell}){{{width - 1}}}{mark}*\n)+\z"
-    simple = header.delimiter.isascii() and width <= 2000  # Any wider, the pattern is too large.
-    if not simple or any(map(text.__contains__, INVISIBLE)):
-        return None
-    if not pl.Series([text]).str.contains(rows).item():
+    width, delimiter, data = len(header.headings), header.delimiter, text.encode()
+    marks = data.translate(None, _ORDINARY.replace(delimiter.encode(), b""))
+    bare = marks == f"{delimiter * (width - 1)}\n".encode() * marks.count(b"\n")
+    if not (text and delimiter.isascii() and (bare or _well_formed(text, delimiter, width))):
         return None
     cells = pl.read_csv(
-        f"{header.delimiter.join(map(str, range(width)))}\n{text}".encode(),
-        separator=header.delimiter,
+        f"{delimiter.join(map(str, range(width)))}\n".encode() + data,
+        separator=delimiter,
         columns=fetched,
         infer_schema=False,
         truncate_ragged_lines=True,
     ).fill_null("")
-    if not text.isascii() or any(map(text.__contains__, " \t\v\f")):
-        cells = cells.select(pl.all().str.strip_chars())
+    cells = cells if bare else cells.select(pl.all().str.strip_chars())
     blank = pl.all_horizontal(pl.all() == "")
     repeated = pl.all_horizontal(pl.col(str(at)) == header.headings[at] for at in fetched)
     return None if cells.select((blank | repeated).any()).item() else cells
+
+
+def _well_formed(text: str, delimiter: str, width: int) -> bool:
+    mark = rf"\x{{{ord(delimiter):x}}}"
+    cell = rf'(?:[^"\n{mark}]*|"(?:[^"\n]|"")*")'
+    rows = rf"\A(?:{cell}(?:{mark}{cell}){{{width - 1}}}{mark}*\n)+\z"
+    if width > _WIDEST or any(map(text.__contains__, INVISIBLE)):
+        return False
+    return bool(pl.Series([text]).str.contains(rows).item())
 
 
 def narrowed(texts: pl.Series) -> pl.Series:

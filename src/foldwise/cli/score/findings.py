@@ -75,7 +75,7 @@ def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
         (*rows.notes, *task.notes, *_backwards(scoring)),
         tuple(_panels(scoring.read)),
         lambda: fw.html_report(
-            {_named(each): _whole(each) for each in scoring.models},
+            {", ".join(_columns(each)): _whole(each) for each in scoring.models},
             metric=scoring.metrics[0],
             subgroups=scoring.subgroups,
             groups=rows.groups,
