@@ -125,6 +125,13 @@ def test_a_subgroup_keeps_its_own_failure_or_mark_and_is_not_tested():
     assert "0.0000*" in str(marked)
 
 
+def test_one_unlucky_positive_does_not_flag_an_auc():
+    actual, by = np.tile([0, 1], 100), np.repeat(["large", "small"], [180, 20])
+    actual[180:], scores = [1] + [0] * 19, np.r_[actual[:180], -1, np.zeros(19)]
+    made = on_test_set(fw.plain_score_metric(fw.roc_auc, positive=1), actual, scores, by).unwrap()
+    assert (made.subgroups[1].value, made.subgroups[1].p_value) == (Success(0), None)
+
+
 def test_repeated_folds_add_no_evidence():
     repeated = fw.repeated(lambda seed: fw.k_fold(250, 5, seed=seed), seeds=range(4)).unwrap()
     once, again = (

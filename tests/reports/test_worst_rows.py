@@ -95,6 +95,12 @@ def test_a_mean_over_outputs_is_a_mean_over_rows_unless_it_is_of_roots():
     assert "not a mean over rows" in str(fw.worst_rows(roots, "m").failure())
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_certain_prediction_gives_no_warning():
+    metric = fw.plain_score_metric(fw.log_loss, positive=1)
+    assert list(worst(metric, [1, 0, 1, 0], [1.0, 0.0, 0.5, 0.0], count=1)) == [2]
+
+
 def test_a_skipped_query_is_left_out():
     metric = fw.mean_reciprocal_rank(if_none_relevant="skip")
     found = worst(metric, [{"a"}, set(), {"b"}, {"a"}], [["a", "b"]] * 4)

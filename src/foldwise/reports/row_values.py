@@ -44,6 +44,7 @@ class RowValues:
     formula: Callable[[float], Outcome[float]] = Success
 
 
+@np.errstate(all="ignore")  # As when the metric itself ran.
 def row_values(subject: Subject) -> RowValues | None:
     """The values of the rows that the metric counts, or `None` if it is of another shape."""
     rows, metric = subject.sample, subject.definition

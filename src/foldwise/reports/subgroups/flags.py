@@ -13,6 +13,8 @@ from foldwise.estimates import Interval
 from foldwise.inference.difference import p_apart
 from foldwise.inference.multiplicity import holm
 from foldwise.inference.predictions import Pooled, Predictions, pooled
+from foldwise.inference.subject import Subject
+from foldwise.metrics.core.shapes import OfRanks
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
 
@@ -79,10 +81,18 @@ def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> lis
 def _is_testable(part: Part) -> bool:
     """A 0/0 rate is no evidence of a poor model, and a handful of rows cannot show their spread."""
     return Result.do(
-        len(scored.evidence.sample) >= FEWEST_ROWS and not scored.all.estimate.zero_over_zero
+        _rows_behind(scored.evidence) >= FEWEST_ROWS and not scored.all.estimate.zero_over_zero
         for scored in part.pooled
         for _ in part.interval(_USUAL)
     ).value_or(False)
+
+
+def _rows_behind(subject: Subject) -> int:
+    """A statistic of ranks, such as AUC, is only as steady as its rarer class."""
+    if not isinstance(subject.shape, OfRanks):
+        return len(subject.sample)
+    is_positive, _ = subject.shape.marks(subject.sample)
+    return int(min(is_positive.sum(), (~is_positive).sum()))
 
 
 def _p_worse(part: Part, rest: Part, sign: int, level: float) -> Outcome[float]:

@@ -136,7 +136,7 @@ def _on_flags(tests: Sequence[float | None]) -> list[str]:
     tested = sum(p_value is not None for p_value in tests)
     method = f"p is for being worse than the rest, corrected for {counted(tested, 'test')}."
     untested = (
-        f"A subgroup is not tested if it has under {FEWEST_ROWS} rows or a 0/0 rate, "
-        "or if it or the rest has no interval."
+        f"A subgroup is not tested if it has under {FEWEST_ROWS} rows (of each class, for AUC and "
+        "its kin) or a 0/0 rate, or if it or the rest has no interval."
     )
     return [method] * (tested > 0) + [untested] * (tested < len(tests))
