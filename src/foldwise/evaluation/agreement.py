@@ -45,11 +45,10 @@ def given(
     evaluation: Evaluation[T, P], name: str, metric: Metric[T, P]
 ) -> Outcome[Evaluation[T, P]]:
     """The evaluation with this metric under a name that it has, if that gives the same scores."""
-    bare = replace(evaluation, _metrics=FrozenMapping())
     return Result.do(
         replace(evaluation, _metrics=FrozenMapping({**evaluation._metrics, name: metric}))
         for _ in evaluation._known(name)
-        for again in bare.with_metric(name, metric)
+        for again in evaluation._rescored(name, metric)
         for _ in _reproduces(evaluation, again, name)
     )
 
@@ -79,19 +78,19 @@ def _same_metric(first: Evaluation[T, P], second: Evaluation[T, P], name: str) -
     one, other = first._metrics[name], second._metrics[name]
     if isinstance(one, Absent) and isinstance(other, Absent):
         return one.formula == other.formula or None in (one.formula, other.formula)
-    if not isinstance(one, Absent) and not isinstance(other, Absent):
-        return same_metric(one, other)
-    return is_success(
-        given(first, name, other) if isinstance(one, Absent) else given(second, name, one)
-    )
+    if isinstance(one, Absent):
+        return is_success(given(first, name, other))
+    if isinstance(other, Absent):
+        return is_success(given(second, name, one))
+    return same_metric(one, other)
 
 
 def _same_folds(first: Evaluation[T, P], second: Evaluation[T, P]) -> bool:
     """A fold that trains on all but its test rows is not built, so leave-one-out is linear."""
-    if first.folds is second.folds or len(first.results) != len(second.results):
-        return first.folds is second.folds
+    if first.folds is second.folds:
+        return True
     rows = first._n_rows()
-    return all(
+    return len(first.results) == len(second.results) and all(
         np.array_equal(one.test, other.test)
         and one._training_rows == other._training_rows
         and (len(one.test) + one._training_rows == rows or first.folds[i] == second.folds[i])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from returns.pipeline import flow
@@ -10,7 +11,7 @@ from returns.pointfree import bind
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
-from foldwise.evaluation.experiment import Data, in_fold, prepare
+from foldwise.evaluation.experiment import Data, fold_by_fold, prepare
 from foldwise.metrics.core.protocols import Metric
 from foldwise.results import Outcome, cases, collect
 from foldwise.splits.folds import Fold
@@ -52,8 +53,7 @@ def iter_cross_validate(
         case Failure(problem):
             yield Failure(problem)
         case Success((data, sound)):
-            for number, fold in enumerate(sound):
-                yield score_fold(trainer, metric, data, fold).alt(in_fold(number, len(sound)))
+            yield from fold_by_fold(partial(score_fold, trainer, metric, data), sound)
 
 
 def score_fold(
@@ -68,9 +68,10 @@ def score_fold(
         return data.predict(predictor, fold.test)
 
     def score(predicted: P) -> Outcome[float]:
-        truth = data.actual(metric, fold.test, lambda: fold.train)
-        return truth.bind(lambda actual: data.score(metric, fold.test, actual, predicted)).map(
-            lambda scored: scored.value
+        return Result.do(
+            scored.value
+            for actual in data.actual(metric, fold.test, lambda: fold.train)
+            for scored in data.score(metric, fold.test, actual, predicted)
         )
 
     return flow(trainer, train, bind(predict), bind(score))

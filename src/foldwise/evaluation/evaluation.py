@@ -21,14 +21,14 @@ from foldwise.columns.rows import join_rows, take_rows
 from foldwise.estimates import NO_INTERVALS, Interval
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.display import evaluation_columns, evaluation_table
-from foldwise.evaluation.experiment import Data, fits_truth, in_fold, unshared
-from foldwise.evaluation.fold_result import FoldResult, to_keep
+from foldwise.evaluation.experiment import Data, fits_truth, fold_by_fold, unshared
+from foldwise.evaluation.fold_result import FoldResult, to_keep, value_of
 from foldwise.evaluation.predictions import prediction_columns
 from foldwise.metrics.core.history import view_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Undefined, shown
-from foldwise.results import Outcome, collect, ensure, guarded, problem_in
+from foldwise.results import Outcome, collect, ensure, guarded, is_success
 from foldwise.splits.folds import Fold
 from foldwise.support.arrays import Floats, Indices, first_true, read_only
 from foldwise.support.options import one_of
@@ -77,9 +77,12 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     def scores(self, name: str, *, skip_failed: bool = False) -> Outcome[tuple[float, ...]]:
         """The score of each fold, or the first fold's failure unless you ask to skip those."""
-        return self._known(name).bind(
-            lambda _: self._gathered([result.scores[name] for result in self.results], skip_failed)
-        )
+
+        def gathered(scores: list[Outcome[float]]) -> Outcome[tuple[float, ...]]:
+            standing = list(filter(is_success, scores)) if skip_failed else []
+            return collect(standing or scores)
+
+        return self._known(name).bind(lambda _: gathered(self._by_fold(name)))
 
     def training_scores(self, name: str) -> Outcome[tuple[float, ...]]:
         """The score of each fold's model on its own training rows, if those were asked for."""
@@ -88,7 +91,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             scores
             for _ in self._known(name)
             for _ in ensure(name in self.results[0].training_scores, problem)
-            for scores in self._gathered([each.training_scores[name] for each in self.results])
+            for scores in collect(fold_by_fold(lambda it: it.training_scores[name], self.results))
         )
 
     def mean(self, name: str, *, skip_failed: bool = False) -> Outcome[float]:
@@ -157,8 +160,7 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             metric: Metric[T_co, P_co], held: HeldOut[T_co, P_co], part: Indices
         ) -> Outcome[float]:
             actual, predicted = take_rows(held.actual, part), take_rows(held.predicted, part)
-            scored = self._data.score(metric, held.rows[part], actual, predicted)
-            return scored.map(lambda each: each.value)
+            return value_of(self._data.score(metric, held.rows[part], actual, predicted))
 
         return Result.do(
             FrozenMapping(
@@ -225,6 +227,13 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
         tests = [result.test for result in self.results]
         return np.repeat(np.arange(len(tests)), list(map(len, tests))), np.concatenate(tests)
 
+    def _predicted(self) -> Outcome[P_co]:
+        """The prediction for each of the rows of `_tested`."""
+        return join_rows([result.predicted for result in self.results])
+
+    def _by_fold(self, name: str) -> list[Outcome[float]]:
+        return list(fold_by_fold(lambda result: value_of(result._scores[name]), self.results))
+
     def _known(self, name: str) -> Outcome[None]:
         return one_of("name", name, self.names)
 
@@ -243,6 +252,10 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             return None
         saved = (metric.interval, self.interval(name).value_or(None))
         return next((each for each in saved if each and each.level == level), None)
+
+    def _rescored(self, name: str, metric: Metric[T_co, P_co]) -> Outcome[Evaluation[T_co, P_co]]:
+        """The same predictions under this one metric, whatever had its name before."""
+        return replace(self, _metrics=FrozenMapping()).with_metric(name, metric)
 
     def _trained(self, number: int) -> Indices:
         return self.folds[number].train
@@ -268,14 +281,6 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
             reason = f"row {rows[twice]} is held out more than once; use the mean over the folds"
             return Failure(Undefined("One prediction for each row", reason))
         truth, weights = unshared(take_rows(actual, order)), self._data.weights_at(rows)
-        joined = join_rows([result.predicted for result in self.results])
-        return joined.map(
-            lambda all: HeldOut(rows, truth, unshared(take_rows(all, order)), weights)
+        return self._predicted().map(
+            lambda joined: HeldOut(rows, truth, unshared(take_rows(joined, order)), weights)
         )
-
-    def _gathered(
-        self, scores: list[Outcome[float]], skip_failed: bool = False
-    ) -> Outcome[tuple[float, ...]]:
-        named = [score.alt(in_fold(number, len(scores))) for number, score in enumerate(scores)]
-        standing = [score for score in named if not problem_in(score)] if skip_failed else []
-        return collect(standing or named)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeAlias, cast
@@ -35,6 +35,8 @@ from foldwise.training.pairwise import within_fold
 from foldwise.training.predictors import predict
 from foldwise.training.types import Predictor, RowContext, Trainer
 
+A = TypeVar("A")
+B = TypeVar("B")
 X = TypeVar("X")
 T = TypeVar("T")
 P = TypeVar("P")
@@ -163,9 +165,10 @@ def unshared(taken: P) -> P:
     return copy_rows(taken, count_rows("rows", taken).value_or(0)) if holds_objects else taken
 
 
-def in_fold(number: int, n_folds: int) -> Callable[[Problem], Problem]:
-    """Name the fold in which a problem arose."""
-    return lambda problem: FoldFailed(number, n_folds, problem)
+def fold_by_fold(step: Callable[[A], Outcome[B]], folds: Sequence[A]) -> Iterator[Outcome[B]]:
+    """Take a step for each fold as it is asked for. A problem names the fold in which it arose."""
+    for number, fold in enumerate(folds):
+        yield step(fold).alt(partial(FoldFailed, number, len(folds)))
 
 
 def among_all(rows: Indices) -> Callable[[Problem], Problem]:
@@ -188,8 +191,11 @@ def _told(context: RowContext | None, folds: Folds) -> RowContext | None:
 def _renumbered(rows: Indices, problem: Problem) -> Problem:
     if isinstance(problem, FoldFailed | PartFailed):
         return replace(problem, cause=_renumbered(rows, problem.cause))
-    ours = isinstance(problem, BadValue) and problem.argument.split(",")[0] in _ROW_ARGUMENTS
-    if ours and isinstance(problem, BadValue) and 0 <= problem.row < len(rows):
+    if (
+        isinstance(problem, BadValue)
+        and problem.argument.split(",")[0] in _ROW_ARGUMENTS
+        and 0 <= problem.row < len(rows)
+    ):
         return replace(problem, row=int(rows[problem.row]))
     return problem
 

@@ -48,6 +48,11 @@ class FoldResult(ArrayRecord, Generic[P_co]):
         return _values(self._training_scores)
 
 
+def value_of(score: Outcome[Score]) -> Outcome[float]:
+    """The number alone, without the mark of a 0/0 rate."""
+    return score.map(lambda each: each.value)
+
+
 def to_keep(scores: Scores) -> Scores:
     """The same scores, frozen and holding on to nothing large."""
     return FrozenMapping({name: score.alt(_without_frames) for name, score in scores.items()})
@@ -66,4 +71,4 @@ def _without_frames(problem: Problem) -> Problem:
 
 
 def _values(scores: Scores) -> Mapping[str, Outcome[float]]:
-    return FrozenMapping({name: each.map(lambda s: s.value) for name, each in scores.items()})
+    return FrozenMapping({name: value_of(score) for name, score in scores.items()})

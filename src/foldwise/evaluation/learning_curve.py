@@ -44,18 +44,13 @@ class LearningCurve(Tabular, Generic[T_co, P_co]):
     evaluations: tuple[Evaluation[T_co, P_co], ...]
 
     def _tables(self) -> tuple[Table, ...]:
-        names, points = self.evaluations[0].names, zip(self.sizes, self.evaluations, strict=True)
-        header = ("rows", *(f"{name} ({side})" for name in names for side in ("test", "training")))
-        means = [
-            (size, [mean for name in names for mean in _means(each, name)]) for size, each in points
-        ]
-        rows = [
-            (amount(size), *(m.map(figure).value_or("failed") for m in row)) for size, row in means
-        ]
-        notes = [
-            f"At {amount(size)} rows: {p}" for size, row in means for p in map(problem_in, row) if p
-        ]
+        names, rows, notes = self.evaluations[0].names, [], []
+        for size, evaluation in zip(map(amount, self.sizes), self.evaluations, strict=True):
+            means = [mean for name in names for mean in _means(evaluation, name)]
+            rows.append((size, *(mean.map(figure).value_or("failed") for mean in means)))
+            notes += [f"At {size} rows: {problem}" for problem in map(problem_in, means) if problem]
         notes += choice_notes(result for each in self.evaluations for result in each.results)
+        header = ("rows", *(f"{name} ({side})" for name in names for side in ("test", "training")))
         return (Table("Learning curve", header, tuple(rows), tuple(notes)),)
 
 

@@ -10,13 +10,13 @@ from typing import TypeVar
 from returns.result import Failure, Result, Success
 
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.evaluation.experiment import Data, in_fold
+from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.job import Finished, Job
 from foldwise.evaluation.parking import parked
 from foldwise.evaluation.resuming import Shelf, resumable
 from foldwise.evaluation.workers import as_they_finish, worker_count
-from foldwise.problems import Problem
+from foldwise.problems import FoldFailed, Problem
 from foldwise.results import OK, Outcome, attempt, cases, collect
 from foldwise.splits.folds import Folds
 from foldwise.support.options import flag
@@ -70,7 +70,7 @@ def _results(
             case Success(result):
                 done[number] = parked(result)
             case Failure(problem):
-                problems[number] = in_fold(number, len(folds))(problem)
+                problems[number] = problem
 
     missing = [number for number in range(len(folds)) if number not in done]
     wanted = takewhile(lambda _: not problems, missing)
@@ -78,7 +78,8 @@ def _results(
     for _ in tracked(map(settle, finishing), total=len(missing), unit="fold", show=progress):
         pass
     if problems:
-        return Failure(problems[min(problems)])
+        first = min(problems)
+        return Failure(FoldFailed(first, len(folds), problems[first]))
     return Success(tuple(done.pop(number)() for number in range(len(folds))))
 
 

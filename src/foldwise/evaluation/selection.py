@@ -5,6 +5,7 @@ from __future__ import annotations
 import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar, overload
 
 import numpy as np
@@ -14,7 +15,7 @@ from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.rows import join_rows
 from foldwise.evaluation.cross_validate import score_fold
-from foldwise.evaluation.experiment import Data, fits_truth, in_fold
+from foldwise.evaluation.experiment import Data, fits_truth, fold_by_fold
 from foldwise.evaluation.inner_folds import Split, inner_folds
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric
@@ -154,10 +155,7 @@ class _BestOf(BuiltIn, Generic[X, T, P]):
 
     def _means(self, data: Data[X, T], folds: Folds) -> Outcome[dict[str, float]]:
         def mean_score(name: str, trainer: Trainer[X, T, P]) -> Outcome[tuple[str, float]]:
-            scores = collect(
-                score_fold(trainer, self.metric, data, fold).alt(in_fold(number, len(folds)))
-                for number, fold in enumerate(folds)
-            )
+            scores = collect(fold_by_fold(partial(score_fold, trainer, self.metric, data), folds))
             named = scores.map(lambda each: (name, statistics.mean(each)))
             return named.alt(lambda cause: PartFailed("the inner folds of candidate", name, cause))
 
@@ -180,10 +178,10 @@ class _TuneThreshold(BuiltIn, Generic[X, T, Scores]):
         return Result.do(
             with_choice(predictor, Choice(best.threshold, best.value, notes))
             for _ in ensure(callable(self.formula), no_formula)
-            for sign in traits_of(self.formula).sign(self.goal)
+            for _ in traits_of(self.formula).sign(self.goal)
             for weights in fit_weights(x, y, context)
             for folds in inner_folds("split", self.split, y, context)
-            for best in self._best_cut(sign, Data(x, y, weights, context), folds)
+            for best in self._best_cut(Data(x, y, weights, context), folds)
             for predictor in fit(
                 cut_at(self.trainer, positive=self.positive, threshold=best.threshold),
                 x,
@@ -196,18 +194,19 @@ class _TuneThreshold(BuiltIn, Generic[X, T, Scores]):
     def pairwise(self) -> bool:
         return is_pairwise(self.trainer)
 
-    def _best_cut(self, sign: int, data: Data[X, T], folds: Folds) -> Outcome[OperatingPoint]:
+    def _best_cut(self, data: Data[X, T], folds: Folds) -> Outcome[OperatingPoint]:
         actual, weights = data.truth(np.concatenate([fold.test for fold in folds]))
-        goal: Goal = "maximise" if sign > 0 else "minimise"
         return Result.do(
             best
-            for parts in collect(
-                self._held_out(data, fold).alt(in_fold(number, len(folds)))
-                for number, fold in enumerate(folds)
-            )
+            for parts in collect(fold_by_fold(partial(self._held_out, data), folds))
             for scores in join_rows(parts)
             for best in best_threshold(
-                self.formula, actual, scores, positive=self.positive, goal=goal, weights=weights
+                self.formula,
+                actual,
+                scores,
+                positive=self.positive,
+                goal=self.goal,
+                weights=weights,
             )
         ).alt(lambda cause: PartFailed("the inner folds of", "tune_threshold", cause))
 

@@ -10,9 +10,10 @@ from typing import TypeAlias
 from returns.result import Result, Success
 
 from foldwise.columns.column import Column
-from foldwise.columns.rows import join_rows, take_rows
+from foldwise.columns.rows import take_rows
 from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evaluation.fold_result import value_of
 from foldwise.inference.across_folds import mean_interval
 from foldwise.inference.confidence import confidence_interval
 from foldwise.inference.predictions import Pooled, Predictions, pooled
@@ -95,7 +96,7 @@ class Model:
             weights=data.weights,
         )
         marked = line.score.map(lambda score: score.zero_over_zero).value_or(False)
-        return Estimate(line.score.map(lambda score: score.value), interval, marked)
+        return Estimate(value_of(line.score), interval, marked)
 
     def line(self, metric: str) -> Line:
         """The line of a report for a metric that it has."""
@@ -127,7 +128,7 @@ class Model:
             Predictions(
                 metric, rows, take_rows(truth, rows), joined, truth, run._weights
             ).once_each()
-            for joined in join_rows([result.predicted for result in run.results])
+            for joined in run._predicted()
         )
 
     def _estimate(self, metric: str) -> Estimate:

@@ -9,7 +9,7 @@ from returns.result import Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.columns.encoding import encode
-from foldwise.columns.rows import join_rows, take_rows
+from foldwise.columns.rows import take_rows
 from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import among_all
@@ -112,7 +112,7 @@ def held_out(
         Predictions(metric, rows, actual, predicted, truth, evaluation._weights, groups)
         for metric in evaluation._metric(name)
         for actual in evaluation._actual(name)
-        for predicted in join_rows([result.predicted for result in evaluation.results])
+        for predicted in evaluation._predicted()
     )
 
 

@@ -13,7 +13,6 @@ from matplotlib.ticker import MaxNLocator
 from returns.result import Result
 
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.evaluation.experiment import in_fold
 from foldwise.evaluation.learning_curve import LearningCurve
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import by_name, drawable, opened, problems_of
@@ -23,7 +22,6 @@ from foldwise.plots.styles import marker, quiet_frame, style
 from foldwise.plots.text import AS_TYPED, SMALL, caption, name_axes
 from foldwise.problems import Problem, counted
 from foldwise.results import Outcome, collect, problem_in
-from foldwise.support.options import one_of
 from foldwise.support.tables import amount, figure
 
 _MOST_JOINED, _MOST_NAMED = 50, 10
@@ -54,7 +52,7 @@ def fold_scores(
         if (run := read.value_or(None)) is None:
             entries += [Entry(blank(), described(model, ["failed"]))]
         else:
-            scores = _by_fold(run, name)
+            scores = run._by_fold(name)
             line = _series(ax, range(1, len(scores) + 1), scores, number)
             entries += [Entry(line, described(model, _summary(run, name)))]
             notes += problems_of(model, scores)
@@ -106,21 +104,14 @@ def _holding(run: Evaluation[object, object], name: str) -> Outcome[Evaluation[o
     """The evaluation, if it has this metric and the scores can be drawn."""
     return Result.do(
         run
-        for _ in one_of("name", name, run.names)
-        for _ in drawable("evaluation", [each.value_or(0.0) for each in _by_fold(run, name)])
+        for _ in run._known(name)
+        for _ in drawable("evaluation", [each.value_or(0.0) for each in run._by_fold(name)])
     )
-
-
-def _by_fold(run: Evaluation[object, object], name: str) -> list[Outcome[float]]:
-    folds = len(run.results)
-    return [
-        each.scores[name].alt(in_fold(number, folds)) for number, each in enumerate(run.results)
-    ]
 
 
 def _summary(run: Evaluation[object, object], name: str) -> list[str]:
     folds = len(run.results)
-    failed = sum(bool(problem_in(score)) for score in _by_fold(run, name))
+    failed = sum(bool(problem_in(score)) for score in run._by_fold(name))
     mean = run.mean(name).map(lambda value: f"mean {figure(value)}")
     marked = run.zero_over_zero(name).value_or(0)
     caveat = [f"0/0 counted as 0 in {counted(marked, 'fold')}"] if marked else []

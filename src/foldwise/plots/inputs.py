@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from returns.result import Failure, Result, Success
 
-from foldwise.evaluation.experiment import in_fold
+from foldwise.evaluation.experiment import fold_by_fold
 from foldwise.plots.styles import MOST_SERIES
 from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
 from foldwise.results import Outcome, ensure, problem_in
@@ -52,10 +52,7 @@ def by_fold(argument: str, given: object, kind: type[A]) -> list[Outcome[A]]:
     folds = given if isinstance(given, Sequence) and not isinstance(given, OnDemand) else ()
     if not any(isinstance(each, kind | Result) for each in folds):
         return [opened(argument, given, kind)]
-    return [
-        opened(argument, each, kind).alt(in_fold(number, len(folds)))
-        for number, each in enumerate(folds)
-    ]
+    return list(fold_by_fold(lambda each: opened(argument, each, kind), folds))
 
 
 def problems_of(name: object, results: Sequence[Outcome[object]]) -> list[Problem]:

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from foldwise.plots.canvas import POINTS_PER_INCH, WIDTH, enlarge, makes_room, room
-from foldwise.plots.text import LINE_HEIGHT, SMALL, SMALLEST, caption, extent
+from foldwise.plots.text import AS_TYPED, LINE_HEIGHT, SMALL, SMALLEST, caption, extent
 
 Corner: TypeAlias = Literal["best", "lower right"]
 
@@ -73,4 +73,4 @@ def add_legend(ax: Axes, entries: Sequence[Entry], corner: Corner = "best") -> N
         bbox_to_anchor=(1, 1) if beside else None,
     )
     for drawn, text in zip(legend.get_texts(), texts, strict=True):
-        drawn.set(text=text, parse_math=False, usetex=False)
+        drawn.set(text=text, **AS_TYPED)

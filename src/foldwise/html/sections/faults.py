@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, tee
 
 from foldwise.columns.class_scores import Probabilities
@@ -112,7 +111,7 @@ def _with_usual_loss(review: Review) -> Iterator[tuple[Source, str]]:
     for name, loss in _usual_loss(review.reading).items():
         rescored: Outcome[Source]
         if isinstance(source, Evaluation):
-            rescored = replace(source, _metrics={}).with_metric(name, loss)
+            rescored = source._rescored(name, loss)
         else:
             data = review.first.line(review.metric).evidence
             rescored = metric_report(
