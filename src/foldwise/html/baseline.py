@@ -34,7 +34,7 @@ def baseline_of(review: Review) -> Baseline | None:
     """The best constant that the main metric can score, on the rows that were held out."""
     if review.goal is None or problem_in(review.estimate.value):
         return None
-    sign, scores = 1 if review.goal == "maximise" else -1, dict(_scores(review))
+    sign, scores = review.sign, dict(_scores(review))
     if not scores:
         return None
     guess = max(scores, key=lambda each: sign * scores[each])

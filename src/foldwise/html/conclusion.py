@@ -9,7 +9,7 @@ from foldwise.estimates import heading, span
 from foldwise.html.baseline import Baseline, baseline_of
 from foldwise.html.doubts import doubts_of
 from foldwise.html.models import quoted
-from foldwise.html.parts import Remark, capital, joined
+from foldwise.html.parts import BETTER, Remark, capital, joined
 from foldwise.html.review import Review
 from foldwise.inference.standings import Leaderboard, verdict_of
 from foldwise.reports.audit.findings import FindingKind
@@ -70,10 +70,10 @@ def _score(review: Review) -> Iterator[str]:
     value, made = review.estimate.value.value_or(None), review.estimate.interval.value_or(None)
     if value is None:
         return
-    way = {"maximise": ", where higher is better", "minimise": ", where lower is better", None: ""}
+    way = f", where {BETTER[review.sign]}" if review.sign else ""
     scores = f"{review.first.called} scores {figure(value)}"
     reach = f", with a {heading(made)} from {span(made)}" if made else ""
-    yield f"By {review.metric}{way[review.goal]}, {scores}{reach}."
+    yield f"By {review.metric}{way}, {scores}{reach}."
 
 
 def _others(review: Review) -> Iterator[str]:

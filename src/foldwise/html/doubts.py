@@ -34,7 +34,7 @@ def _scale(review: Review, baseline: Baseline | None) -> Iterator[Remark]:
         )
         yield Remark("Worse than a guess" if baseline.side else "Close to a guess", sentence)
     least, most = review.first.traits(review.metric).bounds
-    perfect = most if review.goal == "maximise" else least
+    perfect = most if review.sign > 0 else least
     if review.goal and review.estimate.value.value_or(None) == perfect:
         sentence = "A perfect score more often comes from a leak or few rows than from a model."
         yield Remark("A perfect score", sentence)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from foldwise.support.tables import Table
 
 A = TypeVar("A")
+
+BETTER: Final = {1: "higher is better", -1: "lower is better", 0: ""}
+"""By the sign of a metric's goal, which is 0 if it has none."""
 
 
 @dataclass(frozen=True)

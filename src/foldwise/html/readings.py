@@ -147,4 +147,4 @@ def _are_amounts(
 
 def _is_an_error(traits: Traits) -> bool:
     least, most = traits.bounds
-    return math.isinf(least if traits.goal == "maximise" else most)
+    return math.isinf(least if traits.sign().value_or(0) > 0 else most)

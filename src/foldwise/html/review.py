@@ -53,6 +53,11 @@ class Review:
     def estimate(self) -> Estimate:
         return self.first.estimate(self.metric)
 
+    @property
+    def sign(self) -> int:
+        """1 if higher is better, -1 if lower is, and 0 if there is no goal."""
+        return self.first.traits(self.metric).sign(self.goal).value_or(0)
+
     @cached_property
     def reading(self) -> Reading:
         return reading_of(self.first, self.positive)
@@ -70,13 +75,13 @@ def review_of(
     """The review, if the arguments are sound and the models were scored on the same rows."""
     return Result.do(
         Review(ranked, _failed(entries), name, aim, board, positive, audit, reports)
-        for _ in (OK if goal is None else goal_sign(goal))
         for entries in _entries(evaluations)
         for models in _models(entries, groups)
         for name in _main_metric(models, metric)
         for _ in same_rows(models, name)
         for _ in usable(models[0], positive)
-        for aim in Success(goal or models[0].traits(name).goal)
+        for aim in Success(models[0].traits(name).goal if goal is None else goal)
+        for _ in (OK if aim is None else goal_sign(aim))
         for board in board_of(models, name, aim)
         for ranked in Success(_in_order(models, name, board))
         for reports in _subgroups(subgroups, ranked[0], name, goal)

@@ -22,7 +22,7 @@ from foldwise.metrics.core.scoring import same_metric
 from foldwise.problems import BadArgument, PartFailed
 from foldwise.reports.report import Report
 from foldwise.results import OK, Outcome, collect, ensure, is_success
-from foldwise.support.options import Goal
+from foldwise.support.options import Goal, goal_sign
 
 
 def same_rows(models: Sequence[Model], metric: str) -> Outcome[object]:
@@ -43,7 +43,8 @@ def board_of(
     runs = {each.label: each.source for each in scored if isinstance(each.source, Evaluation)}
     if models[0].across_folds:
         return leaderboard(runs, metric, goal=goal, level=models[0].level, groups=models[0].groups)
-    ranked = sorted(scored, key=lambda it: it.value(metric).unwrap(), reverse=goal == "maximise")
+    sign = goal_sign(goal).unwrap()
+    ranked = sorted(scored, key=lambda it: sign * it.value(metric).unwrap(), reverse=True)
     notes = ranked[0].traits(metric).notes(metric, goal)
     return Success(Leaderboard(metric, _on_one_test_set(ranked, metric), goal, notes))
 

@@ -12,7 +12,7 @@ from foldwise import plots
 from foldwise.estimates import ZERO_OVER_ZERO, Interval, caveats, span
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.html.models import Estimate, Model
-from foldwise.html.parts import Cell, Grid, Section, first_of, joined
+from foldwise.html.parts import BETTER, Cell, Grid, Section, first_of, joined
 from foldwise.html.pictures import picture
 from foldwise.html.review import Review
 from foldwise.inference.comparison import p_text
@@ -116,8 +116,8 @@ def _standing(standing: Standing) -> list[Cell]:
 
 
 def _way(models: Sequence[Model], metric: str) -> str:
-    goal = next(each.traits(metric).goal for each in models if metric in each.metrics)
-    return {"maximise": "higher is better", "minimise": "lower is better", None: ""}[goal]
+    traits = next(each.traits(metric) for each in models if metric in each.metrics)
+    return BETTER[traits.sign().value_or(0)]
 
 
 def _estimates(
