@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable
 from enum import Enum
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -52,6 +54,12 @@ def _positions(distinct: Array, keys: Array) -> Indices:
     for boundary in distinct[1:]:
         codes += keys >= boundary
     return codes.astype(np.intp)
+
+
+def encode_objects(cells: Collection[H]) -> tuple[Indices, list[H]]:
+    """As `encode`, in the order in which they first come. It raises on one that has no hash."""
+    code_of: dict[H, int] = defaultdict(count().__next__)
+    return np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells)), list(code_of)
 
 
 def first_rows(codes: Array, size: int) -> Indices:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import fields, is_dataclass
-from itertools import count
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -14,7 +12,7 @@ from returns.result import Failure, Success
 from foldwise.columns.boxes import types_of
 from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, read_cells
 from foldwise.columns.column import Column
-from foldwise.columns.encoding import encode, first_rows
+from foldwise.columns.encoding import encode, encode_objects, first_rows
 from foldwise.columns.instants import with_zone
 from foldwise.columns.labels import Labels, as_whole_number, kind_of, plain, recoded
 from foldwise.columns.sameness import distinct, identities, is_hashable
@@ -137,15 +135,14 @@ def _unfit(array: Array) -> Array:
 
 
 def _from_objects(argument: str, cells: Sequence[object]) -> Outcome[Labels[object]]:
-    code_of: dict[object, int] = defaultdict(count().__next__)
     try:
-        codes = np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells))
+        codes, values = encode_objects(cells)
     except TypeError:
         row = next((row for row, cell in enumerate(cells) if flaw_in_label(cell)), None)
         if row is None:  # What could not be hashed was only the box round a label.
             return _from_objects(argument, list(map(plain, cells)))
         return Failure(_bad_label(argument, row, cells[row]))
-    return _checked(argument, codes, list(code_of))
+    return _checked(argument, codes, values)
 
 
 def _checked(argument: str, codes: Array, values: Sequence[object]) -> Outcome[Labels[object]]:

@@ -16,6 +16,7 @@ import numpy as np
 
 from foldwise.columns.cells import is_missing
 from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table, native
+from foldwise.columns.encoding import encode_objects
 from foldwise.problems import BadColumn, a_kind, shown
 from foldwise.results import guarded
 from foldwise.storage.frames import library_of, named_columns, values_of
@@ -58,8 +59,9 @@ class Writer:
     def _list(self, cells: list[Any]) -> object:
         kinds = set(map(type, cells))
         if len(cells) >= _LONG and kinds == {str}:
-            codes, names = _coded(cells)
-            return {"texts": [names, self.pools.add(self.role, codes)]}
+            codes, names = encode_objects(cells)
+            narrow = codes.astype(np.min_scalar_type(len(names)))
+            return {"texts": [names, self.pools.add(self.role, narrow)]}
         if len(cells) >= _LONG and len(kinds) == 1 and (array := _packed(cells)) is not None:
             tag = "scalars" if isinstance(cells[0], np.generic) else "numbers"
             return {tag: self.pools.add(self.role, array)}
@@ -125,13 +127,6 @@ class Writer:
         ):
             return self.value(native(value))
         raise BadColumn(self.role, _refusal(value))
-
-
-def _coded(cells: Sequence[str]) -> tuple[Array, list[str]]:
-    """The place of each cell among the distinct ones, and those."""
-    places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
-    codes = np.fromiter(map(places.__getitem__, cells), np.min_scalar_type(len(places)), len(cells))
-    return codes, list(places)
 
 
 def _packed(cells: Sequence[Any]) -> Array | None:

@@ -14,6 +14,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.cells import is_missing
 from foldwise.columns.containers import is_from, is_sparse, is_table, native
+from foldwise.columns.encoding import encode_objects
 from foldwise.columns.matrices import as_grid, is_row
 from foldwise.columns.numbers import is_number_type
 from foldwise.columns.rows import in_kind_of
@@ -160,9 +161,8 @@ def _typical(name: object, feature: _Feature, weights: Floats | None) -> Outcome
 
 def _commonest(values: Array, weights: Floats) -> object:
     """On a tie, the first to occur."""
-    code_of = {value: code for code, value in enumerate(dict.fromkeys(values))}
-    codes = np.fromiter(map(code_of.__getitem__, values), np.intp)
-    return list(code_of)[np.bincount(codes, weights).argmax()]
+    codes, distinct = encode_objects(values)
+    return distinct[np.bincount(codes, weights).argmax()]
 
 
 def _filled_grid(x: Any, features: list[_Feature], fills: dict[int, Any]) -> object:

@@ -17,7 +17,7 @@ from returns.result import Success
 from foldwise.columns.boxes import unboxed
 from foldwise.columns.cells import Cells, Dictionary, is_missing, read_cells
 from foldwise.columns.containers import is_records, is_sequence, is_table, native, table_columns
-from foldwise.columns.encoding import encode
+from foldwise.columns.encoding import encode, encode_objects
 from foldwise.columns.numbers import is_number_type
 from foldwise.columns.times import read_times
 from foldwise.support.arrays import Array, Indices, Mask
@@ -100,10 +100,9 @@ def _ranked(array: Array) -> tuple[Indices, Array]:
 def _dictionary(cells: Array | Sequence[object]) -> Dictionary:
     objects: Sequence[object] = cells.tolist() if isinstance(cells, np.ndarray) else cells
     try:
-        code_of = {cell: code for code, cell in enumerate(dict.fromkeys(objects))}
+        return Dictionary(*encode_objects(objects))
     except TypeError:  # A cell is a list, an array or the like, whose bytes can stand for it.
         return _dictionary([None if is_missing(cell) else pickle.dumps(cell) for cell in objects])
-    return Dictionary(np.fromiter(map(code_of.__getitem__, objects), np.intp), list(code_of))
 
 
 def _from_distinct(distinct: Sequence[object]) -> tuple[Indices, Array]:
