@@ -16,8 +16,9 @@ from foldwise.results import Outcome
 class Absent:
     """It has the metric's traits, and what was worked out with the metric while that was there.
 
-    `formula` is the metric's own name, unless it was a plain function. `pooled` is the score that
-    the note on a 0/0 rate quotes, and `interval` is that of the mean.
+    `formula` is the metric's own name, unless it was a plain function, so that two files with
+    different metrics under one name are not compared. `pooled` is the score that the note on a 0/0
+    rate quotes, and `interval` is that of the mean.
     """
 
     name: str

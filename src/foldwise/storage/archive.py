@@ -14,7 +14,7 @@ from returns.result import Failure, Success
 
 from foldwise.problems import BadArgument, Problem, Raised, TooLarge, shown
 from foldwise.results import Outcome, guarded
-from foldwise.storage.atomic import replacing
+from foldwise.storage.atomic import refuse_non_file, replacing
 from foldwise.storage.pools import Pools, array_in
 from foldwise.support.arrays import Array
 from foldwise.support.tables import printable
@@ -64,8 +64,7 @@ def read_archive(
     """What `parse` makes of the document and the arrays, if the file is whole and unaltered."""
 
     def read() -> A:
-        if path.exists() and not path.is_file():
-            raise OSError("It is a folder or a device, not a file")
+        refuse_non_file(path)
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
             parsed = guarded("Loading", lambda: parse(*_contents(path, kind, ZipFile(file), size)))

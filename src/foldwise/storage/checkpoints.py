@@ -80,12 +80,11 @@ class _Folder:
 
 @dataclass(frozen=True)
 class _Files:
-    """Folds are written under `stem`, and looked for there and under the stems that agree."""
+    """Folds are written under the first of the `stems`, and looked for under each."""
 
     place: Path
     origin: Origin
-    stem: str
-    others: tuple[str, ...]
+    stems: tuple[str, ...]
 
     def fetch(self, number: int) -> Trial[Any] | None:
         """A file that is damaged counts as missing, and its fold is trained again."""
@@ -94,7 +93,7 @@ class _Files:
             sound = document["fold"] == number and agree(document["origin"], self.origin)
             return Trial(**Reader(arrays).value(document["trial"])) if sound else None
 
-        paths = (self.place / f"{stem}-{number}.fold" for stem in (self.stem, *self.others))
+        paths = (self.place / f"{stem}-{number}.fold" for stem in self.stems)
         return _first(read_archive(path, _KIND, parse) for path in paths if path.exists())
 
     def keep(self, number: int, trial: Trial[object]) -> Outcome[None]:
@@ -102,7 +101,7 @@ class _Files:
             written = Writer(pools, "predicted").value(vars(trial))
             return {"origin": self.origin, "fold": number, "trial": written}
 
-        return write_archive(self.place / f"{self.stem}-{number}.fold", _KIND, make)
+        return write_archive(self.place / f"{self.stems[0]}-{number}.fold", _KIND, make)
 
 
 def _shelf(place: Path, origin: Origin, key: str) -> Outcome[Shelf]:
@@ -111,7 +110,7 @@ def _shelf(place: Path, origin: Origin, key: str) -> Outcome[Shelf]:
     agreeing = tuple(name for name in stored if name != stem and agree(stored[name], origin))
     stale = [each for each in stored.values() if not agree(each, origin)]
     if stem in stored or not stale:
-        return Success(_Files(place, origin, stem, agreeing[:1]))  # Two might not agree together.
+        return Success(_Files(place, origin, (stem, *agreeing[:1])))  # Two might disagree.
     reason = (
         f"has folds under the key {shown(key)} that were made with "
         f"{differences(stale[0], origin)}; use a new key, or delete '{printable(str(place))}'"

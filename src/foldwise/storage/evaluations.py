@@ -12,7 +12,6 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.rows import count_rows
 from foldwise.columns.times import read_times
-from foldwise.estimates import Interval
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.agreement import given
 from foldwise.evaluation.display import pooled_figure
@@ -20,9 +19,8 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.inference.across_folds import mean_interval
-from foldwise.metrics.core.names import name_of
-from foldwise.metrics.core.protocols import Metric, SummaryMetric
-from foldwise.metrics.core.shapes import Opaque
+from foldwise.metrics.core.protocols import Metric
+from foldwise.metrics.core.scoring import formula_of, is_opaque
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, Problem, listed, shown
 from foldwise.results import Outcome, ensure, problem_in
@@ -122,33 +120,28 @@ def _written(evaluation: Evaluation[object, object], pools: Pools) -> Document:
 
 
 def _written_metric(evaluation: Evaluation[object, object], name: str, pools: Pools) -> Document:
-    interval, write = evaluation._intervals.get(name), Writer(pools, "metrics").value
+    kept, write = _stand_in(evaluation, name), Writer(pools, "metrics").value
+    interval = evaluation._intervals.get(name)
     return {
         "name": name,
-        "formula": _formula(evaluation._metrics[name]),
-        "traits": write(traits_of(evaluation._metrics[name])),
-        "pooled": pooled_figure(evaluation, name),
-        "default_interval": write(_default_interval(evaluation, name)),
+        "formula": kept.formula,
+        "traits": write(kept.traits),
+        "pooled": kept.pooled,
+        "default_interval": write(kept.interval),
         "interval": None if interval is None else write(_inside(interval)),
     }
 
 
-def _formula(metric: object) -> str | None:
-    """So that two files with different metrics under one name are not compared."""
-    if isinstance(metric, Absent):
-        return metric.formula
-    return name_of(metric) if isinstance(metric, SummaryMetric) else None
-
-
-def _default_interval(evaluation: Evaluation[object, object], name: str) -> Interval | None:
-    """So that `mean_interval` gives the same after loading. It is left out if it would be slow."""
+def _stand_in(evaluation: Evaluation[object, object], name: str) -> Absent:
+    """With the interval that `mean_interval` gives, unless working that out would be slow."""
     metric = evaluation._metrics[name]
     if isinstance(metric, Absent):
-        return metric.interval
-    is_opaque = isinstance(getattr(metric, "shape", Opaque()), Opaque)
-    if is_opaque or sum(len(result.test) for result in evaluation.results) > _MOST_FOR_INTERVAL:
-        return None
-    return mean_interval(evaluation, name).value_or(None)
+        return metric
+    tested = sum(len(result.test) for result in evaluation.results)
+    is_slow = is_opaque(metric) or tested > _MOST_FOR_INTERVAL
+    interval = None if is_slow else mean_interval(evaluation, name).value_or(None)
+    pooled = pooled_figure(evaluation, name)
+    return Absent(name, formula_of(metric), traits_of(metric), pooled, interval)
 
 
 def _written_fold(result: FoldResult[object], pools: Pools) -> Document:
@@ -177,17 +170,18 @@ def _outcome(inside: Any) -> Outcome[Any]:
 
 
 def _read(document: Document, arrays: Mapping[str, Array]) -> Evaluation[Any, Any]:
-    read = Reader(arrays).value
+    reader = Reader(arrays)
+    read = reader.value
     truth, metrics = read(document["truth"]), document["metrics"]
     rows = count_rows("truth", truth).unwrap()
-    results = tuple(_read_fold(fold, Reader(arrays)) for fold in document["folds"])
+    results = tuple(_read_fold(fold, reader) for fold in document["folds"])
     build = FromSpans(rows, tuple(each.test for each in results), read(document["unused"]))
     context = RowContext(groups=read(document["groups"]), times=read(document["times"]))
     return Evaluation(
         Folds(rows, len(results), build),
         results,
         Data(None, truth, read(document["weights"]), context),
-        FrozenMapping((each["name"], _read_metric(each, Reader(arrays))) for each in metrics),
+        FrozenMapping((each["name"], _read_metric(each, reader)) for each in metrics),
         FrozenMapping(
             (each["name"], _outcome(read(each["interval"]))) for each in metrics if each["interval"]
         ),

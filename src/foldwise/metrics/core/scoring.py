@@ -13,6 +13,7 @@ from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.finite import Score, finite_score
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric, SummaryMetric
+from foldwise.metrics.core.shapes import Opaque
 from foldwise.metrics.core.summary import Summariser, Summary, as_part, opened
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.core.wrappers import finished, unwrapped
@@ -86,6 +87,16 @@ def same_metric(first: object, second: object) -> bool:
     """As far as can be told: two plain functions may well compute the same thing."""
     both_defined = isinstance(first, Definition) and isinstance(second, Definition)
     return same_step(first, second) or not both_defined
+
+
+def formula_of(metric: object) -> str | None:
+    """The name that a metric goes by. That of a plain function says nothing of what it computes."""
+    return name_of(metric) if isinstance(metric, SummaryMetric) else None
+
+
+def is_opaque(metric: object) -> bool:
+    """Whether it declares no shape, so that an interval must call it again for each resample."""
+    return isinstance(getattr(metric, "shape", Opaque()), Opaque)
 
 
 def usable(metric: object, *, weighted: bool) -> Outcome[None]:
