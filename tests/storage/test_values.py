@@ -8,11 +8,14 @@ from collections import namedtuple
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import foldwise as fw
+from foldwise.columns.listing import cells_of
+from foldwise.columns.rows import join_rows
 from foldwise.storage.pools import Pools, array_in
 from foldwise.storage.reading import Reader
 from foldwise.storage.writing import Writer
@@ -74,6 +77,35 @@ def test_reading_is_the_inverse_of_writing(value):
 def test_other_containers_keep_their_cells(column, reloaded):
     run = echoed(column)
     assert spelled(reloaded(run).predictions().unwrap()) == spelled(run.predictions().unwrap())
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"),
+    [
+        (pl.Series([0.5, 1.5, 2, None], dtype=pl.Float32), [0.5, 1.5, 2, None]),
+        (pl.Series([None, None, "a", "b"]), [None, None, "a", "b"]),
+        (pl.DataFrame({"a": pl.Series([1, 2, 3, None], dtype=pl.Int8)}), [1, 2, 3, None]),
+        (pa.table({"a": pa.array([0.5, 1.5, 2, None], pa.float32())}), [0.5, 1.5, 2, None]),
+    ],
+)
+def test_folds_with_gaps_and_without_are_joined_after_loading(column, cells, reloaded):
+    predicted = reloaded(echoed(column)).out_of_fold().unwrap().predicted
+    assert (type(predicted), cells_of(predicted)) == (type(column), cells)
+
+
+def test_a_prediction_with_a_gap_equals_its_copy_and_no_other(reloaded):
+    run, other = (echoed(np.array([1, np.nan, 3, last])) for last in (4, np.nan))
+    assert run == reloaded(run) != other
+
+
+def test_numbers_are_not_made_text_to_be_joined():
+    assert join_rows([pl.Series([1]), pl.Series(["a"])]).failure().exception_type == "SchemaError"
+
+
+@pytest.mark.parametrize("row", [np.arange, lambda n: {"a": np.arange(n)}, lambda n: (np.ones(n),)])
+def test_ragged_predictions_compare_by_value_in_any_container(row, reloaded):
+    run, other = (echoed(tuple(map(row, (2, 3, 4, last)))) for last in (5, 6))
+    assert run == reloaded(run) != other
 
 
 def test_a_table_with_a_matrix_in_it_loads_without_its_library(path, monkeypatch):

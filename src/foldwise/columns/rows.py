@@ -169,15 +169,29 @@ def _join_native(parts: Sequence[Any]) -> Outcome[Any]:
         return Success(joined(list(parts)))
     if arrays and len({part.dtype.kind for part in parts}) == 1:
         return Success(np.concatenate(parts))
-    for library in ("pandas", "polars"):
-        if all(is_from(part, library, "Series", "DataFrame") for part in parts):
-            return Success(sys.modules[library].concat(parts))
+    if all(is_from(part, "pandas", "Series", "DataFrame") for part in parts):
+        return Success(sys.modules["pandas"].concat(parts))
+    if all(map(is_polars, parts)):
+        return Success(_join_polars(parts))
     if all(is_arrow(part) and is_table(part) for part in parts):
         pyarrow = sys.modules["pyarrow"]
-        return Success(pyarrow.concat_tables(map(pyarrow.table, parts)))
+        return Success(
+            pyarrow.concat_tables(map(pyarrow.table, parts), promote_options="permissive")
+        )
     if not all(has_rows(part) and not is_table(part) and not is_sparse(part) for part in parts):
         return Failure(
             BadColumn("predicted", f"is {a_kind(parts[0])}, whose rows cannot be joined")
         )
     cells = chain.from_iterable(getattr(part, "to_pylist", part.__iter__)() for part in parts)
     return Success(tuple(cells) if isinstance(parts[0], tuple) else list(cells))
+
+
+def _join_polars(parts: Sequence[Any]) -> Any:
+    """Types that differ only in width, or in holding nothing but gaps, are widened. No others."""
+    polars = sys.modules["polars"]
+    frames = [part if is_table(part) else part.to_frame(parts[0].name) for part in parts]
+    by_column = zip(*(frame.dtypes for frame in frames), strict=False)
+    kinds = ({each.to_python() for each in dtypes if each != polars.Null} for dtypes in by_column)
+    how = "vertical_relaxed" if all(len(each) <= 1 for each in kinds) else "vertical"
+    whole = polars.concat(frames, how=how)
+    return whole if is_table(parts[0]) else whole.to_series()

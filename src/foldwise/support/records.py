@@ -37,10 +37,16 @@ def _same(first: Any, second: Any) -> bool:  # Any: a field may hold any contain
     if (hasattr(first, "__array__") or is_tensor(first)) and not isinstance(first, ArrayRecord):
         first, second = as_numpy(first), as_numpy(second)
         if object not in (first.dtype, second.dtype):
-            return np.array_equal(first, second)
+            has_gaps = first.dtype.kind == second.dtype.kind and first.dtype.kind in "fMm"
+            return np.array_equal(first, second) or (
+                has_gaps and np.array_equal(first, second, equal_nan=True)
+            )
         first, second = first.tolist(), second.tolist()
-    if type(first) is list and type(second) is list:  # Its rows may be arrays of different lengths.
+    # What these hold may be arrays, as the rows of a ragged prediction are.
+    if type(first) is type(second) and type(first) in (list, tuple):
         return len(first) == len(second) and all(map(_same, first, second))
+    if type(first) is type(second) is dict:
+        return first.keys() == second.keys() and all(_same(first[k], second[k]) for k in first)
     return first is second or bool(first == second)
 
 
