@@ -5,6 +5,7 @@ import pytest
 from returns.result import Success
 
 import foldwise as fw
+from foldwise.inference import bca
 
 MACRO = fw.macro_average(fw.f1_score)
 DRAWS = {"resamples": 100, "seed": 0}
@@ -225,3 +226,29 @@ def test_a_mean_of_average_precisions_of_tiny_classes_allows_for_its_bias():
     assert made.estimate > 1.5 / 60
     assert made.estimate - made.low > 0.6 * (made.estimate - 1 / 60)
     assert "biased" in made.notes[0]
+
+
+def test_bca_of_many_classes_has_the_same_ends_by_the_closed_form(monkeypatch):
+    columns, options = many_classes(32, 200), {"stratified": True, "method": "bca", **DRAWS}
+    quick = fw.bootstrap(MACRO, *columns, **options).unwrap()
+    monkeypatch.setattr(bca, "_MANY_STRATA", 32)
+    plain = fw.bootstrap(MACRO, *columns, **options).unwrap()
+    assert (quick.low, quick.high) == pytest.approx((plain.low, plain.high), abs=1e-3)
+
+
+def test_weighted_rows_that_are_all_positive_have_an_interval():
+    made = fw.confidence_interval(
+        fw.average_precision, [1] * 3, [2, 5, 9], positive=1, weights=[1, 2, 1]
+    )
+    assert made.unwrap().low < made.unwrap().estimate == 1
+
+
+@pytest.mark.parametrize("metric", [fw.explained_variance, fw.r2_score])
+def test_integers_that_floats_cannot_tell_apart_are_resampled(metric):
+    actual = 2**62 + np.arange(24)
+    made = fw.confidence_interval(metric, actual, actual + TRUTH[:24]).unwrap()
+    assert (
+        made.low
+        < made.estimate
+        == pytest.approx(metric(np.arange(24), np.arange(24) + TRUTH[:24]).unwrap())
+    )

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.inference.choose import method_for
 from foldwise.inference.distributions import normal_below, normal_quantile, normal_reach
 from foldwise.inference.replicates import share_below
 from foldwise.inference.resampling import Design, Stratum
+from foldwise.inference.subject import Subject
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, collect
 from foldwise.support.arrays import Floats, Indices
 
+_MANY_STRATA = 30
+
 
 def corrected_tails(
-    design: Design, values: Floats, estimate: float, level: float, seed: int
+    subject: Subject, design: Design, values: Floats, level: float, seed: int
 ) -> Outcome[list[float]]:
     """The two quantiles of the resampled values at which a BCa interval ends."""
-    below = share_below(estimate, values)
+    below = share_below(subject.estimate.value, values)
     if below in (0, 1):
         return Failure(_unfit("every resample falls on one side of the estimate"))
     bias, reach = normal_quantile(below), normal_reach(level)
@@ -28,22 +34,29 @@ def corrected_tails(
             return Failure(_unfit("the data is too skewed for this level"))
         return Success([normal_below(bias + end / (1 - acceleration * end)) for end in ends])
 
-    return _acceleration(design, np.random.default_rng([seed, 1])).bind(tails)
+    return _influences(subject, design, seed).map(_acceleration).bind(tails)
 
 
-def _acceleration(design: Design, generator: np.random.Generator) -> Outcome[float]:
+def _acceleration(strata: Sequence[Floats]) -> float:
     """A sixth of the skewness of the units' influence on the score."""
+    influence, times = np.concatenate([np.zeros((2, 1)), *strata], axis=1)
+    scaled = influence / (np.abs(influence).max() or 1)
+    spread = (times * scaled**2).sum()
+    return float((times * scaled**3).sum() / (6 * spread**1.5)) if spread else 0.0
 
-    def skew(parts: tuple[Floats, ...]) -> float:
-        influence, times = np.concatenate([np.zeros((2, 1)), *parts], axis=1)
-        scaled = influence / (np.abs(influence).max() or 1)
-        spread = (times * scaled**2).sum()
-        return float((times * scaled**3).sum() / (6 * spread**1.5)) if spread else 0.0
 
+def _influences(subject: Subject, design: Design, seed: int) -> Outcome[Sequence[Floats]]:
+    """By the jackknife; or in closed form, where many classes would make that quadratic."""
+    many = len(design.strata) > _MANY_STRATA
+    if many and (method := method_for(subject, seed).value_or(None)):
+        by_row = method.influence()
+        parts = (by_row[stratum.units] for stratum in design.strata)
+        return Success([np.array([each - each.mean(), np.ones(len(each))]) for each in parts])
+    generator = np.random.default_rng([seed, 1])
     strata = (stratum for stratum in design.strata if len(stratum.units) > 1)
     (everything,) = design.counts(np.arange(len(design.cells[0].of_unit)))
     influences = collect(_influence(design, everything, each, generator) for each in strata)
-    return influences.map(skew).alt(lambda why: _unfit(f"with a row left out, {str(why)[:-1]}"))
+    return influences.alt(lambda why: _unfit(f"with a row left out, {str(why)[:-1]}"))
 
 
 def _influence(

@@ -41,7 +41,7 @@ Method: TypeAlias = Literal["percentile", "bca"]
 _ENOUGH_GROUPS = 20
 
 _MERGED = (
-    "This metric counts a row or group that is drawn twice as one, which makes the interval a "
+    "This metric counts a group that is drawn twice as one, which makes the interval a "
     "quarter too narrow; use confidence_interval() or compare(), which allow for that."
 )
 
@@ -226,7 +226,7 @@ def _interval(
 
     if method == "percentile":
         return drawn.interval(estimate, values, plan.tails, method).bind(finished)
-    tails = corrected_tails(design, values, estimate, level, plan.seed)
+    tails = corrected_tails(subject, design, values, level, plan.seed)
     return tails.bind(lambda ends: drawn.interval(estimate, values, ends, "BCa")).bind(finished)
 
 
@@ -251,7 +251,8 @@ def _comparison(
 def _notes(subject: Subject, design: Design, plan: Plan, sampling: Sampling) -> tuple[str, ...]:
     """What is amiss in the things that were resampled."""
     few = sampling.notes(sampling.census(len(subject.sample)), _ENOUGH_GROUPS)
-    return (*few, _MERGED) if merges_copies(subject, design, plan.seed) else few
+    merged = sampling.groups is not None and merges_copies(subject, design, plan.seed)
+    return (*few, _MERGED) if merged else few
 
 
 def _by_percentiles(gap: Gap, drawn: Replicates) -> Outcome[Comparison]:

@@ -108,12 +108,15 @@ def _row_mean(subject: Subject, shape: RowMean[Rows]) -> Method:
     return method if shape.direct else through(formula, mean, method)
 
 
-def _ratio(subject: Subject, shape: RatioOfMeans[Rows]) -> Method:
+def _ratio(subject: Subject, shape: RatioOfMeans[Rows]) -> Method | None:
     rows = subject.sample
     above, below = map(widened, shape.parts(rows))
     if shape.value is float and are_binary(below) and not above[below == 0].any():
         return of_some_rows(above, below == 1, rows.weights, subject.bounds, shape.unseen)
-    return through(shape.value, *of_ratio(above, below, rows.weights, shape.unseen))
+    ratio, method = of_ratio(above, below, rows.weights, shape.unseen)
+    # The parts are floats, which lose what the metric can still see in very large integers.
+    exact = math.isclose(shape.value(ratio), subject.estimate.value, rel_tol=1e-6, abs_tol=1e-6)
+    return through(shape.value, ratio, method) if exact else None
 
 
 def _cells(subject: Subject, shape: OfCells[Rows], seed: int) -> Method:

@@ -104,7 +104,7 @@ def of_ratio(
 ) -> tuple[float, Method]:
     """mean(above) / mean(below), and the gamma interval on each row's influence on it."""
     shares = shares_of(weights, len(above))
-    scale = float(np.sum(below * shares))
+    scale = float(np.sum(below * shares)) or math.nan
     parts = above * (shares / scale)
     ratio, count = float(parts.sum()), count_of(weights, len(above))
     influence = parts - below * (shares * ratio / scale)

@@ -55,7 +55,7 @@ def norm(influence: Floats) -> float:
     plain = math.sqrt(influence @ influence)
     if 1e-140 < plain < 1e140:
         return plain
-    largest = float(np.abs(influence).max())
+    largest = float(np.abs(influence).max(initial=0))
     return largest * math.sqrt(np.square(influence / largest).sum()) if largest else 0.0
 
 
