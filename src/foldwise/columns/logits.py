@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Self, TypeVar, cast
 
 import numpy as np
 from returns.result import Result
@@ -24,6 +24,9 @@ from foldwise.support.arrays import Floats, Indices, Numbers, read_only, widened
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
+Predicted = TypeVar("Predicted")
+
+_ALMOST_ZERO, _ALMOST_ONE = 1e-300, 1 - 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,8 @@ def from_logits(matrix: object, *, classes: Column[T]) -> Outcome[Probabilities[
     """The softmax of a network's raw outputs, one column a class, as `Probabilities`.
 
     With two classes, a single column is the log odds of the second. The log loss of the result is
-    exact however confident a logit is, with no clipping. It fails as `class_scores` does.
+    exact however confident a logit is, with no clipping, and AUC still tells such logits apart.
+    It fails as `class_scores` does.
 
     >>> made = fw.from_logits([1000.0, -2.0], classes=["no", "yes"]).unwrap()
     >>> list(made), round(fw.multiclass_log_loss(["no", "no"], made).unwrap(), 4)
@@ -60,6 +64,21 @@ def logs_of(probabilities: ClassScores[T]) -> Floats:
         return probabilities.logs
     with np.errstate(divide="ignore"):
         return np.log(widened(probabilities.matrix))
+
+
+def rankable(scores: Predicted) -> Predicted:
+    """Probabilities for a metric that only compares them, with no ties that rounding has made.
+
+    Those that logits put at almost 0 or 1 are spread out beyond those ends, by their logarithms.
+    """
+    if not isinstance(scores, LogProbabilities):
+        return scores
+    logs, sure = scores.logs, scores.matrix > _ALMOST_ONE
+    keys = np.where(scores.matrix < _ALMOST_ZERO, logs, scores.matrix)
+    rows = sure.any(axis=1)
+    keys[sure] = 1 - np.logaddexp.reduce(np.where(sure[rows], -np.inf, logs[rows]), axis=1)
+    # The cast: the keys are no probabilities, but a class without a column must still score 0.
+    return cast("Predicted", Probabilities(scores._labels, scores.classes, np.nan_to_num(keys)))
 
 
 def join_log_probabilities(parts: Sequence[ClassScores[T]]) -> Outcome[ClassScores[T]]:

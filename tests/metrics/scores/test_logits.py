@@ -43,3 +43,26 @@ def test_logits_stay_exact_through_folds_and_pooling():
 def test_logits_must_be_finite_and_fit_the_classes():
     refusal(fw.from_logits([[0, math.nan]], classes=[0, 1]), fw.BadValue, "matrix")
     refusal(fw.from_logits([1.0, 2.0], classes=[0, 1, 2]), fw.BadColumn, "matrix")
+
+
+@pytest.mark.parametrize("function", [fw.roc_auc, fw.average_precision])
+@pytest.mark.parametrize("scale", [1, 30, 3000])
+def test_logits_rank_as_they_stand_however_large(function, scale):
+    random = np.random.default_rng(0)
+    actual = random.integers(2, size=300)
+    logits = (random.normal(size=300) + actual) * scale
+    predicted = fw.from_logits(logits, classes=[0, 1]).unwrap()
+    own, other = (
+        function(actual, sign * logits, positive=label).unwrap()
+        for sign, label in [(1, 1), (-1, 0)]
+    )
+    assert fw.score_metric(function, positive=1)(actual, predicted).unwrap() == close(own)
+    assert fw.probability_metric(function, positive=0)(actual, predicted).unwrap() == close(other)
+    assert fw.one_vs_rest(function)(actual, predicted).unwrap() == close((own + other) / 2)
+    confidence = function((logits > 0) == actual, np.abs(logits), positive=True).unwrap()
+    assert fw.top_label(function)(actual, predicted).unwrap() == close(confidence)
+
+
+def test_the_second_of_three_logits_is_second_though_its_probability_rounds_to_zero():
+    predicted = fw.from_logits([[5000, 2000, 0]], classes=["a", "b", "c"]).unwrap()
+    assert fw.top_k_accuracy(2)(["b"], predicted) == Success(1)

@@ -39,6 +39,7 @@ from foldwise.metrics.scores.readers import (
     read_plain_scores,
     read_probabilities,
     scores_of,
+    with_rankable,
 )
 from foldwise.results import Outcome, attempt
 from foldwise.support.arrays import Numbers
@@ -168,7 +169,8 @@ def top_label(
     """
     both: Reader[object, object, ScoreRows] = Reader(PROBABILITIES.source)
     if isinstance(function, AwaitingPositive):
-        return function.behind(both.then(_confidences))
+        read = both.then(with_rankable) if function.only_compares else both
+        return function.behind(read.then(_confidences))
     return _handed_rows(function, True, both.then(_confidences).then(_as_labels))
 
 

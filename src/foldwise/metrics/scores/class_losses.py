@@ -22,7 +22,7 @@ from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
 from foldwise.metrics.core.traits import AT_MOST_ONE, NOT_NEGATIVE, UNIT, Traits
 from foldwise.metrics.scores.class_pairs import ScoresMetric
 from foldwise.metrics.scores.log_loss import CERTAIN_AND_WRONG, clipped, clipped_bounds, read_clip
-from foldwise.metrics.scores.readers import CLASS_SCORES, PROBABILITIES, ScoreRows
+from foldwise.metrics.scores.readers import CLASS_SCORES, PROBABILITIES, ScoreRows, with_rankable
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Indices, Numbers, widened
@@ -204,7 +204,9 @@ def top_k_accuracy(k: int) -> ScoresMetric:
 
     def among_top(places: int) -> ScoresMetric:
         credit = Applied(_credit, places)
-        return row_mean("top_k_accuracy", CLASS_SCORES, credit, goal="maximise", bounds=UNIT)
+        return row_mean(
+            "top_k_accuracy", CLASS_SCORES.then(with_rankable), credit, goal="maximise", bounds=UNIT
+        )
 
     return or_refusing(whole_number("k", k, least=1).map(among_top))
 

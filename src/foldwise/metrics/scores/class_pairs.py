@@ -41,6 +41,7 @@ from foldwise.metrics.scores.positive_class import AwaitingPositive
 from foldwise.metrics.scores.readers import (
     are_probabilities,
     read_plain_scores,
+    with_rankable,
 )
 from foldwise.problems import BadArgument, BadColumn, PartFailed, TooLarge, Undefined
 from foldwise.results import Outcome, collect, ensure
@@ -122,7 +123,9 @@ def _over_classes(
         return function.metric
     strict = isinstance(function, AwaitingPositive) and are_probabilities in function.checks
     kept: Summariser[object, object, ClassRows, KeptRows[Truth, ByClass]]
-    kept = Summariser(by_class(probabilities=strict), keep_rows)
+    read = by_class(probabilities=strict)
+    compares = isinstance(function, AwaitingPositive) and function.only_compares
+    kept = Summariser(read.then(with_rankable) if compares else read, keep_rows)
     return definition(
         name_of(function), kept, Applied(on_rows, formula), traits_of(function), MeanOfParts(parts)
     )

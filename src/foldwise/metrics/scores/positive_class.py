@@ -18,7 +18,7 @@ from foldwise.metrics.core.definition import (
 from foldwise.metrics.core.finite import Value
 from foldwise.metrics.core.names import name_of, named_after
 from foldwise.metrics.core.readers import Check, Reader, T
-from foldwise.metrics.core.shapes import Shape
+from foldwise.metrics.core.shapes import OfRanks, Shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import S, Tally
 from foldwise.metrics.core.traits import Bounds, Traits
@@ -30,9 +30,11 @@ from foldwise.metrics.scores.readers import (
     read_class_scores,
     read_plain_scores,
     read_probabilities,
+    read_rankable,
 )
 from foldwise.results import Outcome, problem_in
 from foldwise.support.options import Goal
+from foldwise.support.records import Applied
 
 
 class BuiltInScoreFunction(Protocol):
@@ -72,8 +74,15 @@ class AwaitingPositive:
 
     def reading(self, read: ReadColumn[Scores]) -> ReadColumn[Scores]:
         """How to read scores by class: as probabilities, if the checks ask for those."""
+        if self.only_compares and read is not read_plain_scores:
+            return Applied(read_rankable, read)
         needs_them = read is read_class_scores and are_probabilities in self.checks
         return read_probabilities if needs_them else read
+
+    @property
+    def only_compares(self) -> bool:
+        """Whether nothing but the order of the scores matters."""
+        return not self.checks and isinstance(self.metric.shape, OfRanks)
 
     @property
     def name(self) -> str:

@@ -11,11 +11,12 @@ from returns.result import Failure, Success
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.labels import Labels
+from foldwise.columns.logits import rankable
 from foldwise.columns.numbers import read_numbers
 from foldwise.metrics.core.column_pair import ColumnPair, ReadColumn
 from foldwise.metrics.core.evidence import NamedLabel
 from foldwise.metrics.core.readers import Reader, any_labels
-from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.core.sample import A, B, Sample
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome
 from foldwise.support.arrays import Mask, Numbers
@@ -51,6 +52,16 @@ def read_plain_scores(argument: str, values: object) -> Outcome[Numbers]:
         return read_numbers(argument, values)
     advice = "take one with .scores_for(positive), or use score_metric() or probability_metric()"
     return Failure(BadColumn(argument, f"holds a column of scores for each class; {advice}"))
+
+
+def read_rankable(read: ReadColumn[B], argument: str, values: object) -> Outcome[B]:
+    """As `read`, for a metric that only compares the scores."""
+    return read(argument, values).map(rankable)
+
+
+def with_rankable(rows: Sample[A, B]) -> Outcome[Sample[A, B]]:
+    """The same, as a step that follows a reader."""
+    return Success(rows.holding(rows.actual, rankable(rows.predicted)))
 
 
 CLASS_SCORES: Reader[object, ClassScores[object], ScoreRows] = Reader(
