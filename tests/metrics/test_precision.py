@@ -64,3 +64,11 @@ def test_a_narrow_score_reaches_the_threshold_that_it_spells(narrow, threshold):
     scores = narrow([threshold, threshold - 0.01])
     matrix = fw.confusion_at_threshold([1, 0], scores, positive=1, threshold=threshold)
     assert matrix.unwrap() == fw.ConfusionMatrix(1, 0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    "curve", [None, [1, 2], [fw.RocPoint(None, 0, 0), fw.RocPoint(1, math.nan, 1)]]
+)
+def test_the_area_of_what_is_no_curve_is_refused(curve):
+    with pytest.raises(fw.BadArgument, match="roc_curve"):
+        fw.auc(curve)

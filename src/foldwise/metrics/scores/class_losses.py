@@ -58,7 +58,9 @@ def _clipped_surprises(clip: float, actual: Truth, predicted: Predicted) -> Floa
 
 
 def _never_certain_and_wrong(rows: ScoreRows) -> Outcome[None]:
-    certain = np.isinf(_surprises(rows.actual, rows.predicted))
+    certain = _true_scores(rows.actual, rows.predicted) == 0
+    if certain.any():  # Logits may give a finite loss even so.
+        certain = np.isinf(_surprises(rows.actual, rows.predicted))
     return rows.forbid("predicted", certain, CERTAIN_AND_WRONG)
 
 

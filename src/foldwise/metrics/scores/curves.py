@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from foldwise.problems import BadArgument, shown
+from foldwise.results import guarded
 from foldwise.support.arrays import Floats, Numbers
 from foldwise.support.records import ArrayRecord, OnDemand
 
@@ -167,14 +169,16 @@ def auc(curve: Sequence[RocPoint]) -> float:
     >>> fw.auc(fw.roc_curve([1, 0, 1, 0], [0.4, 0.4, 0.8, 0.1], positive=1).unwrap())
     0.875
     """
+    area = guarded("auc", lambda: _area(curve)).value_or(math.nan)
+    if not math.isfinite(area):
+        reason = f"must be what roc_curve(...).unwrap() gives, not {shown(curve)}"
+        raise BadArgument("curve", reason)
+    return area
+
+
+def _area(curve: Sequence[RocPoint]) -> float:
     if isinstance(curve, RocCurve):
         return float(np.trapezoid(curve.true_positive_rates, curve.false_positive_rates))
-    is_curve = isinstance(curve, Collection) and all(
-        hasattr(each, "true_positive_rate") for each in curve
-    )
-    if not is_curve:
-        raise BadArgument(
-            "curve", f"must be what roc_curve(...).unwrap() gives, not {shown(curve)}"
-        )
-    heights = [point.true_positive_rate for point in curve]
-    return float(np.trapezoid(heights, [point.false_positive_rate for point in curve]))
+    points = [(point.false_positive_rate, point.true_positive_rate) for point in curve]
+    across, up = np.reshape(points, (-1, 2)).T
+    return float(np.trapezoid(up, across))
