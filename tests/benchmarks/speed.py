@@ -1,7 +1,7 @@
 """Race foldwise against its peers in one run, check that they agree, and print the ratios.
 
 Run `python -m tests.benchmarks.speed [WORD ...]` on an idle machine, with the `bench` extra. Words
-pick the jobs whose names contain them; "import" and "stream" are jobs too.
+pick the jobs whose names contain them; "import", "stream" and the `PROGRAMS` are jobs too.
 """
 
 import compileall
@@ -13,7 +13,11 @@ import tracemalloc
 import numpy as np
 
 import foldwise
-from tests.benchmarks.workloads import JOBS
+from tests.benchmarks import jobs_families, jobs_labels, jobs_subgroups, workloads
+
+JOBS = workloads.JOBS | jobs_labels.JOBS | jobs_families.JOBS | jobs_subgroups.JOBS
+# Each prints tables of its own, in a process of its own.
+PROGRAMS = ("intervals", "storage", "audit", "page", "command")
 
 
 def timed(calls):
@@ -74,7 +78,7 @@ def main(words):
     def wanted(name):
         return not words or any(word in name for word in words)
 
-    print("| job | rows | ms | faster by | peak MB | scikit-learn's MB | growth |")
+    print("| job | size | ms | faster by | peak MB | scikit-learn's MB | growth |")
     print("|---" * 7 + "|")
     for name, (make, sizes) in JOBS.items():
         for rows in sizes if wanted(name) else ():
@@ -88,6 +92,9 @@ def main(words):
         )
     if wanted("stream"):
         subprocess.run([sys.executable, "-m", "tests.benchmarks.stream", "1e9"], check=True)
+    for program in filter(wanted, PROGRAMS):
+        print(f"\n{program}:", flush=True)
+        subprocess.run([sys.executable, "-m", f"tests.benchmarks.jobs_{program}"], check=True)
 
 
 if __name__ == "__main__":
