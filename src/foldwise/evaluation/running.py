@@ -17,7 +17,7 @@ from foldwise.evaluation.parking import parked
 from foldwise.evaluation.resuming import Shelf, resumable
 from foldwise.evaluation.workers import as_they_finish, worker_count
 from foldwise.problems import FoldFailed, Problem
-from foldwise.results import OK, Outcome, attempt, cases, collect
+from foldwise.results import OK, Outcome, attempt, cases
 from foldwise.splits.folds import Folds
 from foldwise.support.options import flag
 from foldwise.support.progress import tracked
@@ -31,16 +31,11 @@ def run(
     job: Job[X, T, P], data: Data[X, T], folds: Folds, *, n_jobs: int, progress: bool
 ) -> Outcome[Evaluation[T, P]]:
     """Evaluate checked input: every fold's result, or the first fold's failure."""
-    flags = {
-        "progress": progress,
-        "training_scores": job.training_scores,
-        "keep_predictors": job.keep_predictors,
-    }
     return Result.do(
         Evaluation(folds, results, kept, job.metrics)
-        for _ in collect(
-            flag(*each) for each in flags.items() if not isinstance(each[1], int | None)
-        )
+        for _ in _switch("progress", progress)
+        for _ in _switch("training_scores", job.training_scores)
+        for _ in _switch("keep_predictors", job.keep_predictors)
         for _ in resumable(job.checkpoint, job.keep_predictors)
         for workers in worker_count(n_jobs)
         for shelf in (job.checkpoint._open(job.trainer, data, folds) if job.checkpoint else OK)
@@ -50,6 +45,11 @@ def run(
         )
         for kept in data.kept()  # Last, so that these copies are no part of any fit's peak.
     )
+
+
+def _switch(argument: str, value: object) -> Outcome[None]:
+    """A flag, for which a whole number or `None` will do too."""
+    return OK if isinstance(value, int | None) else flag(argument, value)
 
 
 def _results(

@@ -86,7 +86,7 @@ class _Files:
     origin: Origin
     stems: tuple[str, ...]
 
-    def fetch(self, number: int) -> Trial[Any] | None:
+    def fetch(self, number: int) -> Trial[Any] | None:  # Any: it comes from a file.
         """A file that is damaged counts as missing, and its fold is trained again."""
 
         def parse(document: Document, arrays: Mapping[str, Array]) -> Trial[Any] | None:

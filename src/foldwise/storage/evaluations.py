@@ -1,4 +1,7 @@
-"""An evaluation to a file and back. docs/file-format.md describes the file."""
+"""An evaluation to a file and back. docs/file-format.md describes the file.
+
+`Any` is the honest type here: only the file knows the types of its truth and its predictions.
+"""
 
 from __future__ import annotations
 
@@ -38,8 +41,7 @@ _KIND = "evaluation"
 _MOST_FOR_INTERVAL = 100_000
 
 
-# Any: only the file knows its types. With `object`, mypy would demand metrics of objects from an
-# `evaluate` call written inline.
+# With `object`, mypy would demand metrics of objects from an `evaluate` call written inline.
 def save_evaluation(evaluation: Evaluation[Any, Any], path: str | PathLike[str]) -> Outcome[None]:
     """Write an evaluation to one file: a zip of JSON and arrays, with no features, models or code.
 
