@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 import threading
 import tracemalloc
 from dataclasses import replace
@@ -37,6 +38,16 @@ def traced(function, *arguments, **keywords):
         return function(*arguments, **keywords), tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+# Workers are slow to start, so the tests that destroy them come first and last.
+def test_a_worker_that_dies_gives_a_failure_and_the_next_run_works(monkeypatch):
+    home = os.getpid()
+    with monkeypatch.context() as patched:
+        patched.delitem(sys.modules, "sklearn")  # Or each worker would import it, only to die.
+        problem = run(lambda x, y: os.getpid() == home or os._exit(1), n_jobs=2).failure()
+    assert problem.exception_type == "TerminatedWorkerError"
+    assert run(n_jobs=2) == run()
 
 
 def test_workers_give_the_serial_result_closures_included():
@@ -110,22 +121,15 @@ def test_an_unpicklable_exception_keeps_its_type_message_and_traceback():
     assert "in doomed" in cause.traceback
 
 
-def test_a_trainer_that_cannot_be_sent_fails():
-    lock = threading.Lock()
-    assert run(lambda x, y: lock, n_jobs=2).failure().exception_type == "PicklingError"
-
-
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_an_interrupt_passes_through(n_jobs):
     with pytest.raises(KeyboardInterrupt):
         run(raising_without(0, KeyboardInterrupt()), n_jobs=n_jobs)
 
 
-def test_a_worker_that_dies_gives_a_failure_and_the_next_run_works():
-    home = os.getpid()
-    problem = run(lambda x, y: os.getpid() == home or os._exit(1), n_jobs=2).failure()
-    assert problem.exception_type == "TerminatedWorkerError"
-    assert run(n_jobs=2) == run()
+def test_a_trainer_that_cannot_be_sent_fails():
+    lock = threading.Lock()
+    assert run(lambda x, y: lock, n_jobs=2).failure().exception_type == "PicklingError"
 
 
 @pytest.mark.parametrize("n_jobs", [0, 1.5, None, True])

@@ -124,13 +124,13 @@ def test_models_are_not_ranked_by_a_metric_with_no_goal():
 @pytest.mark.parametrize("declared", [False, True])
 def test_a_goal_may_be_spelled_either_way(declared):
     def source(goal):
-        own = fw.declare(goal=goal if declared else None)(lambda *both: fw.accuracy(*both))
-        reports = {"poor": report(POOR[:8], {"own": own}, Y[:8])}
-        reports["good"] = report(Y[:8], {"own": own}, Y[:8])
+        formula = fw.declare(goal=goal if declared else None)(lambda matrix: fw.recall(matrix))
+        own = {"own": fw.classification_metric(formula, positive=1)}
+        reports = {"poor": report(POOR, own), "good": report(Y, own)}
         return page(reports, goal=None if declared else goal).source
 
-    assert source("maximize") == source("maximise")
-    assert "where higher is better, “good” scores 1.0000" in source("maximize")
+    assert (american := source("maximize")) == source("maximise")
+    assert "where higher is better, “good” scores 1.0000" in american
 
 
 def test_users_text_stays_text_in_the_pictures_too():

@@ -1,5 +1,7 @@
 """Small values to draw, and ways to read what was drawn."""
 
+from functools import cache
+
 from matplotlib.text import Text
 from returns.result import Failure
 
@@ -42,6 +44,7 @@ def by_site(site, name="accuracy", metric=fw.accuracy):
     return fw.subgroup_report(report, name, {name: site}).unwrap()
 
 
+@cache
 def arguments(label):
     """For each function, arguments that hold this label wherever a user's text can go."""
     return {

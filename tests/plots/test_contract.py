@@ -40,7 +40,8 @@ def test_labels_stay_as_typed_after_a_redraw_even_under_tex(function):
     with matplotlib.rc_context({"text.usetex": True}):
         ax = draw(function, label)
         ax.figure.draw_without_rendering()
-        ax.figure.set_size_inches(9, 7)
+        ax.figure.set_size_inches(9, 7)  # Which makes new ticks, with no need of a new layout.
+        ax.figure.set_layout_engine("none")
         ax.figure.draw_without_rendering()
     found = texts_with(ax, "nope{$" if function == "residuals" else label)
     assert found

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from returns.result import Failure
 
 import foldwise as fw
 from tests.evaluation.helpers import MAE, halves
@@ -63,10 +64,11 @@ def test_a_damaged_file_gives_a_failure_or_the_very_same_values(sound, data):
     put = data.draw(st.binary(min_size=min(removed, 4), max_size=min(removed, 4)) | st.binary())
     damaged = sound.with_name("damaged")
     damaged.write_bytes(whole[:start] + put + whole[start + removed :])
-    match fw.load_evaluation(damaged).value_or(None):
-        case None:
-            assert isinstance(fw.load_evaluation(damaged).failure(), fw.BadArgument | fw.TooLarge)
-        case loaded:
+    match fw.load_evaluation(damaged):
+        case Failure(problem):
+            assert isinstance(problem, fw.BadArgument | fw.TooLarge)
+        case outcome:
+            loaded = outcome.unwrap()
             assert (loaded, loaded.to_dict()) == (RUN, RUN.to_dict())
             assert spelled(loaded._truth) == spelled(RUN._truth)
 

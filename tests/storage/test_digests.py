@@ -44,12 +44,9 @@ def test_layout_in_memory_makes_no_difference():
 
 
 def test_another_process_gets_the_same_digest():
-    value = "[{'a', 'b', 'c', 'd'}, lambda word: word in {'e', 'f', 'g'}, {'h': np.ones(2)}]"
+    letters = set("abcdefghijklmnopqrstuvwxyz")  # Too many for two orders to agree by luck.
+    value = f"[{letters}, lambda word: word in {letters}, {{'h': np.ones(2)}}]"
     script = f"import numpy as np; from {digest.__module__} import digest; print(digest({value}))"
-    first, second = (
-        subprocess.check_output(
-            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": n}
-        )
-        for n in "12"
-    )
-    assert first == second
+    seed = {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
+    theirs = subprocess.check_output([sys.executable, "-c", script], env=os.environ | seed)
+    assert theirs.decode().strip() == digest(eval(value))

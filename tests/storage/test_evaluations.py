@@ -11,6 +11,7 @@ from returns.result import Failure, Success
 import foldwise as fw
 from foldwise.metrics.core.traits import declare
 from tests.evaluation.helpers import MAE, echo, halves
+from tests.html.pages import page
 
 ROWS = 24
 X = np.random.RandomState(0).rand(ROWS, 2)
@@ -173,9 +174,9 @@ def test_forecasts_keep_their_series_and_horizons(reloaded):
 
 
 def test_it_goes_on_the_page_without_its_metric(reloaded):
-    page = fw.html_report({"last week": reloaded(run()), "today": run(fw.predict_mean)}).unwrap()
-    assert "last week" in page
-    assert f"{fw.mean_interval(run(), 'MAE').unwrap().high:.4f}" in page
+    source = page({"last week": reloaded(run()), "today": run(fw.predict_mean)}).source
+    assert "last week" in source
+    assert f"{fw.mean_interval(run(), 'MAE').unwrap().high:.4f}" in source
 
 
 def test_it_holds_no_features_or_models(path):

@@ -1,10 +1,11 @@
 """A script that starts real processes and has each one signalled at another point of a job.
 
-`python victims.py JOB SIGNAL FOLDER` leaves what process `i` had done in `FOLDER/i`. The processes
+`python victims.py FOLDER` leaves what process `i` had done in `FOLDER/JOB/SIGNAL/i`. The processes
 are forked, so that foldwise is imported only once.
 """
 
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -42,26 +43,33 @@ def lines_run(job, folder, signalled_at=None, name=None):
             os.kill(os.getpid(), signal.Signals[name])
         return trace
 
-    folder.mkdir()
-    fw.save_evaluation(OLD, folder / "run.foldwise").unwrap()
     sys.settrace(trace)
     job(folder).unwrap()
     sys.settrace(None)
     return count
 
 
-def main(job, name, root):
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
-    lines = lines_run(job, root / "whole")
+def stop_everywhere(job, name, start, root):
+    """Each process works in its own copy of the folder `start`."""
+    lines = lines_run(job, shutil.copytree(start, root / "whole"))
     for point in range(POINTS):
+        folder = shutil.copytree(start, root / str(point))
         if os.fork() == 0:
             try:
-                lines_run(job, root / str(point), 1 + point * (lines - 1) // (POINTS - 1), name)
+                lines_run(job, folder, 1 + point * (lines - 1) // (POINTS - 1), name)
             except KeyboardInterrupt:
                 os._exit(signal.SIGINT)
             os._exit(0)
         assert abs(os.waitstatus_to_exitcode(os.wait()[1])) == signal.Signals[name]
 
 
+def main(root):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    (start := root / "start").mkdir()
+    fw.save_evaluation(OLD, start / "run.foldwise").unwrap()
+    for job, name in [(run, "SIGKILL"), (run, "SIGINT"), (save, "SIGKILL")]:
+        stop_everywhere(job, name, start, root / job.__name__ / name)
+
+
 if __name__ == "__main__":
-    main({"run": run, "save": save}[sys.argv[1]], sys.argv[2], Path(sys.argv[3]))
+    main(Path(sys.argv[1]))
