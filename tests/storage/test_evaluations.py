@@ -10,7 +10,7 @@ from returns.result import Failure, Success
 
 import foldwise as fw
 from foldwise.metrics.core.traits import declare
-from tests.evaluation.helpers import MAE, echo, halves
+from tests.evaluation.helpers import MAE, Recording, echo, halves
 from tests.html.pages import page
 
 ROWS = 24
@@ -171,6 +171,15 @@ def test_forecasts_keep_their_series_and_horizons(reloaded):
     for by in ("horizon", "series"):
         old, new = (fw.subgroup_report(each, "MASE", by).unwrap() for each in (saved, loaded))
         assert new.to_dict() == old.to_dict()
+    assert run(fw.predict_mean, loaded.folds, metrics).scores("MASE").unwrap() == (
+        saved.scores("MASE").unwrap()
+    )
+
+
+def test_shuffled_folds_lend_no_context_to_another_run(reloaded):
+    loaded = reloaded(run(context=fw.RowContext(groups=list("abcdef") * 4, times=range(ROWS))))
+    run(trainer := Recording(), loaded.folds)
+    assert [context for _, _, context in trainer.calls] == [None] * 4
 
 
 def test_it_goes_on_the_page_without_its_metric(reloaded):

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
 from foldwise.columns.times import read_times
 from foldwise.evaluation.absent import Absent
@@ -28,6 +29,7 @@ from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, Problem, listed, shown
 from foldwise.results import Outcome, ensure, problem_in
 from foldwise.splits.folds import Folds
+from foldwise.splits.rolling import TimedFolds
 from foldwise.storage.archive import Document, path_of, read_archive, write_archive
 from foldwise.storage.pools import Pools
 from foldwise.storage.reading import Reader
@@ -180,7 +182,7 @@ def _read(document: Document, arrays: Mapping[str, Array]) -> Evaluation[Any, An
     build = FromSpans(rows, tuple(each.test for each in results), read(document["unused"]))
     context = RowContext(groups=read(document["groups"]), times=read(document["times"]))
     return Evaluation(
-        Folds(rows, len(results), build),
+        _remembering(Folds(rows, len(results), build), context),
         results,
         Data(None, truth, read(document["weights"]), context),
         FrozenMapping((each["name"], _read_metric(each, reader)) for each in metrics),
@@ -188,6 +190,15 @@ def _read(document: Document, arrays: Mapping[str, Array]) -> Evaluation[Any, An
             (each["name"], _outcome(read(each["interval"]))) for each in metrics if each["interval"]
         ),
     )
+
+
+def _remembering(folds: Folds, context: RowContext) -> Folds:
+    """Folds that go forward in time know the times and the series, as `rolling_origin`'s do."""
+    times = read_times("times", context.times).value_or(None)
+    if times is None or times[folds[0].train].max() >= times[folds[0].test].min():
+        return folds
+    series = read_labels("groups", context.groups).map(np.array).value_or(None)
+    return TimedFolds(folds.n_samples, len(folds), folds.build, times, series)
 
 
 def _read_metric(metric: Document, reader: Reader) -> Absent:
