@@ -19,6 +19,22 @@ def test_the_baselines():
     assert predictions(fw.predict_majority, x, list("cbc"), [0], weights=[1, 2, 1]) == ["b"]
 
 
+@pytest.mark.parametrize("container", [list, np.array, pd.DataFrame])
+def test_the_mean_of_each_output(container):
+    y, context = container([[1, 10], [2, 20], [6, 0]]), fw.RowContext(weights=[1, 1, 2])
+    predictor = fw.predict_mean([0] * 3, y, context=context).unwrap()
+    assert predictor([0, 0]).unwrap().tolist() == [[3.75, 7.5]] * 2
+    assert predictions(fw.predict_mean, [0, 0], container([[1], [2]]), [0]) == [1.5]
+    assert fw.predict_mean([0, 0], container([[1, 2], [3, np.nan]])).failure().row == 1
+    # The errors are 3 and 0 for the first row, 1.5 and 15 for the second, and 4.5 and 15.
+    folds, error = fw.leave_one_out(3).unwrap(), fw.output_average(fw.mean_absolute_error)
+    assert fw.cross_validate(fw.predict_mean, [0] * 3, y, folds, error).unwrap() == (
+        1.5,
+        8.25,
+        9.75,
+    )
+
+
 def test_longley_matches_the_certified_fit(data_dir):
     table = pd.read_csv(data_dir / "longley.csv")
     x = table.drop(columns=["y", "fitted"])

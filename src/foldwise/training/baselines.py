@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -9,12 +10,13 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.columns.column import Column, Number
+from foldwise.columns.matrices import is_row, read_matrix
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.ownership import owned
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
-from foldwise.support.arrays import Floats, widened
+from foldwise.support.arrays import Floats, Numbers, widened
 from foldwise.training.fitting import fit_weights
 from foldwise.training.settings import BuiltIn
 from foldwise.training.types import ContextTrainer, Predictor, RowContext
@@ -35,6 +37,17 @@ class _Always(Generic[T]):
         label = read_labels("label", (self.value,))
         same: Outcome[Column[T]] = label.map(lambda one: one.take(np.zeros(rows, np.intp)))
         return same.value_or((self.value,) * rows)  # What is no label is for the metric to judge.
+
+
+@dataclass(frozen=True)
+class _Means:
+    """One for each output. A lone output is predicted as a flat column."""
+
+    means: tuple[float, ...]
+
+    def __call__(self, x: object, /) -> Outcome[Column[float]]:
+        row = np.squeeze(self.means)
+        return count_rows("x", x).map(lambda rows: np.full((rows, *row.shape), row))
 
 
 @dataclass(frozen=True)
@@ -74,16 +87,23 @@ def predict_majority(
 def predict_mean(
     x: object, y: Column[Number], *, context: RowContext | None = None
 ) -> Outcome[Predictor[object, Column[float]]]:
-    """A trainer that predicts the mean of its training rows.
+    """A trainer that predicts the mean of its training rows, for each output if `y` has several.
 
     >>> fw.predict_mean([[1], [2]], [1, 4]).unwrap()([[3]])
     <Success: [2.5]>
     """
     return Result.do(
-        _Always(float(centre(widened(truth), weights)))
+        _Means(tuple(np.ravel(centre(widened(truth), weights)).tolist()))
         for weights in fit_weights(x, y, context)
-        for truth in read_numbers("y", y)
+        for truth in _outputs(y)
     )
+
+
+def _outputs(y: object) -> Outcome[Numbers]:
+    """A column of numbers or, if the rows have several each, a matrix."""
+    if is_row(y[0]) if isinstance(y, Sequence) else len(getattr(y, "shape", ())) == 2:
+        return read_matrix("y", y).map(lambda matrix: matrix.values)
+    return read_numbers("y", y)
 
 
 def centre(values: Floats, weights: Floats | None) -> Floats:
