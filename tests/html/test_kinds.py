@@ -106,6 +106,17 @@ def test_loaded_plain_scores_wait_to_be_told_the_positive_class(tmp_path):
     assert shown(page(old, positive=1)) == "curves"
 
 
+def test_worst_rows_of_a_loaded_ranking_wait_for_its_metric(tmp_path):
+    old = loaded(run(*KINDS["lists"][:3], FOLDS[:1]), tmp_path)
+    assert "no worst rows. The metric 'nDCG' is needed" in page(old).text["how-it-was-made"]
+
+
+def test_sets_among_the_worst_rows_are_written_as_sets():
+    sets = [frozenset("ba"), frozenset()]
+    made = page(fw.metric_report({"Hamming": fw.hamming_loss}, sets, [{"a"}, set()]).unwrap())
+    assert [row[1:3] for row in made.rows["worst-rows"][1:]] == [["{a, b}", "{a}"], ["{}", "{}"]]
+
+
 def test_a_thousand_classes_make_a_small_page_that_says_what_it_left_out():
     y = np.arange(3000) % 1000
     made = page(fw.multiclass_report(y, np.where(y % 9, y, 0)).unwrap())

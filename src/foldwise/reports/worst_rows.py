@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.columns.encoding import encode
+from foldwise.columns.encoding import encode, in_order
 from foldwise.columns.listing import cells_of
 from foldwise.columns.partition import split_by
 from foldwise.columns.rows import take_rows
@@ -150,6 +150,8 @@ def _notes(predictions: Predictions, found: RowValues) -> tuple[str, ...]:
 def _text(cell: object) -> str:
     if isinstance(cell, list):
         return _shortened(f"[{', '.join(map(_text, cell[:_WIDEST_CELL]))}]")
+    if isinstance(cell, set | frozenset):
+        return _shortened(f"{{{', '.join(map(_text, in_order(cell)[:_WIDEST_CELL]))}}}")
     return figure(cell) if isinstance(cell, float) else _shortened(label_text(cell))
 
 

@@ -45,8 +45,7 @@ def worst(review: Review) -> Section:
     # A loss that tells the worst rows apart says more than one that only counts them wrong.
     table = next((each for each in tables if len(set(each.values)) > 1), next(spare, None))
     if table is None:
-        lacking = "There are no worst rows, as no metric at hand is a mean over rows or a share."
-        return Section("Worst rows", left_out=[lacking])
+        return Section("Worst rows", left_out=[_why_no_worst_rows(review)])
     guide = (
         f"The rows on which {review.first.called} did worst, counted from 0. Look them up in the "
         "data: they often hold a wrong label, or a case that the features miss."
@@ -104,6 +103,13 @@ def _worst_rows(review: Review) -> Iterator[WorstRows]:
         goal = review.goal if name == review.metric else None
         if table := worst_rows(source, name, count=_WORST_ROWS, goal=goal).value_or(None):
             yield table
+
+
+def _why_no_worst_rows(review: Review) -> str:
+    source = review.first.source
+    if isinstance(source, Evaluation) and (problem := problem_in(source._metric(review.metric))):
+        return f"There are no worst rows. {problem}"
+    return "There are no worst rows, as no metric at hand is a mean over rows or a share."
 
 
 def _with_usual_loss(review: Review) -> Iterator[tuple[Source, str]]:
