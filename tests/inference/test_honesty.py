@@ -71,7 +71,7 @@ def test_groups_in_another_order_than_the_reports_rows_are_refused():
     actual, groups = pd.Series([0, 1] * 10), pd.Series(range(20))
     report = fw.binary_report(actual, actual, positive=1).unwrap()
     assert "another order" in str(fw.with_intervals(report, groups=groups[::-1], **DRAWS).failure())
-    assert fw.with_intervals(report) == fw.with_intervals(report, seed=0)
+    assert fw.with_intervals(report, seed=None) == fw.with_intervals(report, seed=0)
     assert ".unwrap()" in str(fw.with_intervals(Success(report), seed=0).failure())
 
 

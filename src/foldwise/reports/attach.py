@@ -31,7 +31,7 @@ P = TypeVar("P")
 def with_intervals(
     scored: Report,
     *,
-    seed: int = 0,
+    seed: int | None = None,
     resamples: int = 1000,
     level: float = 0.95,
     groups: Column[object] | None = None,
@@ -44,7 +44,7 @@ def with_intervals(
 def with_intervals(
     scored: Report | Evaluation[T, P],
     *,
-    seed: int = 0,
+    seed: int | None = None,
     resamples: int = 1000,
     level: float = 0.95,
     groups: Column[object] | None = None,
@@ -53,8 +53,8 @@ def with_intervals(
     """The same report or evaluation, with an interval, or the reason for none, on each metric.
 
     A report gets `confidence_interval`, with its own weights and any `groups` that you pass;
-    `resamples` matters only to a metric that has to be bootstrapped. An evaluation gets
-    `mean_interval`.
+    `resamples` matters only to a metric that has to be bootstrapped, and the seed is 0 unless you
+    give one. An evaluation gets `mean_interval`.
 
     A report's intervals are for one fitted model on independent rows. Out-of-fold predictions
     are not that: attach intervals to their evaluation instead.
@@ -72,7 +72,7 @@ def with_intervals(
         for _ in an_instance("scored", scored, Report, Evaluation)
         for confidence in valid_level(level)
         for draws in enough_draws("resamples", resamples, confidence)
-        for state in valid_seed(seed)
+        for state in valid_seed(0 if seed is None else seed)
         for labels in (OK if groups is None else read_groups(groups, actual=range(scored.rows)))
         for _ in same_order(actual=scored._given, groups=groups)
     )
