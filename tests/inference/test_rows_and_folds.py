@@ -131,6 +131,46 @@ def test_a_constant_loss_is_shown_by_many_rows_and_not_by_few(rows, expected):
     assert (verdict(new, old), verdict(new, old, margin=0.5)) == (expected, "NO_WORSE")
 
 
+def test_folds_that_nearly_agree_are_no_surer_than_their_rows():
+    y = np.repeat([1, 0], [105, 98])
+    folds = fw.stratified_k_fold(y, 5, seed=0).unwrap()
+    runs = {name: echoing(fw.accuracy, y, np.full(203, name), folds) for name in (0, 1)}
+    made = fw.compare_evaluations(runs[0], runs[1], "m").unwrap()
+    assert made.p_value == pytest.approx(stats.binomtest(105, 203).pvalue, abs=0.06)
+    assert verdict(runs[0], runs[1]) == "UNDECIDED"
+    assert "not shown worse" in str(fw.leaderboard({"a": runs[0], "b": runs[1]}, "m").unwrap())
+
+
+def test_one_fold_is_compared_as_a_test_set():
+    folds = [fw.Fold(range(100), range(100, 200))]
+    first, second = (echoing(fw.accuracy, ONES, each, folds) for each in (RIGHT, ONES))
+    expected = fw.compare(fw.accuracy, ONES[100:], RIGHT[100:], ONES[100:])
+    assert fw.compare_evaluations(first, second, "m") == expected
+
+
+@pytest.mark.parametrize(
+    "split",
+    [
+        lambda groups: fw.group_k_fold(groups, 5),
+        lambda groups: fw.stratified_group_k_fold(ONES, groups, 5, seed=0),
+        fw.leave_one_group_out,
+        lambda groups: fw.repeated(
+            lambda seed: fw.group_holdout(groups, test_share=0.5, seed=seed), seeds=range(4)
+        ),
+    ],
+)
+def test_folds_of_groups_remember_them_also_when_saved(split, tmp_path):
+    groups, right = np.arange(200) // 20, np.sort(RIGHT)
+    run = echoing(fw.accuracy, ONES, right, split(groups).unwrap())
+    told = echoing(fw.accuracy, ONES, right, list(run.folds))
+    fw.save_evaluation(run, tmp_path / "run").unwrap()
+    loaded = fw.load_evaluation(tmp_path / "run", metrics={"m": fw.accuracy}).unwrap()
+    by = np.arange(200) % 2
+    expected = fw.subgroup_report(told, "m", by, groups=groups)
+    assert fw.subgroup_report(run, "m", by) == fw.subgroup_report(loaded, "m", by) == expected
+    assert expected != fw.subgroup_report(told, "m", by)
+
+
 def test_a_loaded_evaluation_borrows_the_metric_of_a_fresh_one(tmp_path):
     old, new = (echoing(fw.accuracy, ONES, each, IN_ORDER) for each in (ONES, RIGHT))
     fw.save_evaluation(old, tmp_path / "old").unwrap()

@@ -141,9 +141,9 @@ def test_it_is_compared_with_a_fresh_one_as_the_saved_one_was(reloaded):
     other = run(fw.predict_mean, metrics={"MAE": fw.mean_squared_error})
     for each in (other, reloaded(other)):
         assert "differ in their metric" in str(fw.compare_evaluations(new["line"], each, "MAE"))
-    assert fw.compare_evaluations(new["line"], reloaded(fresh), "MAE") == fw.compare_evaluations(
-        saved, fresh, "MAE"
-    )
+    bare = fw.compare_evaluations(new["line"], reloaded(fresh), "MAE").unwrap()
+    assert bare.p_value == fw.compare_evaluations(saved, fresh, "MAE").unwrap().p_value
+    assert "metrics=" in bare.difference.notes[0]
 
 
 def test_its_default_interval_needs_no_metric_and_any_other_says_what_it_rests_on(reloaded):

@@ -29,7 +29,7 @@ from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Undefined, shown
 from foldwise.results import Outcome, collect, ensure, guarded, is_success
-from foldwise.splits.folds import Fold
+from foldwise.splits.folds import Fold, Folds
 from foldwise.support.arrays import Floats, Indices, first_true, read_only
 from foldwise.support.options import one_of
 from foldwise.support.records import ArrayRecord, FrozenMapping
@@ -213,7 +213,9 @@ class Evaluation(ArrayRecord, Tabular, Generic[T_co, P_co]):
 
     @property
     def _groups(self) -> Column[object] | None:
-        return (self._data.context or RowContext()).groups
+        """The context's groups or, numbered, those that the folds were made of."""
+        given = (self._data.context or RowContext()).groups
+        return self.folds.grouping if given is None and isinstance(self.folds, Folds) else given
 
     @property
     def _times(self) -> Column[object] | None:

@@ -45,7 +45,7 @@ def mean_interval(
     `method="nadeau-bengio"` gives their t interval alone, which may pass the metric's range.
 
     `groups` has a label for each row of `y`, and defaults to the groups of the evaluation's
-    context. It fails if any fold's score did, and with a single fold.
+    context or folds. It fails if any fold's score did, and with a single fold.
 
     >>> y, folds = [1, 1, 1, 0] * 50, fw.k_fold_sequential(200, 5).unwrap()
     >>> run = fw.evaluate(fw.predict_constant(1), y, y, folds, {"accuracy": fw.accuracy}).unwrap()
@@ -95,9 +95,9 @@ def default_interval(folds: FoldScores, level: float, *, regrouped: bool) -> Out
 
 def _with_folds(folds: FoldScores, reach: float, rows: Interval) -> Outcome[Interval]:
     """The farther end on each side. It fails if the folds vary, and all lie far from the rows."""
-    mean, least, most = folds.mean, min(folds.scores), max(folds.scores)
+    mean = folds.mean
     apart = abs(mean - rows.estimate) > reach and not rows.low <= mean <= rows.high
-    if apart and least < most and not least <= rows.estimate <= most:
+    if apart and folds.is_unlike(rows.estimate):
         return Failure(_unlike_any_fold(rows))
     about = stretched_to(mean, rows)
     low, high = min(about.low, mean - reach), max(about.high, mean + reach)
@@ -106,9 +106,8 @@ def _with_folds(folds: FoldScores, reach: float, rows: Interval) -> Outcome[Inte
 
 
 def _folds_alone(folds: FoldScores, level: float, why: Problem) -> Outcome[Interval]:
-    note = f"This rests on the folds alone, and may be too narrow ({str(why).rstrip('.')})."
     made = nadeau_bengio(folds, level).alt(lambda _: why)
-    return made.map(lambda interval: replace(interval, notes=(*interval.notes, note)))
+    return made.map(lambda interval: replace(interval, notes=(*interval.notes, folds.alone(why))))
 
 
 def _about_mean(

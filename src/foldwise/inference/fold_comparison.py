@@ -22,15 +22,18 @@ from foldwise.inference.default import comparison_of
 from foldwise.inference.difference import Gap, Noise, constant_gap, noted, tested
 from foldwise.inference.distributions import normal_reach, student_below, student_reach
 from foldwise.inference.fold_scores import CORRECTED_VARIANCE, FoldScores, fold_scores
-from foldwise.inference.predictions import SHARED_TRAINING
+from foldwise.inference.predictions import Pooled
 from foldwise.metrics.core.scoring import same_step
-from foldwise.results import Outcome, is_success, problem_in
+from foldwise.problems import Undefined
+from foldwise.results import Outcome, ensure, is_success, problem_in
 from foldwise.support.options import Goal
 
 T = TypeVar("T")
 P = TypeVar("P")
 U = TypeVar("U")
 Q = TypeVar("Q")
+
+_TOTALS = Undefined("A test of the held-out rows", "this metric is a total; use a mean over rows")
 
 
 def compare_evaluations(
@@ -43,7 +46,8 @@ def compare_evaluations(
 ) -> Outcome[Comparison]:
     """The corrected resampled t-test, two-sided, of one metric in two evaluations.
 
-    If the difference is the same in every fold, the held-out rows are compared instead. So an
+    Folds can agree by luck or by design, so the held-out rows are compared too, and the wider
+    result stands. With one fold, or the same difference in each, the rows alone decide. So an
     unchanged model has a difference of 0 and p = 1, and a constant loss on many rows is shown.
     `groups` are as in `mean_interval`. It fails unless both used the same folds, truth and weights.
 
@@ -93,13 +97,23 @@ def goal_of(entries: Sequence[FoldScores]) -> Goal | None:
 
 
 def compared(first: FoldScores, second: FoldScores, level: float) -> Outcome[Comparison]:
-    """By the folds or, if those show no variance, by the rows."""
+    """By the folds or by the rows, whichever leaves more doubt."""
     if _unchanged(first, second):
         return Success(constant_gap(0.0, len(first.scores), level))
-    by_folds = corrected_t_test(first, second, level)
-    if is_success(by_folds) or len(first.scores) < 2:
-        return by_folds.map(lambda made: noted(made, first.notes))
-    return _by_rows(Gap(first.mean, second.mean, first.traits.bounds), first, second, level)
+    if len(first.scores) == 1:
+        return _as_test_set(first, second, level)
+    by_rows = _by_rows(first, second, level)
+
+    def checked(by_folds: Comparison) -> Comparison:
+        if why := problem_in(by_rows):
+            return noted(by_folds, (*first.notes, first.alone(why)))
+        return max(noted(by_folds, first.notes), by_rows.unwrap(), key=_width)
+
+    return corrected_t_test(first, second, level).map(checked).lash(lambda _: by_rows)
+
+
+def _width(comparison: Comparison) -> float:
+    return comparison.difference.high - comparison.difference.low
 
 
 def _unchanged(first: FoldScores, second: FoldScores) -> bool:
@@ -129,21 +143,38 @@ def corrected_t_test(first: FoldScores, second: FoldScores, level: float) -> Out
     )
 
 
-def _by_rows(gap: Gap, first: FoldScores, second: FoldScores, level: float) -> Outcome[Comparison]:
-    """The gap between the means, with the error of the rows' gap widened as in `mean_interval`."""
+def _as_test_set(first: FoldScores, second: FoldScores, level: float) -> Outcome[Comparison]:
+    return Result.do(
+        made
+        for one in first.pooled
+        for other in second.pooled
+        for made in comparison_of(one.evidence, other.evidence, level=level, groups=one.groups)
+    )
 
-    def widened(rows: Interval, units: int) -> Outcome[Comparison]:
+
+def _by_rows(first: FoldScores, second: FoldScores, level: float) -> Outcome[Comparison]:
+    """The gap between the means, with the error that it would have on a test set of these rows."""
+    gap = Gap(first.mean, second.mean, first.traits.bounds)
+
+    def about_gap(rows: Interval, units: int) -> Outcome[Comparison]:
         reach = max(rows.high - rows.estimate, rows.estimate - rows.low)
         if reach <= ROUNDING * gap.size and not gap.estimate:
             return Success(constant_gap(0.0, units, level))
-        error = math.sqrt(SHARED_TRAINING) * reach / normal_reach(rows.level)
-        made = tested(gap, Noise(error, units, math.inf), level, "paired test of the held-out rows")
+        noise = Noise(reach / normal_reach(rows.level), units, math.inf)
+        made = tested(gap, noise, level, "paired test of the held-out rows")
         return made.map(lambda it: noted(it, (*first.order_notes, *rows.notes)))
 
     return Result.do(
         comparison
         for one in first.pooled
         for other in second.pooled
-        for rows in comparison_of(one.evidence, other.evidence, groups=one.groups)
-        for comparison in widened(rows.difference, len(one.evidence.sample))
+        for _ in ensure(not (_is_total(first, one) and _is_total(second, other)), _TOTALS)
+        for rows in _as_test_set(first, second, 0.95)
+        for comparison in about_gap(rows.difference, len(one.evidence.sample))
     )
+
+
+def _is_total(folds: FoldScores, rows: Pooled) -> bool:
+    """Such a score grows with the rows, and so does its error."""
+    score = rows.all.estimate.value
+    return folds.is_unlike(score) and math.isclose(score, math.fsum(folds.scores))

@@ -21,7 +21,7 @@ from foldwise.inference.checks import an_instance
 from foldwise.inference.predictions import Pooled, held_out, numbered_groups, pooled
 from foldwise.inference.sampling import Sampling
 from foldwise.metrics.core.traits import Traits
-from foldwise.problems import Undefined
+from foldwise.problems import Problem, Undefined
 from foldwise.results import Outcome, ensure, guarded
 from foldwise.support.arrays import Indices
 
@@ -29,9 +29,9 @@ CORRECTED_VARIANCE = "The corrected variance"
 
 _ONE_FOLD = Undefined(
     CORRECTED_VARIANCE,
-    "it needs two or more folds; for one, give its out_of_fold() rows to confidence_interval() "
-    "or compare()",
+    "it needs two or more folds; for one, give its out_of_fold() rows to confidence_interval()",
 )
+_NOT_POOLED = "each fold names its clusters in its own way; use more folds, or repeat them"
 _IN_TIME_ORDER = (
     "These folds follow time, and the interval was made for random folds: it is too narrow if "
     "errors run in streaks or the data drifts, so check the fold scores for a trend."
@@ -76,6 +76,16 @@ class FoldScores:
         )
         return (*self.order_notes, *few)
 
+    def is_unlike(self, pooled: float) -> bool:
+        """Whether the folds vary and yet all lie to one side of this, as those of a total do."""
+        least, most = min(self.scores), max(self.scores)
+        return least < most and not least <= pooled <= most
+
+    def alone(self, why: Problem) -> str:
+        """The note on a result that could not allow for the rows."""
+        reason = str(why).rstrip(".") if self.traits.pools else _NOT_POOLED
+        return f"This rests on the folds alone, and may be too narrow ({reason})."
+
     def error_of(self, values: Sequence[float]) -> Outcome[float]:
         """The corrected standard error of the mean of one value a fold. It may be infinite."""
         return ensure(len(values) > 1, _ONE_FOLD).map(
@@ -110,7 +120,7 @@ def fold_scores(
 
 
 def groups_of(evaluation: Evaluation[object, object], given: object) -> Outcome[Indices | None]:
-    """The groups that were given, or else those of the evaluation's context.
+    """The groups that were given, or else those of the evaluation's context or folds.
 
     In folds that follow time, those are the very series to forecast, and no sample of others.
     """

@@ -24,7 +24,7 @@ from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.options import Goal
 
-_MOST_ENTRIES = 500
+_FEW_ENTRIES, _MOST_ENTRIES = 10, 500
 
 
 def leaderboard(
@@ -119,8 +119,10 @@ def _corrected(
 ) -> list[Outcome[Comparison]]:
     """Each against the best. A pair that cannot be tested still counts, as no evidence."""
     shown = [compared(other, best, level) for other in others]
-    unshown = [corrected_t_test(one, other, level) for one, other in combinations(others, 2)]
-    p_values = holm([test.map(lambda made: made.p_value).value_or(1.0) for test in shown + unshown])
+    # The other pairs only set the size of the correction, and there can be 100,000 of them.
+    test = compared if len(others) < _FEW_ENTRIES else corrected_t_test
+    unshown = [test(one, other, level) for one, other in combinations(others, 2)]
+    p_values = holm([each.map(lambda made: made.p_value).value_or(1.0) for each in shown + unshown])
 
     def corrected(test: Outcome[Comparison], p_value: float) -> Outcome[Comparison]:
         return test.map(

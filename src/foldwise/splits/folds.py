@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import SupportsIndex
 
 import numpy as np
@@ -61,11 +61,15 @@ def holding_out(tested: Mask) -> Fold:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Folds(OnDemand[Fold]):
-    """Leave-one-out would take n² memory if its folds were kept, so none is."""
+    """Leave-one-out would take n² memory if its folds were kept, so none is.
+
+    Folds of whole groups remember each row's in `grouping`, so that intervals can allow for it.
+    """
 
     n_samples: int
     n_folds: int
     build: Callable[[int], Fold]
+    grouping: Indices | None = field(default=None, kw_only=True)
 
     def __len__(self) -> int:
         return self.n_folds
@@ -90,6 +94,11 @@ def by_assignment(fold_of_row: Array, n_folds: int) -> Folds:
     # A copy, since the numbers may be the caller's own array; a narrow one is also quick to scan.
     owned = fold_of_row.astype(np.min_scalar_type(n_folds))
     return Folds(len(owned), n_folds, Applied(_assigned, owned))
+
+
+def of_groups(folds: Folds, codes: Indices) -> Folds:
+    """The same folds, remembering the number of each row's group."""
+    return replace(folds, grouping=read_only(codes.copy()))
 
 
 def row_count(n_samples: int) -> Outcome[int]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from returns.result import Result
+from returns.result import Result, Success
 
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column
@@ -12,8 +12,9 @@ from foldwise.columns.read_labels import read_labels
 from foldwise.problems import EmptyInput, TooLarge
 from foldwise.results import Outcome, ensure
 from foldwise.splits.balance import pack_by_class, pack_by_size
-from foldwise.splits.folds import Fold, by_assignment, split_count
+from foldwise.splits.folds import Fold, Folds, by_assignment, of_groups, split_count
 from foldwise.splits.strata import read_strata
+from foldwise.support.arrays import Indices
 from foldwise.support.options import valid_seed
 
 _MOST_LOADS = 10_000_000
@@ -26,7 +27,7 @@ def group_k_fold(groups: Column[object], n_splits: int) -> Outcome[Sequence[Fold
     [[0, 1], [2, 3]]
     """
     return Result.do(
-        by_assignment(pack_by_size(known.sizes, count).take(known.codes), count)
+        _packed(pack_by_size(known.sizes, count), known.codes, count)
         for known in read_strata("groups", groups)
         for count in split_count(n_splits, len(known.names), "groups")
     )
@@ -49,7 +50,7 @@ def stratified_group_k_fold(
     [[False, True], [False, True]]
     """
     return Result.do(
-        by_assignment(pack_by_class(classes, known, count, state).take(known.codes), count)
+        _packed(pack_by_class(classes, known, count, state), known.codes, count)
         for classes in read_strata("labels", labels)
         for known in read_strata("groups", groups)
         for _ in same_length(labels=len(classes), groups=len(known))
@@ -67,7 +68,7 @@ def leave_one_group_out(groups: Column[object]) -> Outcome[Sequence[Fold]]:
     >>> [f.test.tolist() for f in fw.leave_one_group_out(["b", "a", "b"]).unwrap()]
     [[1], [0, 2]]
     """
-    return _one_fold_each("groups", groups)
+    return _one_fold_each("groups", groups, are_groups=True)
 
 
 def folds_from_ids(ids: Column[object]) -> Outcome[Sequence[Fold]]:
@@ -76,15 +77,22 @@ def folds_from_ids(ids: Column[object]) -> Outcome[Sequence[Fold]]:
     >>> [f.test.tolist() for f in fw.folds_from_ids([2, 1, 1, 2]).unwrap()]
     [[1, 2], [0, 3]]
     """
-    return _one_fold_each("ids", ids)
+    return _one_fold_each("ids", ids, are_groups=False)
 
 
-def _one_fold_each(argument: str, column: Column[object]) -> Outcome[Sequence[Fold]]:
+def _packed(fold_of_group: Indices, codes: Indices, count: int) -> Folds:
+    return of_groups(by_assignment(fold_of_group.take(codes), count), codes)
+
+
+def _one_fold_each(
+    argument: str, column: Column[object], *, are_groups: bool
+) -> Outcome[Sequence[Fold]]:
     return Result.do(
-        by_assignment(codes, count)
+        of_groups(folds, codes) if are_groups else folds
         for codes, names in read_labels(argument, column).map(lambda labels: labels.observed())
         for _ in ensure(names, EmptyInput(argument))
         for count in split_count(len(names), len(names), argument)
+        for folds in Success(by_assignment(codes, count))
     )
 
 

@@ -14,7 +14,7 @@ from foldwise.columns.column import Column
 from foldwise.problems import BadArgument, PartFailed, TooLarge, counted
 from foldwise.results import Outcome, attempt, collect, ensure, guarded, traverse
 from foldwise.splits.checks import checked_folds
-from foldwise.splits.folds import Fold, Folds, by_assignment, row_count
+from foldwise.splits.folds import Fold, Folds, by_assignment, of_groups, row_count
 from foldwise.splits.strata import Strata, read_strata
 from foldwise.support.arrays import Indices
 from foldwise.support.options import share, valid_seed
@@ -67,7 +67,7 @@ def group_holdout(
     True
     """
     return Result.do(
-        _testing(_whole_groups(known, part, state), len(known))
+        of_groups(_testing(_whole_groups(known, part, state), len(known)), known.codes)
         for known in read_strata("groups", groups)
         for _ in ensure(len(known.names) > 1, BadArgument("groups", "must hold two or more groups"))
         for part in share("test_share", test_share)
@@ -149,7 +149,8 @@ def _chained(parts: tuple[Sequence[Fold], ...]) -> Outcome[Sequence[Fold]]:
 
 def _end_to_end(parts: tuple[Folds, ...]) -> Folds:
     starts = (0, *accumulate(map(len, parts)))
-    return Folds(parts[0].n_samples, starts[-1], Applied(_nth, (parts, starts)))
+    build = Applied(_nth, (parts, starts))
+    return Folds(parts[0].n_samples, starts[-1], build, grouping=parts[0].grouping)
 
 
 def _nth(chain: tuple[tuple[Folds, ...], tuple[int, ...]], number: int) -> Fold:
