@@ -32,7 +32,7 @@ def tests(label, metric, columns, truths, seed, groups):
 def shuffling(generator, seed):
     """A model of noise, and least squares on a useless feature."""
     x, y = generator.normal(size=(60, 1)), generator.normal(size=60)
-    settings = {"goal": "minimise", "permutations": 19, "seed": seed}
+    settings = {"goal": "minimise", "permutations": 39, "seed": seed}
     yield "permutation_test", fw.permutation_test(fw.mean_squared_error, y, x[:, 0], **settings), 0
     folds = fw.k_fold_sequential(60, 2).unwrap()
     made = fw.refit_permutation_test(
