@@ -128,7 +128,6 @@ def test_distributions_agree_with_scoringrules(seed):
         (fw.explained_variance, metrics.explained_variance_score),
         (fw.d2_pinball_score(quantile=0.5), metrics.d2_absolute_error_score),
     ],
-    ids=repr,
 )
 def test_several_outputs_agree_with_scikit_learn(ours, theirs):
     random = np.random.default_rng(0)
