@@ -111,6 +111,43 @@ def test_copies_of_rows_that_are_not_tabular(generator, make):
     assert found(x[rows], y[rows]) == [COPIED]
 
 
+@pytest.mark.parametrize(
+    "target",
+    [lambda g: g.integers(2, size=200), lambda g: g.normal(size=200), lambda g: g.random((200, 2))],
+    ids=["classes", "amounts", "several"],
+)
+def test_noise_that_was_copied_is_no_leak_of_the_target(generator, target):
+    rows = np.r_[:200, generator.integers(200, size=800)]
+    x, y = generator.normal(size=(200, 4))[rows], target(generator)[rows]
+    assert found(x, y) == [COPIED]
+    assert found(np.c_[x, generator.permutation(ROWS)], y) == [COPIED, ("IDENTIFIER", 4)]
+    assert found(x, y, fw.group_k_fold(rows, 5).unwrap()) == []
+
+
+def test_several_classes_oversampled(generator):
+    y = np.r_[[0] * 300, np.arange(200) % 5 + 1]
+    rows = np.r_[:300, generator.integers(300, 500, size=1500)]
+    assert found(generator.integers(12, size=(500, 4))[rows], y[rows]) == [COPIED]
+
+
+def test_few_distinct_rows_are_no_copies_even_if_they_settle_the_target(generator):
+    x = generator.integers(6, size=(20 * ROWS, 4))
+    assert found(x, x.sum(axis=1) % 6) == []
+    assert found(x, x.sum(axis=1) > 16) == []
+    assert found(x[:, 0], x[:, 0] > 2) == [("TARGET_LEAK", 0)]
+
+
+def test_forecast_folds_bring_their_times_and_may_share_a_series(generator):
+    times, series = np.divmod(np.arange(200), 4)
+    x, y = generator.normal(size=(2, 200))
+    folds = fw.rolling_origin(times, horizon=5, step=5, series=series).unwrap()
+    audit = fw.audit(x, y, folds, groups=series).unwrap()
+    assert not audit.findings
+    assert fw.FindingKind.FUTURE_IN_TRAINING in audit.checked
+    assert "as these folds forecast each series from its own past" in str(audit)
+    assert found(x, y, folds, times=-times) == [("FUTURE_IN_TRAINING", None)]
+
+
 def test_a_sparse_matrix(generator):
     y = generator.integers(2, size=ROWS)
     x = np.column_stack([HONEST["one-hot"](generator), y])

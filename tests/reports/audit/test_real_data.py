@@ -64,6 +64,33 @@ def test_a_rare_class_oversampled_before_the_split(data_dir):
     assert found(x.iloc[rows], y.iloc[rows]) == [COPIED]
 
 
+@pytest.mark.parametrize("survivors", [6, 50, 150])
+def test_survivors_oversampled_among_coarse_columns(data_dir, survivors):
+    x, y = measured(data_dir, "Survived")
+    drawn = np.random.default_rng(0).choice(np.flatnonzero(y == 1)[:survivors], 549)
+    rows = np.r_[np.flatnonzero(y == 0), drawn]
+    assert found(x[["Pclass", "Sex", "Age", "Fare", "SibSp"]].iloc[rows], y.iloc[rows]) == [COPIED]
+
+
+HEAVY = {
+    "twice": lambda rows: np.tile(np.arange(rows), 2),
+    "five times": lambda rows: np.tile(np.arange(rows), 5),
+    "resampled": lambda rows: np.random.default_rng(0).integers(rows, size=4 * rows),
+    "ten rows swamp the rest": lambda rows: np.r_[:rows, np.arange(3 * rows) % 10],
+}
+
+
+@pytest.mark.parametrize("name", ["Survived", "cinema"])
+@pytest.mark.parametrize("copy", HEAVY.values(), ids=HEAVY)
+def test_heavy_copying_neither_blames_a_column_nor_hides_one(data_dir, name, copy):
+    x, y = measured(data_dir, name)
+    rows = copy(len(y))
+    assert found(x.iloc[rows], y.iloc[rows]) == [COPIED]
+    x = x.assign(planted=2 * y, number=range(len(y)))
+    expected = [COPIED, ("TARGET_LEAK", "planted"), ("IDENTIFIER", "number")]
+    assert found(x.iloc[rows], y.iloc[rows]) == expected
+
+
 def test_a_file_of_coarse_features_that_was_appended_to_itself(data_dir):
     x, y = measured(data_dir, "Survived")
     assert found(pd.concat([x[["Pclass", "Sex", "Age"]]] * 2), pd.concat([y] * 2)) == [COPIED]

@@ -61,7 +61,8 @@ def shared_groups(groups: Labels[object], folds: Sequence[Fold]) -> list[Finding
         lambda: (
             f"{faults.where}, a group has rows in both training and testing ({len(split):,} of "
             f"{len(names):,} groups: {listed((names[code] for code in split), 3)}). The score "
-            "then says little about new groups. Split with group_k_fold."
+            "then says little about new groups. Split with group_k_fold, unless the aim is to "
+            "forecast these same groups: then split with rolling_origin."
         ),
     )
 

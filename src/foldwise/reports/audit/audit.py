@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from returns.result import Result
+from returns.result import Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.columns.containers import is_sparse
@@ -20,17 +20,18 @@ from foldwise.reports.audit.across import (
     missing_classes,
     shared_groups,
 )
-from foldwise.reports.audit.features import Feature, dense_features, feature_of
+from foldwise.reports.audit.features import Feature, dense_features
 from foldwise.reports.audit.findings import SOUGHT, Audit, Finding, FindingKind
 from foldwise.reports.audit.giveaway import enough_rows, giveaway
 from foldwise.reports.audit.identifiers import identifier
 from foldwise.reports.audit.sparse import entry_slots, fullest_columns
 from foldwise.reports.audit.target import Classes, Target, Task, read_target
-from foldwise.reports.audit.twins import copies_in
+from foldwise.reports.audit.twins import Copies, copies_in, originals, patterns_in
 from foldwise.results import OK, Outcome, ensure, guarded
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold
-from foldwise.support.arrays import Array
+from foldwise.splits.rolling import TimedFolds
+from foldwise.support.arrays import Array, Indices
 from foldwise.training.fitting import training_rows
 
 _MOST_ROWS_BY_FOLDS = 1_000_000_000
@@ -51,6 +52,7 @@ def audit(
     rows later than test rows, a feature that all but gives the target away, a feature that is
     only an identifier, and a class that a fold does not train on. `x` may hold text and gaps.
     Whole numbers in `y` are taken for classes if they are few, unless `task` says otherwise.
+    The folds of `rolling_origin` bring their own times, and may have a series on both sides.
     It fails if the columns or the folds do not fit together, or rows times folds pass 10**9.
 
     >>> y = [0, 1] * 20
@@ -60,15 +62,20 @@ def audit(
     (<FindingKind.TARGET_LEAK: 'target_leak'>, 'refunded')
     """
     return Result.do(
-        _audited(table, target, sound, members, moments)
+        _audited(table, target, truth, sound, members, moments)
         for rows in training_rows(x, y, None, groups=groups, times=times)
         for sound in checked_folds(folds, rows)
         for _ in _affordable(rows * len(sound))
         for target in read_target(y, task)
         for members in (OK if groups is None else read_labels("groups", groups))
-        for moments in (OK if times is None else read_times("times", times))
+        for moments in (_times_of(sound) if times is None else read_times("times", times))
         for table in guarded("Reading x", lambda: _table(x))
+        for truth in (Success(target.codes) if target else _codes(y, rows))
     )
+
+
+def _times_of(folds: Sequence[Fold]) -> Outcome[Array | None]:
+    return Success(folds.times if isinstance(folds, TimedFolds) else None)
 
 
 @dataclass(frozen=True)
@@ -88,6 +95,12 @@ def _table(x: Any) -> _Table:  # Any: outside data.
     return _Table(columns, entry_slots(x), (note,) if len(columns) < width else ())
 
 
+def _codes(y: object, rows: int) -> Outcome[Indices]:
+    """A number that rows share if their several targets are all equal."""
+    table = guarded("Reading y", lambda: _table(y))
+    return table.map(lambda read: patterns_in(read.entries or read.columns, rows))
+
+
 def _affordable(size: int) -> Outcome[None]:
     many = TooLarge("rows times folds", size, _MOST_ROWS_BY_FOLDS, "audit some, as in folds[:100]")
     return ensure(size <= _MOST_ROWS_BY_FOLDS, many)
@@ -96,22 +109,26 @@ def _affordable(size: int) -> Outcome[None]:
 def _audited(
     table: _Table,
     target: Target | None,
+    truth: Indices,
     folds: Sequence[Fold],
     groups: Labels[object] | None,
     times: Array | None,
 ) -> Audit:
     identifiers = [identifier(each) for each in table.columns]
     measured = [each for each, found in zip(table.columns, identifiers, strict=True) if not found]
+    copies = _copies(table, measured, truth, isinstance(target, Classes))
+    # A copy is no further evidence about a column: it would predict its original perfectly.
+    kept = originals(copies, truth)
+    columns = [each.take(kept) for each in table.columns] if copies else table.columns
+    identifiers = [old or identifier(each) for old, each in zip(identifiers, columns, strict=True)]
     # What each check found, or the reason why it could not run.
     results: dict[FindingKind, list[Finding] | str] = {
-        FindingKind.DUPLICATE_ROWS: _duplicates(table, measured, target, folds),
-        FindingKind.SHARED_GROUP: (
-            "no groups were given" if groups is None else shared_groups(groups, folds)
-        ),
+        FindingKind.DUPLICATE_ROWS: copied_rows(copies, folds) if copies else [],
+        FindingKind.SHARED_GROUP: _groups(groups, folds),
         FindingKind.FUTURE_IN_TRAINING: (
             "no times were given" if times is None else later_training(times, folds)
         ),
-        FindingKind.TARGET_LEAK: _leaks(table.columns, target),
+        FindingKind.TARGET_LEAK: _leaks(columns, target and target.take(kept)),
         FindingKind.IDENTIFIER: [finding for found in identifiers for finding in found],
     }
     if isinstance(target, Classes):
@@ -126,17 +143,17 @@ def _audited(
     return Audit(findings, tuple(ran), (*skipped, *table.notes))
 
 
-def _duplicates(
-    table: _Table, measured: list[Feature], target: Target | None, folds: Sequence[Fold]
-) -> list[Finding]:
+def _copies(table: _Table, measured: list[Feature], truth: Indices, classes: bool) -> list[Copies]:
     """A copy may have kept its identifier or been given a new one, and its target likewise."""
     whole = table.columns if table.entries is None else table.entries
     views = [whole, measured] if table.entries is None and measured != whole else [whole]
-    views = [view for view in views if view]
-    truth = [] if target is None else [feature_of("y", target.codes)]
-    found = (copies_in(view) or (truth and copies_in([*view, *truth])) for view in views)
-    copies = [each for each in found if each]
-    return copied_rows(copies, folds) if copies else []
+    return [found for view in views if view and (found := copies_in(view, truth, classes))]
+
+
+def _groups(groups: Labels[object] | None, folds: Sequence[Fold]) -> list[Finding] | str:
+    if isinstance(folds, TimedFolds):
+        return "these folds forecast each series from its own past"
+    return "no groups were given" if groups is None else shared_groups(groups, folds)
 
 
 def _leaks(features: list[Feature], target: Target | None) -> list[Finding] | str:

@@ -42,6 +42,11 @@ class Feature:
     def known(self) -> Mask:
         return self.codes < len(self.values)
 
+    def take(self, rows: Mask) -> Feature:
+        codes, present = encode(self.codes[rows])
+        values = self.values[present[present < len(self.values)]]
+        return Feature(self.name, codes.astype(self.codes.dtype), values)
+
 
 def dense_features(x: Any) -> list[Feature]:
     """The columns of a table, of an array of any shape, or of rows. A flat column is one."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -34,7 +33,7 @@ def giveaway(feature: Feature, target: Target, n_features: int) -> list[Finding]
     """A finding if the feature tells the target: in all rows, or in most, with gaps in the rest."""
     said, known = _told(feature, target), feature.known
     if not said and 0.5 <= known.mean() < 1 and enough_rows(part := target.take(known), n_features):
-        said = _told(replace(feature, codes=feature.codes[known]), part)
+        said = _told(feature.take(known), part)
         said = said and f"{said}, where it has a value"
     sentence = (
         f"The column {shown(feature.name)} by itself {said}. If it is made from the target, or "
