@@ -230,6 +230,16 @@ def equal_models():
         yield from usual(comparison, f"{count} groups", count * 10, equal=True, group_size=10)
 
 
+def equal_resampled():
+    """Comparisons that have no closed form."""
+    for make, metric in (
+        (binary, "partial AUC"),
+        (numbers, "median error"),
+        (numbers, "a plain function"),
+    ):
+        yield design(comparison, f"equal, {metric}", make, 60, [metric], equal=True)
+
+
 def unequal_models():
     for rows, worse in ((50, 1.0), (200, 0.5), (2000, 0.15)):
         yield design(beside_named_tests, "balanced", binary, rows, ["accuracy", "AUC"], worse=worse)
@@ -259,6 +269,7 @@ STUDIES = {
     "few_clusters": list(clusters([(3, 25, False)])),
     "beyond_reach": list(beyond_reach()),
     "equal_models": list(equal_models()),
+    "equal_resampled": list(equal_resampled()),
     "unequal_models": list(unequal_models()),
     "items": list(items()),
 }

@@ -86,17 +86,18 @@ CLUSTERING = {
 
 def study(population, settings, metrics, sizes=(50, 200, 1000)):
     """An interval for each metric, and a comparison by the first."""
+    truths = {}  # Not `cache`, whose local wrapper cannot be sent to a worker.
 
-    @cache
-    def truths(setting):
+    def true_values(setting):
         actual, first, _ = population(setting, np.random.default_rng(0), LARGE)
         return {name: it(actual, first[part]).unwrap() for name, (it, part) in metrics.items()}
 
     def trial(setting, rows, generator, seed):
+        truths[setting] = truths.get(setting) or true_values(setting)
         actual, first, second = population(setting, generator, rows)
         for name, (metric, part) in metrics.items():
             interval = fw.confidence_interval(metric, actual, first[part], seed=seed)
-            yield name, interval, truths(setting)[name]
+            yield name, interval, truths[setting][name]
         name, (metric, part) = next(iter(metrics.items()))
         yield (
             f"{name}, compared",
