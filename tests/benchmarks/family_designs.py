@@ -82,22 +82,25 @@ CLUSTERING = {
     "V-measure": (fw.v_measure, ALL),
     "homogeneity": (fw.homogeneity, ALL),
 }
+METRICS = {searches: RANKING, forecasts: FORECASTS, outputs: OUTPUTS, clusterings: CLUSTERING}
 
 
-def study(population, settings, metrics, sizes=(50, 200, 1000)):
+@cache
+def true_values(population, setting):
+    actual, first, _ = population(setting, np.random.default_rng(0), LARGE)
+    metrics = METRICS[population]
+    return {name: it(actual, first[part]).unwrap() for name, (it, part) in metrics.items()}
+
+
+def study(population, settings, sizes=(50, 200, 1000)):
     """An interval for each metric, and a comparison by the first."""
-    truths = {}  # Not `cache`, whose local wrapper cannot be sent to a worker.
-
-    def true_values(setting):
-        actual, first, _ = population(setting, np.random.default_rng(0), LARGE)
-        return {name: it(actual, first[part]).unwrap() for name, (it, part) in metrics.items()}
+    metrics = METRICS[population]
 
     def trial(setting, rows, generator, seed):
-        truths[setting] = truths.get(setting) or true_values(setting)
         actual, first, second = population(setting, generator, rows)
         for name, (metric, part) in metrics.items():
             interval = fw.confidence_interval(metric, actual, first[part], seed=seed)
-            yield name, interval, truths[setting][name]
+            yield name, interval, true_values(population, setting)[name]
         name, (metric, part) = next(iter(metrics.items()))
         yield (
             f"{name}, compared",
@@ -143,19 +146,19 @@ def rolling(series, memory, generator, _):
 
 STUDIES = {
     "ranking": [
-        *study(searches, (0.5, 1.5, 4), RANKING),
+        *study(searches, (0.5, 1.5, 4)),
         *(
             Design(f"Beta(1, {rate}), {rows} rows", partial(questions, rate, rows))
             for rate, rows in product((0.2, 3, 50), (50, 200, 1000))
         ),
     ],
-    "forecasts": study(forecasts, NOISES, FORECASTS),
+    "forecasts": study(forecasts, NOISES),
     "rolling-origin": [
         Design(f"{series} series, memory {memory}", partial(rolling, series, memory))
         for series, memory in product((1, 10), (0, 0.8))
     ],
-    "outputs": study(outputs, NOISES, OUTPUTS),
+    "outputs": study(outputs, NOISES),
     "clustering": study(
-        clusterings, [(3, 0), (3, 0.5), (3, 0.95), (10, 0.1), (10, 0.7), (40, 0.7)], CLUSTERING
+        clusterings, [(3, 0), (3, 0.5), (3, 0.95), (10, 0.1), (10, 0.7), (40, 0.7)]
     ),
 }
