@@ -62,6 +62,7 @@ class CvOptions(Options):
     max_depth: int | None
     folds: int
     allow_rare: bool
+    allow_leaks: bool
     rank_by: str | None
     jobs: int
     checkpoint: Path | None
@@ -78,6 +79,8 @@ class ScoreOptions(Options):
     probabilities: Sequence[str]
     threshold: float | None
     query: str | None
+    ranks: Sequence[str]
+    min_grade: float | None
     top: int | None
     if_none_relevant: Literal["fail", "skip", "zero"] | None
     resamples: int
