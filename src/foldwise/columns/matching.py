@@ -46,4 +46,6 @@ def _in_order_of(truth: Matrix, guess: Matrix) -> Outcome[Numbers]:
         f"has the columns {listed(guess.names or ())}, but actual has {listed(truth.names)}; "
         "give both the same names"
     )
+    if 0 < len(set(truth.names) & set(guess.names or ())) < wanted:
+        return Failure(BadColumn("predicted", reason))
     return keyed_by("predicted", guess, truth.names).alt(lambda _: BadColumn("predicted", reason))

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from fractions import Fraction
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, no_gaps, read_cells
+from foldwise.columns.containers import is_from
 from foldwise.columns.instants import as_datetime64, attoseconds_in, in_even_unit, tick_length
 from foldwise.columns.numbers import parse_numbers
 from foldwise.problems import BadArgument, BadColumn, BadValue, shown
@@ -29,6 +30,14 @@ Duration: TypeAlias = float | timedelta | np.timedelta64
 def read_times(argument: str, values: object) -> Outcome[Array]:
     """Numbers, or dates and times as `datetime64`. Those with a time zone are read in UTC."""
     return read_cells(argument, values, lambda cells: _parse(argument, cells))
+
+
+def index_times(column: object) -> object:
+    """The dates or periods by which a pandas column is indexed, as dates, or else `None`."""
+    index: Any = getattr(column, "index", None)  # Any: pandas is optional.
+    if is_from(index, "pandas", "PeriodIndex"):
+        return index.to_timestamp()
+    return index if is_from(index, "pandas", "DatetimeIndex") else None
 
 
 def ticks(times: Array) -> Array:

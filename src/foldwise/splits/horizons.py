@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.columns.calendars import places_or_ranks
 from foldwise.columns.times import read_times
 from foldwise.problems import BadArgument, FoldFailed, Undefined
 from foldwise.results import Outcome, collect
@@ -22,17 +23,17 @@ _NOT_AHEAD = Undefined("The horizon", "the fold tests a row that is not after al
 
 
 def horizons(folds: Sequence[Fold], times: object) -> Outcome[Indices]:
-    """For each test row, fold by fold, how many distinct times it lies past the training rows."""
+    """For each test row, fold by fold, how many steps it lies past the training rows."""
     if times is None:
         return Failure(_NO_TIMES)
     return read_times("times", times).bind(lambda read: _ahead(folds, read))
 
 
 def _ahead(folds: Sequence[Fold], times: Array) -> Outcome[Indices]:
-    ranks = np.unique(times, return_inverse=True)[1]
+    places = places_or_ranks(times)
 
     def of_fold(number: int, fold: Fold) -> Outcome[Indices]:
-        steps = ranks[fold.test] - ranks[fold.train].max()
+        steps = places[fold.test] - places[fold.train].max()
         problem = FoldFailed(number, len(folds), _NOT_AHEAD)
         return Success(steps) if steps.min() > 0 else Failure(problem)
 

@@ -1,10 +1,15 @@
 """Forecast metrics on values worked by hand."""
 
+from functools import partial
+
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from returns.result import Success
 
 import foldwise as fw
+from foldwise.splits.horizons import horizons
 from tests.evaluation.helpers import echo
 from tests.metrics.helpers import close, refusal
 
@@ -91,3 +96,114 @@ def test_faults_are_named():
     refusal(fw.weighted_absolute_percentage_error([0], [1]), fw.Undefined, "add up to 0")
     refusal(smape([0], [0]), fw.BadValue, "if_zero_over_zero")
     refusal(smape([0], [0], if_zero_over_zero="skip"), fw.Undefined, "skipped")
+
+
+HOURS = pd.date_range("2024-03-18", "2024-04-20", freq="h", tz="Europe/Berlin")
+CALENDARS = {
+    "numbers": (np.arange(42), 7),
+    "tenths": (np.arange(42) / 10, 7),
+    "days as clocks change": (pd.date_range("2024-03-10", periods=42, tz="Europe/London"), 7),
+    "business days": (pd.bdate_range("2024-01-03", periods=42), 5),
+    "opening hours": (HOURS[(HOURS.hour >= 9) & (HOURS.hour < 17) & (HOURS.day_of_week < 5)], 8),
+    "month ends": (pd.date_range("2020", periods=42, freq="ME"), 12),
+    "quarters": (pd.date_range("2000", periods=42, freq="QS"), 4),
+    "spelt days": (pd.date_range("2024-02-01", periods=42).strftime("%Y%m%d").astype(int), 7),
+    "spelt months": (pd.date_range("2020", periods=42, freq="MS").strftime("%Y%m").astype(int), 12),
+    "spelt weeks": (pd.date_range("2020-10", periods=42, freq="W").strftime("%G%V").astype(int), 4),
+}
+
+
+@pytest.mark.parametrize(("calendar", "season"), CALENDARS.values(), ids=CALENDARS)
+@pytest.mark.parametrize("lacking", [[0], [0, 1]], ids=["one series", "both"])
+def test_a_missing_time_shifts_neither_season_nor_horizon(calendar, season, lacking):
+    count = len(calendar)
+    step, series = np.tile(np.arange(count), 2), np.repeat([0, 1], count)
+    kept = ~(np.isin(step, [10, count - 3]) & np.isin(series, lacking))
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(kept))
+    step, series = step[rows], series[rows]
+    truth = 10 * (step % season + 1) + step / 10  # Each season adds season / 10.
+    folds = fw.rolling_origin(calendar[step], horizon=4, step=4, n_splits=1, series=series).unwrap()
+    metrics = {
+        "MASE": fw.mean_absolute_scaled_error(season=season),
+        "RMSSE": fw.root_mean_squared_scaled_error(season=season),
+    }
+    run = fw.evaluate(echo, truth + season / 10, truth, folds, metrics).unwrap()
+    assert (run.mean("MASE"), run.mean("RMSSE")) == (Success(close(1)), Success(close(1)))
+    ahead = step[folds[0].test] - step[folds[0].train].max()
+    assert horizons(folds, calendar[step]).unwrap().tolist() == ahead.tolist()
+
+
+def test_a_history_goes_by_its_own_times():
+    def mase(history, **options):
+        return fw.mean_absolute_scaled_error(history, **options)([0], [1])
+
+    months = pd.PeriodIndex(["2024-05", "2024-01", "2024-02", "2024-04"], freq="M")
+    assert mase(pd.Series([52, 0, 2, 50], months)) == Success(0.5)
+    assert mase([52, 0, 2, 50], times=[5, 1, 2, 4]) == Success(0.5)
+    days = pd.bdate_range("2024-01-01", periods=20)
+    by_day = pd.Series(days.day, days)
+    assert mase(by_day, season=5) == mase(by_day, season=7) == Success(1 / 7)
+    assert mase(by_day[3:7]) == Success(0.6)
+    assert mase([0, 2, 4, 6], times=[0, 1, 2.5, 9.1]) == Success(0.5)
+    refusal(mase([0, 2, 4, 6], times=[0, 1, 2, 3.5], season=2), fw.BadColumn, "2.0 to 3.5")
+    refusal(mase(None, times=[1]), fw.BadArgument, "history")
+
+
+def test_series_may_keep_calendars_of_their_own():
+    times = np.array([0, 7, 14, 28, 35, 3, 10, 17, 31, 38])
+    folds = fw.rolling_origin(times, horizon=2, step=2, n_splits=1, series=SERIES).unwrap()
+    assert fw.cross_validate(echo, times + 7, times, folds, SCALED["MASE"]) == Success((1,))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        (0.9, 0.1),
+        ("0.9", "0.1"),
+        ("q90", "q10"),
+        ("sales_P90", "sales_P10"),
+        ("90%", "10%"),
+        ("quantile_0.9", "quantile_0.1"),
+        ("ets2-hi-80", "ets2-lo-80"),
+        ("yhat_upper", "yhat_lower"),
+        ("highTempUpper", "highTempLower"),
+    ],
+)
+def test_columns_go_by_what_their_names_say(names):
+    table = pd.DataFrame([[8.0, 3.0]], columns=names)
+    assert fw.pinball_loss(quantile=[0.1, 0.9])([5], table) == Success(close(0.25))
+    assert fw.pinball_loss(quantile=[0.9, 0.1])([5], table) == Success(close(0.25))
+    assert fw.interval_score(level=0.8)([5], table) == Success(5)
+    assert fw.interval_coverage([5], table) == Success(1)
+
+
+def test_names_of_other_quantiles_fail_and_names_that_say_nothing_go_by_position():
+    pinball = fw.pinball_loss(quantile=[0.1, 0.9])
+    for names in ((0.25, 0.75), ("p10", "p95"), ("median", "b"), ("lo-95", "hi-95")):
+        table = pd.DataFrame([[3, 8]], columns=names)
+        refusal(pinball([5], table), fw.BadColumn, "0.1", "position")
+        refusal(fw.interval_score(level=0.8)([5], table), fw.BadColumn, "0.9")
+    for names in (("a", "b"), ("q1", "q2"), ("column_0", "column_1"), (0, 1)):
+        assert pinball([5], pd.DataFrame([[3, 8]], columns=names)) == Success(close(0.25))
+    three = pd.DataFrame({"yhat": [6], "yhat_upper": [8], "yhat_lower": [3]})
+    assert fw.pinball_loss(quantile=[0.1, 0.5, 0.9])([5], three) == Success(close(1 / 3))
+
+
+def test_outputs_go_by_name_through_a_prefix_or_suffix():
+    truth, mae = pd.DataFrame({"price": [1], "units": [9]}), fw.mean_absolute_error
+    average = fw.output_average(mae)
+    assert average(truth, pd.DataFrame({"Units_pred": [9], "Price_pred": [1]})) == Success(0)
+    refusal(average(truth, pd.DataFrame({"price": [1], "cost": [9]})), fw.BadColumn, "same names")
+
+
+@pytest.mark.parametrize(
+    "kind", [list, np.array, pd.DataFrame, partial(pl.DataFrame, orient="row")]
+)
+def test_an_interval_may_have_no_end(kind):
+    ends = kind([[-np.inf, np.inf], [0.0, 1.0]])
+    assert fw.interval_coverage([5, 5], ends) == Success(0.5)
+    assert fw.confidence_interval(fw.interval_coverage, [5, 5], ends).unwrap().estimate == 0.5
+    refusal(fw.interval_score(level=0.8)([5, 5], ends), fw.BadValue, "infinite")
+    refusal(
+        fw.interval_coverage([5, 5], kind([[-np.inf, 1.0], [np.nan, 1.0]])), fw.BadValue, "row 1"
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ from foldwise.metrics.core.shapes import Share
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT
 from foldwise.metrics.regression.errors import Loss
+from foldwise.metrics.regression.forecast_columns import Order, by_quantile, low_then_high
 from foldwise.problems import BadColumn, counted
 from foldwise.results import Outcome
 from foldwise.support.arrays import BLOCK, Floats, Mask, Numbers, blocks, fits_float64, widened
@@ -29,24 +31,37 @@ ForecastMetric: TypeAlias = SummaryMetric[Number, NumberTable]
 Forecasts: TypeAlias = Reader[Number, NumberTable, NumberRows]
 
 
-def forecasts(widths: range, wanted: str) -> Forecasts:
+def forecasts(
+    widths: range, wanted: str, order: Order | None = None, *, infinite: bool = False
+) -> Forecasts:
     """Reads a column of truth, and a matrix with one of these numbers of columns."""
-    return Reader(ColumnPair(read_floats, Applied(_read_columns, (widths, wanted))))
+    return Reader(ColumnPair(read_floats, _Columns(widths, wanted, order, infinite)))
 
 
-def _read_columns(settings: tuple[range, str], argument: str, table: object) -> Outcome[Numbers]:
-    widths, wanted = settings
+@dataclass(frozen=True)
+class _Columns:
+    widths: range
+    wanted: str
+    order: Order | None
+    infinite: bool
 
-    def checked(matrix: Matrix) -> Outcome[Numbers]:
+    def __call__(self, argument: str, table: object) -> Outcome[Numbers]:
+        matrix = read_matrix(argument, table, infinite=self.infinite)
+        return matrix.bind(lambda read: self._checked(argument, read))
+
+    def _checked(self, argument: str, matrix: Matrix) -> Outcome[Numbers]:
         rows, width = matrix.values.shape
-        if rows and width not in widths:
-            return Failure(BadColumn(argument, f"has {counted(width, 'column')}; give {wanted}"))
+        if not rows:
+            return Success(np.empty((0, self.widths.start)))
+        if width not in self.widths:
+            reason = f"has {counted(width, 'column')}; give {self.wanted}"
+            return Failure(BadColumn(argument, reason))
         if not fits_float64(matrix.values):
             reason = "holds numbers that float64 would round; convert them yourself"
             return Failure(BadColumn(argument, reason))
-        return Success(matrix.values if rows else np.empty((0, widths.start)))
-
-    return read_matrix(argument, table).bind(checked)
+        if self.order is None or matrix.names is None:
+            return Success(matrix.values)
+        return self.order(matrix.names).map(lambda places: matrix.values[:, places])
 
 
 def mean_forecast_loss(name: str, read: Forecasts, loss: Loss) -> ForecastMetric:
@@ -62,12 +77,17 @@ def _valued(loss: Loss, rows: NumberRows) -> Outcome[NumberRows]:
     return Success(rows.holding(rows.actual, losses))
 
 
-def _low_then_high(rows: NumberRows) -> Outcome[None]:
+def _not_crossed(rows: NumberRows) -> Outcome[None]:
     low, high = rows.predicted.T
     return rows.forbid("predicted", low > high, "has its low end above its high end; swap them")
 
 
-_INTERVALS = forecasts(range(2, 3), "two, the low end and the high end").requiring(_low_then_high)
+def _intervals(order: Order, *, infinite: bool = False) -> Forecasts:
+    read = forecasts(range(2, 3), "two, the low end and the high end", order, infinite=infinite)
+    return read.requiring(_not_crossed)
+
+
+_INTERVALS = _intervals(low_then_high, infinite=True)
 
 
 def _covered(actual: Numbers, predicted: Numbers) -> Mask:
@@ -85,8 +105,9 @@ def _covered(actual: Numbers, predicted: Numbers) -> Mask:
 def interval_coverage(covered: Mean) -> float:
     """The share of rows whose truth lies in the predicted interval, ends included.
 
-    The prediction is a matrix of two columns, low and high. It should be near the intervals'
-    level, so neither way is better. It fails where the low end is above the high one.
+    The prediction is a matrix of two columns, low and high, unless their names say otherwise. An
+    end may be infinite. It should be near the intervals' level, so neither way is better. It
+    fails where the low end is above the high one.
 
     >>> fw.interval_coverage([1, 5], [[0, 2], [0, 2]])
     <Success: 0.5>
@@ -98,16 +119,17 @@ def interval_score(*, level: float) -> ForecastMetric:
     """Winkler's score: an interval's width, plus 2 / (1 - level) times how far it misses by.
 
     The true central interval of that `level` minimises it. It reads and fails as
-    `interval_coverage` does.
+    `interval_coverage` does, and fails too on an infinite end, or on names of another level.
 
     >>> fw.interval_score(level=0.5)([1, 5], [[0, 2], [0, 2]])
     <Success: 8.0>
     """
-    return or_refusing(
-        share("level", level).map(
-            lambda it: mean_forecast_loss("interval_score", _INTERVALS, Applied(_winkler, it))
-        )
-    )
+
+    def made(held: float) -> ForecastMetric:
+        read = _intervals(Applied(by_quantile, ((1 - held) / 2, (1 + held) / 2)))
+        return mean_forecast_loss("interval_score", read, Applied(_winkler, held))
+
+    return or_refusing(share("level", level).map(made))
 
 
 def _winkler(level: float, actual: Floats, predicted: Floats) -> Floats:

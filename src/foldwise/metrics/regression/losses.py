@@ -18,6 +18,7 @@ from foldwise.metrics.core.readers import NUMBERS, NumberRows, Reader
 from foldwise.metrics.core.traits import NOT_NEGATIVE
 from foldwise.metrics.regression.distributions import ForecastMetric, forecasts, mean_forecast_loss
 from foldwise.metrics.regression.errors import Loss, absolute_errors, errors, squared_errors
+from foldwise.metrics.regression.forecast_columns import by_quantile
 from foldwise.problems import EmptyInput
 from foldwise.results import OK, Outcome, ensure, traverse
 from foldwise.support.arrays import Floats, Numbers, widened
@@ -32,7 +33,8 @@ def pinball_loss(*, quantile: Column[float]) -> ForecastMetric: ...
 def pinball_loss(*, quantile: float | Column[float]) -> NumberMetric | ForecastMetric:
     """The loss that a true `quantile` minimises: q for each unit too low, 1 - q for too high.
 
-    Given several quantiles, it is the mean over them, of a matrix with a column for each.
+    Given several quantiles, it is the mean over them, of a matrix with a column for each. Columns
+    with names such as 0.1 or "p90" go by name, and it fails if those are of other quantiles.
 
     >>> fw.pinball_loss(quantile=0.75)([10, 10], [6, 14])
     <Success: 2.0>
@@ -58,9 +60,8 @@ def _quantiles(given: object) -> Outcome[tuple[float, ...]]:
 
 
 def _over_quantiles(levels: tuple[float, ...]) -> ForecastMetric:
-    read = forecasts(
-        range(len(levels), len(levels) + 1), f"one for each quantile, {len(levels)} in all"
-    )
+    wanted = f"one for each quantile, {len(levels)} in all"
+    read = forecasts(range(len(levels), len(levels) + 1), wanted, Applied(by_quantile, levels))
     return mean_forecast_loss("pinball_loss", read, Applied(_mean_pinball, levels))
 
 

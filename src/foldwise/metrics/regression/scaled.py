@@ -10,11 +10,12 @@ from typing import Final
 import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import coded_alike
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
-from foldwise.columns.times import read_times
+from foldwise.columns.times import index_times, read_times
 from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.definition import definition, or_refusing
 from foldwise.metrics.core.history import Known, with_history
@@ -26,6 +27,7 @@ from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import NOT_NEGATIVE, Traits
 from foldwise.metrics.regression.errors import Loss, absolute_errors, squared_errors
+from foldwise.metrics.regression.seasons import season_apart
 from foldwise.problems import BadArgument, BadColumn, Undefined
 from foldwise.results import Outcome, ensure
 from foldwise.support.arrays import Array, Floats, Indices, Numbers
@@ -43,34 +45,34 @@ _NO_TIMES = BadArgument(
     "needs the time of each row; use the folds of rolling_origin() as they are, or pass "
     "context=RowContext(times=...) to evaluate()",
 )
-_SAME_TIME = BadColumn(
-    "times",
-    "has two rows of one series at one time; name each row's series, with series= in "
-    "rolling_origin() or groups= in the RowContext",
+_TIMES_ALONE = BadArgument(
+    "times", "are those of history; pass both, or in cross-validation neither"
 )
 _NO_SCALE = (
-    "is in a series that gives no scale, as its training rows span no more than a season or "
-    "never change from one to the next; train on more, or give the series a weight of 0"
+    "is in a series that gives no scale, as its training rows have no two a season apart or "
+    "never change in a season; train on more, or give the series a weight of 0"
 )
 
 
 def mean_absolute_scaled_error(
-    history: Column[Number] | None = None, *, season: int = 1
+    history: Column[Number] | None = None, *, season: int = 1, times: Column[object] | None = None
 ) -> NumberMetric:
     """MASE: the MAE, over the MAE within `history` of repeating the value `season` steps back.
 
-    `history` is the training series, oldest first. Leave it out in cross-validation, and each
-    row is scaled by the rows of its own series that its fold trained on; see `rolling_origin`.
-    It fails unless the history is longer than a season and changes from one season to the next.
+    `history` is the training series, with its `times` or an index of dates, or else oldest first.
+    Leave it out in cross-validation, and each row is scaled by the rows of its own series that
+    its fold trained on; see `rolling_origin`. A missing time still counts as a step. It fails
+    unless the history is longer than a season and changes from one season to the next.
 
     >>> fw.mean_absolute_scaled_error([1, 3, 5])([7, 9], [6, 10])
     <Success: 0.5>
     """
-    return _Scaled("mean_absolute_scaled_error", "MASE", absolute_errors, float).by(history, season)
+    scaled = _Scaled("mean_absolute_scaled_error", "MASE", absolute_errors, float)
+    return scaled.by(history, season, times)
 
 
 def root_mean_squared_scaled_error(
-    history: Column[Number] | None = None, *, season: int = 1
+    history: Column[Number] | None = None, *, season: int = 1, times: Column[object] | None = None
 ) -> NumberMetric:
     """RMSSE: the root of the mean of error² over the naive forecast's mean squared error.
 
@@ -80,7 +82,7 @@ def root_mean_squared_scaled_error(
     <Success: 2.5>
     """
     scaled = _Scaled("root_mean_squared_scaled_error", "RMSSE", squared_errors, math.sqrt)
-    return scaled.by(history, season)
+    return scaled.by(history, season, times)
 
 
 @dataclass(frozen=True)
@@ -92,16 +94,18 @@ class _Scaled:
     loss: Loss
     outer: Callable[[float], float]
 
-    def by(self, history: Column[Number] | None, season: int) -> NumberMetric:
+    def by(self, history: Column[Number] | None, season: int, times: object) -> NumberMetric:
         lag = whole_number("season", season, least=1)
         if history is None:
-            return or_refusing(lag.map(self._by_fold))
+            by_fold = ensure(times is None, _TIMES_ALONE).bind(lambda _: lag)
+            return or_refusing(by_fold.map(self._by_fold))
         return or_refusing(
             Result.do(
                 self._by_scale(scale)
                 for steps in lag
                 for series in read_numbers("history", history)
-                for scale in self._scale_of(series, steps)
+                for moments in _times_of(history, times, len(series))
+                for scale in self._scale_of(series, moments, steps)
             )
         )
 
@@ -114,13 +118,34 @@ class _Scaled:
         metric = definition(self.name, losses, Applied(_value, (self.outer, 1.0)), _LOSS)
         return with_history(metric, Applied(_with_scales, (self.loss, lag)))
 
-    def _scale_of(self, series: Numbers, lag: int) -> Outcome[float]:
-        if len(series) <= lag:
-            reason = f"needs more than {lag} values, which is one season"
-            return Failure(BadColumn("history", reason))
-        error = _naive_errors(self.loss, lag, series, np.zeros(len(series), np.intp), 1).item()
-        reason = f"the naive forecast's error on history is {error:g}; use MAE"
-        return Success(error) if 0 < error < math.inf else Failure(Undefined(self.initials, reason))
+    def _scale_of(self, series: Numbers, times: Array, lag: int) -> Outcome[float]:
+        def usable(errors: Floats) -> Outcome[float]:
+            error = errors.item()
+            reason = f"the naive forecast's error on history is {error:g}; use MAE"
+            sound = ensure(0 < error < math.inf, Undefined(self.initials, reason))
+            return sound.map(lambda _: error)
+
+        one = np.zeros(len(series), np.intp)
+        short = f"needs more than {lag} values, which is one season, and two that far apart in time"
+        return Result.do(
+            scale
+            for pairs in season_apart(lag, times, one)
+            for _ in ensure(len(pairs[0]), BadColumn("history", short))
+            for scale in usable(_naive_errors(self.loss, series, pairs, one, 1))
+        )
+
+
+def _times_of(history: object, times: object, rows: int) -> Outcome[Array]:
+    """The times that were given, or else the history's own, or else one step for each value."""
+    known = index_times(history) if times is None else times
+    if known is None:
+        return Success(np.arange(rows))
+    return Result.do(
+        moments
+        for moments in read_times("times", known)
+        for _ in same_length(history=rows, times=len(moments))
+        for _ in same_order(history=history, times=times)
+    )
 
 
 def _value(settings: tuple[Callable[[float], float], float], losses: Mean) -> float:
@@ -134,34 +159,32 @@ def _scaled_losses(loss: Loss, actual: Array, predicted: Numbers) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _naive_errors(loss: Loss, lag: int, values: Numbers, series: Indices, count: int) -> Floats:
-    """The naive forecast's mean loss on each series, or 0. The rows are by series, then time."""
-    paired = series[lag:] == series[:-lag]
-    losses, owners = loss(values[lag:], values[:-lag])[paired], series[lag:][paired]
+def _naive_errors(
+    loss: Loss, values: Numbers, pairs: tuple[Indices, Indices], series: Indices, count: int
+) -> Floats:
+    """The naive forecast's mean loss on each series, or 0."""
+    later, earlier = pairs
+    losses, owners = loss(values[later], values[earlier]), series[later]
     return np.bincount(owners, losses, count) / np.maximum(np.bincount(owners, None, count), 1)
 
 
 def _with_scales(settings: tuple[Loss, int], trained: Known, scored: Known) -> Outcome[Array]:
     """The truth of the scored rows, each with the scale of its series in the training rows."""
+    loss, lag = settings
 
-    def view(past: Floats, times: Array, series: list[Array], truth: Floats) -> Outcome[Array]:
-        (before, after), order = series, np.lexsort((times, series[0]))
-        owners, moments = before[order].astype(np.intp), times[order]
-        if ((owners[1:] == owners[:-1]) & (moments[1:] == moments[:-1])).any():
-            return Failure(_SAME_TIME)
-        scales = _naive_errors(*settings, past[order], owners, int(after.max(initial=0)) + 1)
+    def view(truth: Floats, scales: Floats) -> Array:
         viewed = np.empty(len(truth), _WITH_SCALE)
-        viewed["value"], viewed["scale"] = truth, scales.take(after)
-        return Success(viewed)
+        viewed["value"], viewed["scale"] = truth, scales
+        return viewed
 
     return Result.do(
-        viewed
+        view(truth, _naive_errors(loss, past, pairs, before, after.max(initial=0) + 1)[after])
         for _ in ensure(trained.times is not None, _NO_TIMES)
         for past in read_floats("y", trained.y)
         for times in read_times("times", trained.times)
         for truth in read_floats("y", scored.y)
-        for series in _series_of(trained, scored, len(past), len(truth))
-        for viewed in view(past, times, series, truth)
+        for before, after in _series_of(trained, scored, len(past), len(truth))
+        for pairs in season_apart(lag, times, before)
     )
 
 
@@ -170,7 +193,7 @@ def _series_of(trained: Known, scored: Known, *lengths: int) -> Outcome[list[Arr
     if trained.groups is None:
         return Success([np.zeros(length, np.intp) for length in lengths])
     return Result.do(
-        coded_alike(before, after)[0]
+        [codes.astype(np.intp) for codes in coded_alike(before, after)[0]]
         for before in read_labels("groups", trained.groups)
         for after in read_labels("groups", scored.groups)
     )
