@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Final, TypeVar
 
-from returns.result import Result
+from returns.result import Failure, Result
 
 from foldwise.cli.asking.arguments import options_from, parser
 from foldwise.cli.asking.options import CompareOptions, CvOptions, Options, ScoreOptions
@@ -65,14 +65,19 @@ def _run(parsed: argparse.Namespace) -> Outcome[Reply]:
 
 
 def _run_on_file(parsed: argparse.Namespace) -> Outcome[Reply]:
-    """These two are imported only now, since they import polars."""
+    """These are imported only now, since they import polars."""
     from foldwise.cli.cv.command import cv
+    from foldwise.cli.reading.columnar import ENGINE_ERRORS
     from foldwise.cli.score.command import score
 
     started()
-    if parsed.command == "cv":
-        return _on_file(cv, options_from(parsed, CvOptions))
-    return _on_file(score, options_from(parsed, ScoreOptions))
+    try:
+        if parsed.command == "cv":
+            return _on_file(cv, options_from(parsed, CvOptions))
+        return _on_file(score, options_from(parsed, ScoreOptions))
+    except ENGINE_ERRORS as error:  # A panic is no `Exception`, and would end in status 1.
+        reason = str(error).partition("\n")[0].rstrip(".")
+        return Failure(Custom(f"polars cannot work with {str(parsed.file)!r}: {reason}."))
 
 
 def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) -> Outcome[Reply]:

@@ -169,7 +169,7 @@ def _add_output(command: argparse.ArgumentParser) -> _Group:
 
 
 def _add_reading(command: argparse.ArgumentParser) -> _Group:
-    formats = "CSV, TSV, JSON Lines or Parquet; - for standard input"
+    formats = "CSV, TSV, JSON Lines, Parquet or Feather; - for standard input"
     _Group(command.add_argument).one("file", "FILE", formats, Path)
     flags = _group(command, "reading the file (a message says when one is needed)")
     flags.one("--delimiter", "CHAR", "or 'tab' (default: sniffed)", values.character)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -13,7 +13,7 @@ from returns.result import Failure, Result, Success
 from foldwise.cli.asking.options import CvOptions
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.labels import Vocabulary, vocabulary
-from foldwise.cli.reading.sheet import Sheet, loosely, unnamed
+from foldwise.cli.reading.sheet import Sheet, loosely, named_in, unnamed
 from foldwise.problems import Custom, Problem, counted, listed, shown
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Floats, widened
@@ -106,6 +106,13 @@ def _categories(unfilled: Problem | None, training: Floats) -> Outcome[Floats | 
     return ensure(not np.isnan(training).all(), unfilled)
 
 
+def learnable(options: CvOptions) -> Callable[[str], bool]:
+    """Whether a column may be a feature, which can be told before the file is read."""
+    excluded = {name for each in options.exclude for name in (each, *each.split(","))}
+    named = named_in(options.features)
+    return lambda name: name not in excluded and (not options.features or named(name))
+
+
 def read_features(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome[Features]:
     """The columns asked for, or all but those `taken` by another flag, such as --target."""
     none = Custom("No column is left to learn from; name some with --features.")
@@ -124,12 +131,12 @@ def _chosen(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome
     leak = Custom(f"--features includes the target {shown(options.target)}; leave it out.")
     return Result.do(
         kept
-        for named in sheet.positions(options.features)
+        for named in sheet.mentioned(options.features)
         for target in sheet.position(options.target)
         for _ in ensure(target not in named, leak)
-        for excluded in sheet.positions(options.exclude)
+        for excluded in sheet.mentioned(options.exclude)
         for kept in Success([each for each in named or rest if each not in excluded])
-        for _ in collect(_plainly_named(sheet, each) for each in kept if not named)
+        for _ in collect(_usable(sheet, each, asked=bool(named)) for each in kept)
     )
 
 
@@ -140,9 +147,9 @@ def _is_data(sheet: Sheet, position: int) -> bool:
     return not (margin or name in sheet.index or re.fullmatch(r"__index_level_\d+__", name))
 
 
-def _plainly_named(sheet: Sheet, position: int) -> Outcome[object]:
+def _usable(sheet: Sheet, position: int, *, asked: bool) -> Outcome[object]:
     name = sheet.names[position]
-    if name != unnamed(position):
+    if asked or name != unnamed(position):
         return sheet.position(name)
     advice = f"pass --exclude {name}, or list it under that name in --features"
     return Failure(Custom(f"One column has no heading, so it may be a row number; {advice}."))

@@ -14,6 +14,7 @@ from returns.result import Failure, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.numbers import gaps_in, numbers_in, resemble_numbers
+from foldwise.cli.reading.records import PADDING
 from foldwise.cli.task import Place
 from foldwise.problems import Custom, Problem, shown
 from foldwise.results import Outcome
@@ -22,7 +23,7 @@ from foldwise.support.arrays import Array, Mask, Numbers
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Trimmed text, or Parquet's numbers. --text may have `declared` them categories."""
+    """Trimmed text, or typed numbers or times. --text may have `declared` them categories."""
 
     name: str
     values: pl.Series
@@ -50,7 +51,7 @@ class Cells:
         """Each `value` but the gaps, in order of first appearance, with its `text` and `rows`."""
         filled = self.values.filter(~self.gaps) if self.gaps.any() else self.values
         found = filled.to_frame("value").group_by("value", maintain_order=True).len("rows")
-        return found.with_columns(text=pl.col("value").cast(pl.String))
+        return found.with_columns(text=_spelled(found["value"]))
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -79,12 +80,10 @@ class Cells:
         """The code of each row's text, and -1 for a gap."""
         kind = pl.Int8 if max(codes.values(), default=0) < 128 else pl.Int32
         new = pl.Series([codes[text] for text in self.counts], dtype=kind)
-        old = self.distinct["value"]
+        old, values = self.distinct["value"].to_physical(), self.values.to_physical()
         if old.dtype.is_integer() and not self.gaps.any():  # Four times as quick as the join below.
-            return (
-                new.gather(old.arg_sort()).gather(old.sort().search_sorted(self.values)).to_numpy()
-            )
-        return self.values.replace_strict(old, new, default=-1, return_dtype=kind).to_numpy()
+            return new.gather(old.arg_sort()).gather(old.sort().search_sorted(values)).to_numpy()
+        return values.replace_strict(old, new, default=-1, return_dtype=kind).to_numpy()
 
     def numbers(self, otherwise: str = "") -> Outcome[Numbers]:
         """The numbers, with NaN for a gap. `otherwise` is one more fix to offer for a word."""
@@ -108,7 +107,7 @@ class Cells:
         return Custom(f"{fact}; {self._units(self.gaps)}{advice}{real * bool(self.text(row))}.")
 
     def text(self, row: int) -> str:
-        return self.values.slice(row, 1).cast(pl.String).item() or ""
+        return _spelled(self.values.slice(row, 1)).item() or ""
 
     def at(self, row: int) -> str:
         """The opening of a sentence on one cell."""
@@ -117,7 +116,7 @@ class Cells:
 
     def about(self, text: str) -> str:
         """The opening of a sentence on the first cell that holds this text."""
-        return self.at((self.values.cast(pl.String) == text).arg_max() or 0)
+        return self.at((_spelled(self.values) == text).arg_max() or 0)
 
     def flag(self, flag: str) -> str:
         """A flag that names this column, as it would be typed."""
@@ -127,6 +126,23 @@ class Cells:
         alone = odd[0] and not odd[1:].any() and self.values.dtype == pl.String
         flag = f"--skip-after-header {self.options.skip_after_header + 1}"
         return f"if that row holds units, pass {flag}, or else " * bool(alone)
+
+
+def trimmed(cells: pl.Series | list[object]) -> pl.Series:
+    """Any values as text without padding. A null becomes an empty text."""
+    if isinstance(cells, list):
+        decoded = (c.decode(errors="backslashreplace") if type(c) is bytes else c for c in cells)
+        cells = pl.Series(
+            [None if cell is None else str(cell) for cell in decoded], dtype=pl.String
+        )
+    return cells.str.strip_chars(PADDING).fill_null("")
+
+
+def _spelled(values: pl.Series) -> pl.Series:
+    """The values as a label or a message shows them."""
+    if isinstance(values.dtype, pl.Datetime):
+        return values.dt.to_string("%F %T%.f" + "%:z" * bool(values.dtype.time_zone))
+    return values.dt.to_string("%T%.f") if values.dtype == pl.Time else values.cast(pl.String)
 
 
 def _fix(text: str) -> str:

@@ -44,6 +44,9 @@ _ORDERS: Final = {
 
 def read_times(cells: Cells, order: str | None) -> Outcome[Array]:
     """A column without gaps, as numbers or as moments. `order` settles dates such as 01/02/03."""
+    if cells.values.dtype.is_temporal():
+        typed = cells.values
+        return Success((typed.to_physical() if typed.dtype == pl.Time else typed).to_numpy())
     end_in_years = cells.values.cast(pl.String).str.contains(r"^\d\d?(\.|\d\d)(19|20)\d\d$").all()
     if not (cells.plain.has_nulls() or end_in_years):  # 12.2024 and 31122024 are no numbers.
         return cells.numbers()

@@ -3,26 +3,45 @@
 from __future__ import annotations
 
 import codecs
-import gzip
 import io
 import re
 import sys
-import zlib
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Final, TypeVar
 
-import polars as pl
 from returns.result import Failure, Result, Success
 
 from foldwise.cli.asking.options import Options
+from foldwise.cli.reading.columnar import ENGINE_ERRORS, read_feather, read_parquet
 from foldwise.cli.reading.delimited import read_delimited
+from foldwise.cli.reading.json_lines import read_json_lines
 from foldwise.cli.reading.records import blocks
 from foldwise.cli.reading.sheet import Sheet
-from foldwise.cli.reading.typed import read_json_lines, read_parquet
 from foldwise.problems import Custom
 from foldwise.results import Outcome, ensure
+
+A = TypeVar("A")
+
+_FORMATS: Final = "CSV, TSV, JSON Lines, Parquet or Feather"
+_GLANCE: Final = 2**16
+# How each kind of file opens. The compressions go by the names of Python's modules for them.
+_COMPRESSIONS: Final = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d(1AY&SY|\x17rE)", "lzma": rb"\xfd7zXZ"}
+_FOREIGN: Final = {
+    "an Excel workbook or a zip archive": rb"PK\x03\x04",
+    "an Excel workbook": rb"\xd0\xcf\x11\xe0",
+    "a tar archive": rb"(?s).{257}ustar[ \0]+\0",
+    "compressed with Zstandard": rb"\x28\xb5\x2f\xfd",
+    "an ARFF file": rb"(?i)(\xef\xbb\xbf)?(\s|%.*\n)*@relation\s",
+    "an Arrow stream, or Feather of version 1": rb"\xff{4}|FEA1\0",
+    "an SQLite database": rb"SQLite format 3\0",
+    "a pickle": rb"\x80[\x02-\x05]",
+    "a NumPy array": rb"\x93NUMPY",
+    "an HDF5 file": rb"\x89HDF",
+    "an R data file": rb"(RDX\d\n)?X\n\0\0",
+    "a Stata or SPSS file": rb"<stata_dta>|\$FL[23]@",
+}
 
 
 def read_sheet(options: Options, truth: str, wanted: Callable[[str], bool]) -> Outcome[Sheet]:
@@ -30,26 +49,30 @@ def read_sheet(options: Options, truth: str, wanted: Callable[[str], bool]) -> O
     return Result.do(
         sheet
         for sheet in _opened(options, lambda stream: _by_format(stream, options, truth, wanted))
+        for _ in ensure(sheet.names, Custom(f"{options.source} is empty."))
         for _ in sheet.position(truth)
         for _ in ensure(len(sheet), Custom(f"{options.source} has no rows under its header."))
     )
 
 
 def _opened(options: Options, read: Callable[[IO[bytes]], Outcome[Sheet]]) -> Outcome[Sheet]:
-    piped = str(options.file) == "-"
     try:
-        if not (piped or options.file.is_file() or options.file.is_fifo()):
+        # A pipe is read whole. Asking whether it can seek is no use, as on Windows it says yes.
+        if str(options.file) == "-":
+            return read(io.BytesIO(sys.stdin.buffer.read()))
+        if options.file.is_fifo():
+            return read(io.BytesIO(options.file.read_bytes()))
+        if not options.file.is_file():
             reason = "is not a regular file" if options.file.exists() else "does not exist"
-            advice = "name a local CSV, TSV, JSON Lines or Parquet file, or - for standard input"
+            advice = f"name a local {_FORMATS} file, or - for standard input"
             return Failure(Custom(f"{options.source} {reason}; {advice}."))
-        with nullcontext(sys.stdin.buffer) if piped else options.file.open("rb") as opened:
-            stream = getattr(opened, "raw", opened)  # polars would move the file under a buffer.
-            return read(stream if stream.seekable() else io.BytesIO(stream.read()))
+        with options.file.open("rb", buffering=0) as stream:  # polars moves it under any buffer.
+            return read(stream)
     except UnicodeError:
         others = [name for name in ("cp1252", "utf-16", "shift_jis") if name != options.encoding]
         advice = f"name its encoding, as in --encoding {others[0]} or --encoding {others[1]}"
         return Failure(Custom(f"{options.source} is not text in {options.encoding}; {advice}."))
-    except (OSError, EOFError, zlib.error, pl.exceptions.PolarsError) as error:
+    except (Exception, *ENGINE_ERRORS) as error:  # Each decompressor has errors of its own.
         reason = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".")
         return Failure(Custom(f"Cannot read {options.source}: {reason}."))
 
@@ -57,13 +80,16 @@ def _opened(options: Options, read: Callable[[IO[bytes]], Outcome[Sheet]]) -> Ou
 def _by_format(
     stream: IO[bytes], options: Options, truth: str, wanted: Callable[[str], bool]
 ) -> Outcome[Sheet]:
-    if _opening(stream, 2) == b"\x1f\x8b":
-        stream = io.BufferedReader(gzip.GzipFile(fileobj=stream))
-    suffix = options.file.suffix.lower()
-    if suffix in (".parquet", ".pq") or _opening(stream, 5) == b"PAR1\x15":
-        return Success(read_parquet(stream, options, wanted))
+    packing, suffix = _kind_of(stream, _COMPRESSIONS), options.file.suffix.lower()
+    if packing:
+        stream = import_module(packing).open(stream)  # Some builds of Python lack bz2 or lzma.
+    if foreign := _kind_of(stream, _FOREIGN):
+        return Failure(Custom(f"{options.source} is {foreign}; save the table as {_FORMATS}."))
+    columnar = _kind_of(stream, {read_parquet: rb"PAR1\x15", read_feather: rb"ARROW1\0"})
+    if read := columnar or {".parquet": read_parquet, ".pq": read_parquet}.get(suffix):
+        return Success(read(io.BytesIO(stream.read()) if packing else stream, options, wanted))
     # Python's UTF-16 insists on a byte-order mark. Without one, Windows's order is meant.
-    unmarked = _opening(stream, 2) not in (codecs.BOM_LE, codecs.BOM_BE)
+    unmarked = not _kind_of(stream, {"LE": codecs.BOM_LE, "BE": codecs.BOM_BE})
     encoding = "utf-16-le" if options.encoding == "utf-16" and unmarked else options.encoding
     with io.TextIOWrapper(stream, encoding) as text:
         next(islice(text, options.skip, options.skip), None)  # Passes over that many lines.
@@ -74,7 +100,7 @@ def _by_format(
         return read_delimited(head, text, options, truth, wanted)
 
 
-def _opening(stream: IO[bytes], size: int) -> bytes:
-    opening = stream.read(size)
-    stream.seek(-len(opening), io.SEEK_CUR)
-    return opening
+def _kind_of(stream: IO[bytes], openings: Mapping[A, bytes]) -> A | None:
+    opening = stream.read(_GLANCE)
+    stream.seek(0)
+    return next((kind for kind, pattern in openings.items() if re.match(pattern, opening)), None)

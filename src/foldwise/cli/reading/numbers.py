@@ -32,6 +32,8 @@ def plainly(texts: pl.Series, options: Options) -> pl.Series:
 
 def numbers_in(values: pl.Series, options: Options) -> pl.Series:
     """Each cell's finite number, or null. Whole numbers that a float would round stay whole."""
+    if values.dtype.is_temporal():
+        return values.clear(len(values)).to_physical()
     if values.dtype.is_numeric():
         return values if values.is_finite().all() else values.set(~values.is_finite(), None)
     texts = plainly(values.cast(pl.String), options)
@@ -51,6 +53,11 @@ def gaps_in(values: pl.Series, options: Options) -> pl.Series:
     """Which cells mean a missing value. `--missing -999` holds for -999.0 too."""
     words = {*_GAP_MARKS, *_GAP_WORDS, *(word.strip().lower() for word in options.missing)}
     words -= {word.strip().lower() for word in options.not_missing}
+    if values.dtype.is_temporal():
+        days = pl.Series(options.missing, dtype=pl.String).str.to_date("%F", strict=False)
+        if values.dtype == pl.Time or not days.count():
+            return values.is_null()
+        return values.dt.date().is_in(days.to_list()).fill_null(True)
     if values.dtype.is_numeric():
         marks = pl.Series(sorted(words)).cast(values.dtype, strict=False).drop_nulls()
         return values.is_null() | values.is_nan() | values.is_in(marks.to_list())

@@ -38,7 +38,7 @@ def complete(sheet: Sheet, positions: Iterable[int]) -> Outcome[Sheet]:
     """The sheet, with no gap in these columns, nor in those of the weights and the groups."""
     return Result.do(
         whole
-        for _ in sheet.positions(sheet.options.text)
+        for _ in sheet.mentioned(sheet.options.text)
         for others in positions_of(sheet, sheet.options.group, sheet.options.weights)
         for whole in sheet.complete_in((*positions, *others))
     )
@@ -75,7 +75,9 @@ def column_of(
 def labels_and_notes(cells: Cells) -> Outcome[tuple[Labels[Label], tuple[str, ...]]]:
     """A column whose values only tell rows apart. Plain whole numbers need no judging."""
     whole = cells.values.cast(pl.Int64, strict=False)
-    if not cells.gaps.any() and whole.cast(cells.values.dtype).equals(cells.values):
+    if not (cells.values.dtype.is_temporal() or cells.gaps.any()) and whole.cast(
+        cells.values.dtype
+    ).equals(cells.values):
         return Success((Labels(whole.to_numpy()), ()))
     return vocabulary(cells).map(lambda words: (words.read(cells), words.notes))
 

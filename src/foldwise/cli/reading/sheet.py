@@ -21,7 +21,10 @@ from foldwise.results import Outcome, collect
 
 @dataclass(frozen=True)
 class Sheet:
-    """All the names, and by position the columns that were fetched. `index` is pandas' own."""
+    """All the names, and by position the columns that were wanted and could be read.
+
+    `index` names the columns in which pandas stored a frame's index.
+    """
 
     names: Sequence[str]
     columns: Mapping[int, Cells]
@@ -34,13 +37,25 @@ class Sheet:
         return max(map(len, self.columns.values()), default=0)
 
     def position(self, name: str) -> Outcome[int]:
-        """Where the one column of this name is."""
-        return position_of(name, self.names)
+        """Where the one column of this name is, if it could be read."""
+        return position_of(name, self.names).bind(self._if_read)
 
     def positions(self, lists: Iterable[str]) -> Outcome[tuple[int, ...]]:
+        """The columns `mentioned`, if they could be read."""
+        return self.mentioned(lists).bind(lambda found: collect(map(self._if_read, found)))
+
+    def mentioned(self, lists: Iterable[str]) -> Outcome[tuple[int, ...]]:
         """The columns named in lists such as "a,b". A comma may also be part of a name."""
-        found = (self.position(name) for each in lists for name in _listed_in(each, self.names))
-        return collect(found).map(lambda positions: tuple(dict.fromkeys(positions)))
+        names = (name for each in lists for name in _listed_in(each, self.names))
+        found = collect(position_of(name, self.names) for name in names)
+        return found.map(lambda positions: tuple(dict.fromkeys(positions)))
+
+    def _if_read(self, at: int) -> Outcome[int]:
+        if at in self.columns:
+            return Success(at)
+        fact = f"Column {shown(self.names[at])} is damaged, or of a type that cannot be read"
+        advice = "save it again as numbers, dates or text, or for a feature pass it to --exclude"
+        return Failure(Custom(f"{fact}; {advice}."))
 
     def complete_in(self, positions: Iterable[int]) -> Outcome[Sheet]:
         """The sheet, if these columns have no gap; with --drop-missing, its rows that have none."""
@@ -71,15 +86,19 @@ def sheet_of(
     columns: Mapping[int, pl.Series],
     place: Place,
     options: Options,
-    stored_as_text: Collection[str] = (),
+    stored_as_text: Collection[str] | None = None,
 ) -> Sheet:
-    """The fetched columns as cells, each of which knows whether --text names it."""
+    """The fetched columns as cells. A format with types says which are `stored_as_text`."""
     asked = (name for each in options.text for name in _listed_in(each, names))
-    texts = {at for name in asked for at in _matches(name, names)}
-    cells = {
-        at: Cells(names[at], values, place, options, at in texts, names[at] in stored_as_text)
-        for at, values in columns.items()
-    }
+    declared = {at for name in asked for at in _matches(name, names)}
+
+    def cells_of(at: int) -> Cells:
+        stored = names[at] in (stored_as_text or ())
+        typed = not (stored or stored_as_text is None)  # Its numbers follow no local custom.
+        reading = replace(options, decimal_comma=False, thousands=None) if typed else options
+        return Cells(names[at], columns[at], place, reading, at in declared, stored)
+
+    cells = {at: cells_of(at) for at in columns}
     return Sheet(names, cells, place, options)
 
 
