@@ -85,11 +85,11 @@ def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) ->
     clash = Custom(f"--thousands cannot be the decimal mark, {decimal!r}; see --decimal-comma.")
     announce(f"Reading {options.file}")
     return Result.do(
-        reply_of(findings, options)
+        reply
         for _ in ensure(options.thousands != decimal, clash)
         for _ in can_write(options)
         for findings in command(options)
-        for _ in write(findings, options)
+        for reply in write(findings, reply_of(findings, options), options)
     )
 
 

@@ -102,3 +102,11 @@ def test_the_audit_names_columns_and_lines(run):
     assert [it["kind"] for it in ran.json["audit"]] == ["duplicate_rows"]
     assert "the first at line 1" in ran.err
     assert "--group" in ran.err
+
+
+def test_a_run_that_fails_a_rule_replaces_no_baseline(run, customers, tmp_path):
+    (old := tmp_path / "old.foldwise").write_bytes(b"old")
+    ran = run(f"{CV} --save old.foldwise --require r2_score>0.99")
+    assert (ran.status, "Not saved" in ran.err, old.read_bytes()) == (1, True, b"old")
+    assert run(f"{CV} --save old.foldwise --require r2_score<0.99").status == 0
+    assert old.read_bytes() != b"old"

@@ -3,7 +3,10 @@
 from datetime import datetime, timedelta
 
 import numpy as np
+import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 CV = "cv f.csv --target y --time when --folds 2 --json"
@@ -96,3 +99,50 @@ def test_the_interval_says_that_the_folds_are_ordered(run):
 def test_refused(run, last, flags, fragments):
     content = shuffled([f"{each:%F}" for each in DAYS]) + f"{last};1;0\n"
     assert run(f"{CV} {flags}", content).refuses(*fragments)
+
+
+@pytest.mark.parametrize("first", [1935, 1960, 1990, 2050])
+@pytest.mark.parametrize("form", ["%m/%d/%y", "%d-%b-%y", "%d.%m.%y"])
+def test_years_of_two_digits_keep_their_order(run, first, form):
+    assert in_order(
+        run(CV, shuffled([f"{datetime(first + 5 * n, 1, 31):{form}}" for n in range(12)]))
+    )
+
+
+def test_short_years_among_full_ones_and_without_marks(run):
+    assert in_order(run(CV, shuffled([f"1/31/{63 + n + 1900 * (n % 2)}" for n in range(12)])))
+    texts = [f"{datetime(1999, 11, 20) + timedelta(9 * n):%y%m%d}" for n in range(12)]
+    assert in_order(run(CV, shuffled(texts)))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [[f"1/31/{8 * n:02}" for n in range(12)], [f"{(94 + n) % 100:02}" for n in range(12)]],
+    ids=["all round the century", "bare years"],
+)
+def test_an_uncertain_century_is_refused(run, texts):
+    assert run(CV, shuffled(texts)).refuses("century", "in full")
+
+
+def test_times_ten_nanoseconds_apart_in_text(run):
+    assert in_order(
+        run(CV, shuffled([f"2024-01-31 10:00:00.{950 + 10 * n:09}" for n in range(12)]))
+    )
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        pa.array(range(0, 120, 10), pa.timestamp("ns", "+05:30")),
+        # The clocks went back by half an hour in the middle of these.
+        pa.array(range(1712413800, 1712417400, 300), pa.timestamp("s", "Australia/Lord_Howe")),
+        pa.array([*range(11), 2**31 - 1], pa.date32()),
+        pa.array(range(12), pa.time64("ns")),
+        pd.period_range("1969-07", periods=12, freq="M"),
+    ],
+    ids=["nanoseconds", "half hours", "the largest date", "times of day", "periods"],
+)
+def test_typed_times_keep_their_order(run, times):
+    when = pa.array(times).take(ORDER)
+    pq.write_table(pa.table({"when": when, "x": [1] * 12, "y": np.add(ORDER, 0.5)}), "f.parquet")
+    assert in_order(run(CV.replace("f.csv", "f.parquet")))

@@ -1,7 +1,9 @@
 """A file as people save it gives the clean file's result, or a message that says what to do."""
 
+import bz2
 import gzip
 import io
+import lzma
 import sys
 from pathlib import Path
 
@@ -156,14 +158,41 @@ def parquet(text):
     return stream.getvalue()
 
 
-@pytest.mark.parametrize(
-    "content",
-    [CLEAN.encode(), gzip.compress(CLEAN.encode()), JSON_LINES.encode(), parquet(CLEAN)],
-    ids=["CSV", "gzip", "JSON Lines", "Parquet"],
-)
-def test_standard_input(run, monkeypatch, content):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+class WindowsPipe(io.BytesIO):
+    """It says that it can seek, and then does not."""
+
+    def seek(self, *_):
+        return 0
+
+
+FORMATS = {
+    "CSV": CLEAN.encode(),
+    "JSON Lines": JSON_LINES.encode(),
+    "Parquet": parquet(CLEAN),
+    "Feather": pl.read_csv(CLEAN.encode()).write_ipc(None).getvalue(),
+}
+
+
+@pytest.mark.parametrize("content", FORMATS.values(), ids=FORMATS)
+def test_every_format_piped_or_compressed(run, monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(WindowsPipe(content)))
     assert run(f"score - {FLAGS}").value("mean_absolute_error") == 1
+    for pack in (bytes, gzip.compress, bz2.compress, lzma.compress):
+        assert run(f"score f {FLAGS}", pack(content)).value("mean_absolute_error") == 1
+    assert run(f"score f {FLAGS}", lzma.compress(content)[:30] + b"x" * 99).refuses("Cannot read")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "fragment"),
+    [
+        ("f.arff", "% Made by hand\n\n@RELATION r\n@attribute truth numeric\n@data\n1\n", "ARFF"),
+        ("f.xlsx", b"PK\x03\x04\x14\x00\xff", "Excel"),
+        ("f.csv.zst", b"\x28\xb5\x2f\xfd\x00", "Zstandard"),
+        ("f.jsonl", "", "is empty"),
+    ],
+)
+def test_other_files_are_refused_by_name(run, name, content, fragment):
+    assert run(f"score {name} {FLAGS}", content).refuses(fragment)
 
 
 @pytest.mark.parametrize(

@@ -54,3 +54,40 @@ def test_more_classes_than_a_byte_holds(run):
     assert (
         run(f"score f.csv {FLAGS} --resamples 40", "truth,guess\n" + rows).value("accuracy") == 0.5
     )
+
+
+def subgroups(ran):
+    return {each["subgroup"]: each["rows"] for each in ran.json["by"][0]["subgroups"]}
+
+
+@pytest.mark.parametrize(
+    ("ids", "sizes"),
+    [
+        (["aB3x", "Ab3x", "007", "7", "0e462097431906509019562988736854", "0e83", "1.10"], None),
+        (["NA", "na", "None", "ZA", ""], {"NA": 1, "na": 1, "None": 1, "ZA": 1, None: 1}),
+        (["1", "1.0", "2", "NA"], {1: 2, 2: 1, None: 1}),
+        (["\u00e9", "e\u0301"], {"\u00e9": 2}),
+    ],
+)
+def test_identifiers_are_as_typed(run, ids, sizes):
+    content = "truth,guess,id\n" + "".join(f"1,1,{each}\n" for each in ids)
+    ran = run(f"score f.csv {FLAGS} --by id" + " --group id" * (not sizes), content)
+    assert subgroups(ran) == (sizes or dict.fromkeys(ids, 1))
+
+
+def test_a_group_called_na_is_real_only_where_the_format_has_a_null(run):
+    frame = pl.DataFrame({"truth": [0, 1, 1], "guess": [0, 1, 0], "id": ["NA", "ZA", "US"]})
+    assert run(f"score f.csv {FLAGS} --group id", frame.write_csv()).refuses("--not-missing='NA'")
+    assert run(f"score f.jsonl {FLAGS} --group id", frame.write_ndjson()).json["rows"] == 3
+
+
+def test_a_hash_that_looks_like_a_number_is_a_class(run):
+    content = table("0e462097431906509019562988736854", "c4ca4238").write_csv()
+    assert run(f"score f.csv {FLAGS} --task classification", content).value("accuracy") == 0.75
+
+
+@pytest.mark.parametrize(("one", "other"), [("a", "A"), ("aB3x", "Ab3x")])
+def test_codes_that_differ_in_case_are_not_merged_unasked(run, one, other):
+    assert run(f"score f.csv {FLAGS}", table(one, other).write_csv()).refuses("--keep-case")
+    assert run(f"score f.csv {FLAGS} --keep-case").value("accuracy") == 0.75
+    assert run(f"score f.csv {FLAGS}", table("Spam", "SPAM").write_csv()).value("accuracy") == 1

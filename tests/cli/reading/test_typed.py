@@ -1,8 +1,13 @@
-"""Parquet and JSON Lines."""
+"""Parquet, Feather and JSON Lines."""
+
+from datetime import datetime
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 
@@ -71,3 +76,41 @@ def test_true_and_false_in_json_are_labels(run):
 )
 def test_what_is_not_json_lines_is_refused_by_line(run, content, line):
     assert run("score f.jsonl --actual y --predicted p", content).refuses(f"Line {line} is not")
+
+
+def test_awkward_columns_matter_only_if_they_are_used(run):
+    columns = {
+        "zoned": pa.array(range(12), pa.timestamp("us", "+05:30")),
+        "period": pa.array(pd.period_range("2020-01", periods=12, freq="M")),
+        "interval": pa.array(pd.interval_range(0, 12).array),
+        "never": pa.array([2**31 - 1] * 12, pa.date32()),
+        "wide": pa.array(map(Decimal, range(12)), pa.decimal256(60, 2)),
+    }
+    x = np.random.RandomState(0).rand(12)
+    pq.write_table(pa.table({**columns, "x": x, "y": 2 * x}), "f.parquet")
+    ran = run(f"cv f.parquet --target y --exclude {','.join(columns)} --json")
+    assert ran.value("r2_score") == pytest.approx(1)
+    assert run("score f.parquet --actual y --predicted x --json").value("max_error") == x.max()
+    assert run("cv f.parquet --target y").refuses("'wide'", "--exclude")
+
+
+def test_a_panic_of_polars_is_bad_input(run, monkeypatch):
+    def panic(*_, **__):
+        raise pl.exceptions.PanicException("out of range")
+
+    monkeypatch.setattr(pl.DataFrame, "group_by", panic)
+    assert run("score f.csv --actual y --predicted p", "y,p\na,a\nb,a\n").refuses("out of range")
+
+
+def test_a_time_is_shown_in_its_own_zone(run):
+    at = pl.Series([datetime(2024, 1, 31)] * 2).dt.replace_time_zone("Asia/Kolkata")
+    pl.DataFrame({"y": [0, 1], "p": [0, 1], "at": at}).write_parquet("f.parquet")
+    assert (
+        "2024-01-31 00:00:00+05:30" in run("score f.parquet --actual y --predicted p --by at").out
+    )
+
+
+def test_typed_numbers_ignore_how_text_is_written(run):
+    content = '{"y": 1.500, "p": "1,5"}\n{"y": 2.250, "p": "2,75"}\n'
+    line = "score f.jsonl --actual y --predicted p --decimal-comma --thousands . --json"
+    assert run(f"{line} --task regression", content).value("mean_absolute_error") == 0.25

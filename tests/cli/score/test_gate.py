@@ -91,3 +91,21 @@ def test_refused(run, flags, fragment):
 def test_a_rule_may_name_an_end_of_the_interval(run, rule, status):
     """Clopper and Pearson's interval for 190 of 200 runs from 0.90997 to 0.97577."""
     assert run(f"{SCORE} --predicted good --require 'accuracy.{rule}'", MODELS).status == status
+
+
+@pytest.mark.parametrize(
+    ("flags", "status"),
+    [
+        ("shy --require accuracy>0.99", 1),
+        ("bold,shy --require accuracy.low>0.9", 1),
+        ("shy,bold --fail-if-worse", 1),
+        ("bold,shy --fail-if-worse", 0),
+        ("bold --require accuracy>0.49", 0),
+    ],
+)
+def test_abstaining_clears_no_bar(run, flags, status):
+    """`shy` is blank wherever `bold` is wrong. The last row has no truth, and may go."""
+    content = "a,bold,shy\n" + "0,0,0\n1,1,1\n0,1,\n1,0,\n" * 50 + ",,\t1\n"
+    ran = run(f"{SCORE} --drop-missing --predicted {flags}", content)
+    assert (ran.status, "Line 4 has nothing in column 'shy'" in ran.err) == (status, status == 1)
+    assert all(rule["met"] == (status == 0) for rule in ran.json["requirements"])

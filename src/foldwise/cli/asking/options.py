@@ -44,6 +44,11 @@ class Options:
     keep_case: bool
 
     @property
+    def identifiers(self) -> Sequence[str | None]:
+        """The columns that say whose a row is."""
+        return (self.group,)
+
+    @property
     def source(self) -> str:
         """What to call the file in a message."""
         return "Standard input" if str(self.file) == "-" else repr(str(self.file))
@@ -88,6 +93,10 @@ class ScoreOptions(Options):
     fail_if_worse: bool
     margin: float
     strict: bool
+
+    @property
+    def identifiers(self) -> Sequence[str | None]:
+        return (self.group, self.query)
 
     @property
     def gated(self) -> bool:

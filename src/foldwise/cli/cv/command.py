@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from returns.result import Result, Success
@@ -20,14 +22,17 @@ from foldwise.cli.output.measures import Run, in_file
 from foldwise.cli.output.progress import announce, watched
 from foldwise.cli.output.subgroups import subgroups_of
 from foldwise.cli.task import Classes, Task
-from foldwise.results import OK, Outcome, collect, ensure
+from foldwise.results import Outcome, collect, ensure
 
 
 def cv(options: CvOptions) -> Outcome[Findings]:
     """Everything is checked before anything is trained."""
+    path = options.save
     return Result.do(
-        findings_of(Contest(study, manner, audit, models, runs, board, subgroups), options)
-        for _ in writable("--save", options.save, options)
+        findings
+        if path is None
+        else replace(findings, save=partial(fw.save_evaluation, best, path))
+        for _ in writable("--save", path, options)
         for study in read_study(options)
         for models in _models(study.task, options)
         for metric in _ranking_metric(study.task, models, options)
@@ -36,8 +41,10 @@ def cv(options: CvOptions) -> Outcome[Findings]:
         for runs in collect(_run(each, study, folds, options) for each in models).map(dict)
         for board in _ranked(runs, metric).alt(in_file(study.rows.place))
         for best in Success(runs[best_in(board)])
-        for _ in (OK if options.save is None else fw.save_evaluation(best, options.save))
         for subgroups in subgroups_of(best, metric, study.rows)
+        for findings in Success(
+            findings_of(Contest(study, manner, audit, models, runs, board, subgroups), options)
+        )
     )
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Sized
+from dataclasses import replace
 from pathlib import Path
 
-from returns.result import Result
+from returns.result import Result, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.extras import installed
-from foldwise.cli.output.findings import Findings
+from foldwise.cli.output.findings import Findings, Reply
 from foldwise.cli.output.picture import draw
 from foldwise.problems import Custom
 from foldwise.results import OK, Outcome, ensure, guarded
@@ -43,15 +44,25 @@ def writable(
     )
 
 
-def write(findings: Findings, options: Options) -> Outcome[None]:
-    """The picture and the page, if they were asked for."""
+def write(findings: Findings, reply: Reply, options: Options) -> Outcome[Reply]:
+    """The picture and the page if they were asked for, and last the run of --save."""
     classes = findings.document.get("classes")
     count = len(classes) if isinstance(classes, Sized) else 0
     return Result.do(
-        None
+        told
         for _ in (OK if options.plot is None else draw(findings.panels, options.plot, count))
         for _ in (OK if options.report is None else _write_page(findings, options.report))
+        for told in _saved(findings, reply)
     )
+
+
+def _saved(findings: Findings, reply: Reply) -> Outcome[Reply]:
+    """A saved run is what later runs are held to, so one that fails must not take its place."""
+    if findings.save is None:
+        return Success(reply)
+    if reply.passed:
+        return findings.save().map(lambda _: reply)
+    return Success(replace(reply, messages=(*reply.messages, "Not saved, as a rule was not met.")))
 
 
 def _write_page(findings: Findings, path: Path) -> Outcome[object]:

@@ -39,6 +39,7 @@ class Findings:
     panels: tuple[Panel, ...]
     page: Callable[[], Outcome[str]]
     failures: tuple[str, ...] = ()
+    save: Callable[[], Outcome[None]] | None = None
 
 
 def reply_of(findings: Findings, options: Options) -> Reply:

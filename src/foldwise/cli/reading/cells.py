@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,7 @@ import polars as pl
 from returns.result import Failure, Success
 
 from foldwise.cli.asking.options import Options
-from foldwise.cli.reading.numbers import gaps_in, numbers_in, resemble_numbers
+from foldwise.cli.reading.numbers import GAP_SPELLINGS, gaps_in, numbers_in, resemble_numbers
 from foldwise.cli.reading.records import PADDING
 from foldwise.cli.task import Place
 from foldwise.problems import Custom, Problem, shown
@@ -75,6 +75,15 @@ class Cells:
         numbers = self.plain.drop_nulls()
         spellings = self.values.filter(self.plain.is_not_null())
         return spellings.str.contains(r"^0\d").any() or spellings.n_unique() > numbers.n_unique()
+
+    def as_typed(self) -> Cells:
+        """Among names, NA may be Namibia: only a blank or a word of --missing is then a gap."""
+        if not self.gaps.any() or self.mostly_numbers:
+            return self
+        real = GAP_SPELLINGS - {word.strip().lower() for word in self.options.missing}
+        return replace(
+            self, options=replace(self.options, not_missing=[*self.options.not_missing, *real])
+        )
 
     def coded(self, codes: Mapping[str, int]) -> Array:
         """The code of each row's text, and -1 for a gap."""

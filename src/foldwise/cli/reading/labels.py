@@ -19,7 +19,8 @@ from foldwise.cli.reading.numbers import TO_ASCII, numbers_in, plainly
 from foldwise.cli.task import Label
 from foldwise.columns.labels import Labels
 from foldwise.problems import Custom, listed, shown
-from foldwise.results import Outcome
+from foldwise.results import OK, Outcome
+from foldwise.support.arrays import EXACT_INTEGERS
 
 _NARROWED: Final = str.maketrans(TO_ASCII)
 _AS_PROGRAMS_WRITE: Final = r"[+-]?(0|[1-9]\d*)(\.0*|\.\d*[1-9]|(\.\d+)?[eE][+-]\d+)?"
@@ -52,7 +53,7 @@ def label_keys(texts: Iterable[str], options: Options) -> dict[str, str]:
     column = pl.Series(list(texts), dtype=pl.String)
     forms = zip(column, plainly(column, options), numbers_in(column, options), strict=True)
     return {
-        text: _word_key(text, options) if number is None else _number_key(plain)
+        text: _word_key(text, options) if number is None else _number_key(plain, number)
         for text, plain, number in forms
     }
 
@@ -62,9 +63,51 @@ def _word_key(text: str, options: Options) -> str:
     return spaced if options.keep_case else spaced.casefold()
 
 
-def _number_key(plain: str) -> str:
-    number = Decimal(plain)  # A float would run long identifiers together.
-    return str(int(number)) if number == number.to_integral_value() else repr(float(number))
+def _number_key(plain: str, number: float) -> str:
+    # A float would run long identifiers together, and a Decimal cannot hold every exponent.
+    exact = Decimal(plain if abs(number) >= EXACT_INTEGERS else number)
+    return str(int(exact)) if exact == exact.to_integral_value() else repr(number)
+
+
+def identifiers(cells: Cells) -> Vocabulary:
+    """Each spelling is its own id. Only in a column of whole numbers is 1.0 the same as 1."""
+    texts = cells.distinct["text"]
+    if not cells.is_text and texts.str.contains(r"^-?(0|[1-9][0-9]{0,17})(\.0+)?$").all():
+        return Vocabulary({text: int(text.partition(".")[0]) for text in texts}, ())
+    names = texts.str.normalize("NFC")
+    distinct = names.unique(maintain_order=True)
+    likeness = distinct.str.to_lowercase().str.replace_all(r"^0+|\.0+$", "")
+    twins = likeness.filter(likeness.is_duplicated() & (not cells.declared)).head(1)
+    notes = (
+        f"In {shown(cells.name)}, {listed(distinct.filter(likeness == each), most=4)} are kept "
+        "apart; spell them alike if they are the same."
+        for each in twins
+    )
+    return Vocabulary(dict(zip(texts, names, strict=True)), tuple(notes))
+
+
+def case_is_settled(cells: Cells, words: Vocabulary) -> Outcome[None]:
+    """Yes and YES are one word. In one column, a and A, or aB3 and Ab3, may well be two codes."""
+    first: dict[Label, str] = {}
+    for text in cells.counts:
+        twin = first.setdefault(words.labels[text], text)
+        if twin != text and twin.lower() == text.lower() and not _plain_words(twin, text):
+            fact = f"In {shown(cells.name)}, {shown(twin)} and {shown(text)} differ only in case"
+            advice = "spell them alike if they are one label, or pass --keep-case if they are two"
+            return Failure(Custom(f"{fact}; {advice}."))
+    return OK
+
+
+def _plain_words(*texts: str) -> bool:
+    return all(
+        text.lower() in ("y", "n", "no", "ok")
+        or (
+            len(text) > 2
+            and not any(map(str.isdigit, text))
+            and text in (text.lower(), text.upper(), text.title(), text.capitalize())
+        )
+        for text in texts
+    )
 
 
 def vocabulary(*columns: Cells) -> Outcome[Vocabulary]:

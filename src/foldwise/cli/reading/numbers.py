@@ -9,8 +9,9 @@ import polars as pl
 from foldwise.cli.asking.options import Options
 from foldwise.support.arrays import EXACT_INTEGERS
 
-_GAP_MARKS: Final = ("", "?", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}")
+_GAP_MARKS: Final = ("?", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}")
 _GAP_WORDS: Final = ("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "\\n")
+GAP_SPELLINGS: Final = frozenset((*_GAP_MARKS, *_GAP_WORDS))
 # Full-width letters, as East Asian keyboards type them, other scripts' digits and the minus sign.
 TO_ASCII: Final = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)} | {"\u2212": "-"}
 TO_ASCII.update({each: str(int(each)) for each in map(chr, range(128, 0x2000)) if each.isdecimal()})
@@ -51,7 +52,7 @@ def resemble_numbers(texts: pl.Series) -> pl.Series:
 
 def gaps_in(values: pl.Series, options: Options) -> pl.Series:
     """Which cells mean a missing value. `--missing -999` holds for -999.0 too."""
-    words = {*_GAP_MARKS, *_GAP_WORDS, *(word.strip().lower() for word in options.missing)}
+    words = {"", *GAP_SPELLINGS, *(word.strip().lower() for word in options.missing)}
     words -= {word.strip().lower() for word in options.not_missing}
     if values.dtype.is_temporal():
         days = pl.Series(options.missing, dtype=pl.String).str.to_date("%F", strict=False)

@@ -11,7 +11,7 @@ from returns.result import Result, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import Cells
-from foldwise.cli.reading.labels import vocabulary
+from foldwise.cli.reading.labels import identifiers
 from foldwise.cli.reading.sheet import Sheet
 from foldwise.cli.task import Label, Rows
 from foldwise.columns.column import Column
@@ -79,7 +79,9 @@ def labels_and_notes(cells: Cells) -> Outcome[tuple[Labels[Label], tuple[str, ..
         cells.values.dtype
     ).equals(cells.values):
         return Success((Labels(whole.to_numpy()), ()))
-    return vocabulary(cells).map(lambda words: (words.read(cells), words.notes))
+    typed = cells.as_typed()
+    words = identifiers(typed)
+    return Success((words.read(typed), words.notes))
 
 
 def _weights(cells: Cells) -> Outcome[Floats | None]:

@@ -91,15 +91,18 @@ def sheet_of(
     """The fetched columns as cells. A format with types says which are `stored_as_text`."""
     asked = (name for each in options.text for name in _listed_in(each, names))
     declared = {at for name in asked for at in _matches(name, names)}
+    ids = {at for name in filter(None, options.identifiers) for at in _matches(name, names)}
 
     def cells_of(at: int) -> Cells:
         stored = names[at] in (stored_as_text or ())
         typed = not (stored or stored_as_text is None)  # Its numbers follow no local custom.
         reading = replace(options, decimal_comma=False, thousands=None) if typed else options
-        return Cells(names[at], columns[at], place, reading, at in declared, stored)
+        cells = Cells(names[at], columns[at], place, reading, at in declared, stored)
+        return (
+            cells.as_typed() if stored and at in ids else cells
+        )  # The format has a null for gaps.
 
-    cells = {at: cells_of(at) for at in columns}
-    return Sheet(names, cells, place, options)
+    return Sheet(names, {at: cells_of(at) for at in columns}, place, options)
 
 
 def position_of(name: str, names: Sequence[str]) -> Outcome[int]:

@@ -11,7 +11,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import Cells
-from foldwise.cli.reading.labels import Vocabulary, label_keys, vocabulary
+from foldwise.cli.reading.labels import Vocabulary, case_is_settled, label_keys, vocabulary
 from foldwise.cli.task import Classes, Label, Quantities, Task
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import OK, Outcome, collect, ensure
@@ -97,6 +97,7 @@ def _labelled(
     guesses = tuple(map(words.read, predicted))
     return Result.do(
         Classes(words.read(truth), guesses, known, positive, heading + remark, notes)
+        for _ in collect(case_is_settled(cells, words) for cells in (truth, *predicted))
         for _ in collect(_overlap(truth, known, cells, words) for cells in predicted)
         for positive, remark in _positive(every, known, truth.options)
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Final
 
-from returns.result import Result, Success
+from returns.result import Failure, Result, Success
 
 import foldwise as fw
 from foldwise.cli import metrics
@@ -15,7 +15,7 @@ from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.asking.rules import all_known, known_metric
 from foldwise.cli.output.comparisons import Test
 from foldwise.cli.output.findings import Findings
-from foldwise.cli.output.measures import in_file
+from foldwise.cli.output.measures import Measured, in_file
 from foldwise.cli.output.progress import announce, watched
 from foldwise.cli.output.subgroups import subgroups_of
 from foldwise.cli.score.findings import Model, Scored, Scoring, findings_of
@@ -39,7 +39,7 @@ _USUAL: Final = (
 def score(options: ScoreOptions) -> Outcome[Findings]:
     """Everything is checked before any interval is made."""
     return Result.do(
-        findings_of(Scoring(read, models, names, tests, subgroups), options)
+        _on_every_row(findings, read, models, options)
         for _ in _consistent(options)
         for read in read_predictions(options)
         for bare in _models(read).alt(in_file(read.rows.place))
@@ -49,7 +49,28 @@ def score(options: ScoreOptions) -> Outcome[Findings]:
         )
         for tests in Success([t for name in names for t in _tests(bare, name, read.rows, options)])
         for subgroups in _subgroups(bare, names if options.metric else names[:1], read.rows)
+        for findings in Success(
+            findings_of(Scoring(read, models, names, tests, subgroups), options)
+        )
     )
+
+
+def _on_every_row(
+    findings: Findings, read: Predictions, models: Sequence[Model], options: ScoreOptions
+) -> Findings:
+    """A model could clear any bar by leaving a blank wherever it is wrong, so blanks clear none.
+
+    Those of a single rival are let pass by the gate, as there the first model cannot be worse.
+    """
+    if not read.unanswered:
+        return findings
+    why = "and a row that was dropped may hide an error; give it a prediction."
+    failed = Failure(fw.Custom(f"{read.unanswered[0][1]}, {why}"))
+    own = {name for part in models[0] for name in part.columns}
+    hiding = [cell for name, cell in read.unanswered if name in own or len(models) > 2]
+    stops = (f"Not passed: {cell}, {why}" for cell in hiding[:1] if options.gated)
+    unjudged = dict.fromkeys(findings.metrics, Measured(failed, failed, zero_over_zero=False))
+    return replace(findings, metrics=unjudged, failures=(*findings.failures, *stops))
 
 
 def _consistent(options: ScoreOptions) -> Outcome[object]:

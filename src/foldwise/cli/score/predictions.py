@@ -22,17 +22,21 @@ from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import at_least
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import Outcome, collect, ensure
-from foldwise.support.arrays import Numbers
+from foldwise.support.arrays import Numbers, first_true
 
 
 @dataclass(frozen=True)
 class Predictions:
-    """`sources` are the columns behind each of `task.predicted`. The file's text is let go."""
+    """`sources` are the columns behind each of `task.predicted`. The file's text is let go.
+
+    `unanswered` has each column that cost --drop-missing a row with a truth, and the first such.
+    """
 
     rows: Rows
     task: Task | Rankings
     sources: tuple[tuple[str, ...], ...]
     scores: Mapping[str, Numbers]
+    unanswered: tuple[tuple[str, str], ...] = ()
 
 
 def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
@@ -41,7 +45,9 @@ def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
     wanted = named_in([options.actual, options.query or "", *judged, *about_rows(options)])
     itself = Custom(f"Column {shown(options.actual)} is the truth; name another to judge.")
     return Result.do(
-        predictions
+        replace(
+            predictions, unanswered=() if options.query else _blanks(whole, fixed[0], positions)
+        )
         for whole in read_sheet(options, options.actual, wanted)
         for fixed in positions_of(whole, options.actual, options.query)
         for positions in whole.positions(judged)
@@ -54,6 +60,12 @@ def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
             else _of_queries(sheet, rows, fixed, options)
         )
     )
+
+
+def _blanks(sheet: Sheet, truth: int, judged: Sequence[int]) -> tuple[tuple[str, str], ...]:
+    columns, known = [sheet.columns[at] for at in judged], ~sheet.columns[truth].gaps
+    firsts = ((cells, first_true(cells.gaps & known)) for cells in columns)
+    return tuple((cells.name, cells.at(row)) for cells, row in firsts if row is not None)
 
 
 def _scores(sheet: Sheet, options: ScoreOptions) -> Outcome[dict[str, Numbers]]:
