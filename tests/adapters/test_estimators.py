@@ -270,3 +270,12 @@ def test_lightgbm_scores_as_it_does_when_fitted_by_hand():
     assert ours.scores("AUC").unwrap()[0] == pytest.approx(theirs)
     by_hand = LGBMRegressor(**settings).fit(x.iloc[train], number[train]).predict(x.iloc[test])
     assert line.results[0].predicted.tolist() == by_hand.tolist()
+
+
+def test_a_regressor_with_an_empty_list_of_classes_predicts_numbers():
+    class LikeCatBoost(LinearRegression):
+        classes_ = np.array([])
+
+    model = fw.from_estimator(LikeCatBoost())(X, X[:, 0] / 4).unwrap()
+    assert model([[1], [3]]).unwrap() == pytest.approx([0.25, 0.75])
+    assert fw.to_scorer(fw.max_error)(model.estimator, [[1]], [1.0]) == pytest.approx(-0.75)

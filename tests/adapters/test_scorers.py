@@ -2,13 +2,20 @@ import pickle
 
 import numpy as np
 import pytest
+import sklearn
 from returns.primitives.exceptions import UnwrapFailedError
 from returns.result import Success
 from sklearn import config_context
 from sklearn import model_selection as selection
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyRegressor
-from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
+from sklearn.ensemble import VotingClassifier
+from sklearn.linear_model import (
+    LogisticRegression,
+    LogisticRegressionCV,
+    RidgeClassifier,
+    RidgeClassifierCV,
+)
 from sklearn.metrics import get_scorer
 from sklearn.multiclass import OneVsRestClassifier
 
@@ -98,12 +105,28 @@ def test_a_scorer_tunes_a_threshold_as_the_built_in_one_does(routed):
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")  # Defaults that this test does not touch.
-def test_a_scorer_serves_a_model_that_searches_for_itself():
-    ours, theirs = (
-        LogisticRegressionCV(Cs=3, cv=2, scoring=each).fit(X, Y).scores_[1]
-        for each in (fw.to_scorer(F1), "f1")
-    )
-    assert ours == pytest.approx(theirs)
+def test_a_scorer_serves_a_model_that_searches_for_itself_unless_that_may_recode(monkeypatch):
+    def scores(scoring, y):
+        return LogisticRegressionCV(Cs=3, cv=2, scoring=scoring).fit(X, y).scores_.popitem()[1]
+
+    if sklearn.__version__.startswith(("1.8.", "1.9.")):
+        assert scores(fw.to_scorer(F1), Y) == pytest.approx(scores("f1", Y))
+        assert scores(fw.to_scorer(F1), Y + 1) == pytest.approx(scores("f1", 1 - Y))
+        monkeypatch.setattr(sklearn, "__version__", "1.7.2")  # It hands over -1 and 1.
+    with pytest.raises(UnwrapFailedError) as caught:
+        scores(fw.to_scorer(F1), 2 * Y - 1)
+    assert "codes in place of your labels" in str(caught.value.__cause__)
+
+
+def test_a_scorer_is_not_left_to_take_codes_for_labels():
+    y = Y + (X[:, 0] > 0) + 1
+    ridge = fw.from_estimator(RidgeClassifierCV(scoring=fw.to_scorer(F1)))
+    assert "codes in place of your labels" in str(ridge(X, y).failure())
+    search = selection.GridSearchCV(RidgeClassifier(), {}, scoring=fw.to_scorer(F1), cv=2)
+    voting = fw.from_estimator(VotingClassifier([("search", search)]))
+    assert "VotingClassifier numbers from 0" in str(voting(X, Y + 1).failure())
+    assert set(voting(X, Y).unwrap()(X).unwrap()) == {0, 1}
+    assert set(fw.from_estimator(search)(X, Y + 1).unwrap()(X).unwrap()) == {1, 2}
 
 
 def test_a_scorer_of_scores_cannot_tune_a_threshold():

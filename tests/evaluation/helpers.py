@@ -1,5 +1,9 @@
 """Small folds, and trainers that show what they were given."""
 
+import json
+import pickle
+from contextlib import contextmanager
+
 from returns.result import Success
 
 import foldwise as fw
@@ -33,6 +37,34 @@ class Recording:
     def __call__(self, x, y, *, context=None):
         self.calls.append((x, y, context))
         return self.trainer(x, y)
+
+
+class Journal:
+    """A trainer, for x = range(n), whose calls and faults are in files, so it never changes."""
+
+    def __init__(self, folder):
+        self.log, self.fault = folder / "log", folder / "fault"
+        self.log.write_text("")
+
+    def __call__(self, x, y, *, context=None):
+        with self.log.open("a") as log:
+            print(list(x), file=log)
+        if self.fault.exists():
+            return raising_without(*pickle.loads(self.fault.read_bytes()))(x, y)
+        return fw.predict_mean(x, y)
+
+    def calls(self):
+        """The features of each fit since this was last asked."""
+        lines = self.log.read_text().splitlines()
+        self.log.write_text("")
+        return list(map(json.loads, lines))
+
+    @contextmanager
+    def raising_without(self, row, error):
+        self.fault.write_bytes(pickle.dumps((row, error)))
+        yield self
+        self.fault.unlink()
+        self.calls()
 
 
 def raising_without(row, error):

@@ -15,7 +15,7 @@ import sklearn
 from distributed import Client, LocalCluster
 
 import foldwise as fw
-from tests.evaluation.helpers import MAE, Recording, raising_without, thirds
+from tests.evaluation.helpers import MAE, Journal, raising_without, thirds
 
 # By default Dask would kill three more workers by trying the fatal fold again.
 SETTINGS = {"distributed.scheduler.allowed-failures": 0}
@@ -99,12 +99,13 @@ def test_scikit_learns_settings_reach_its_workers(client):
 def test_the_caller_stores_the_folds_so_the_workers_need_no_disk(client, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # The workers stay where they were, and cannot find "folds".
     job, kept = (range(6), range(6), thirds(6), MAE), fw.checkpoint("folds", key="mean")
-    assert on_cluster(raising_without(0, ValueError()), *job, checkpoint=kept).failure().fold == 0
+    with Journal(tmp_path).raising_without(0, ValueError()) as trainer:
+        assert on_cluster(trainer, *job, checkpoint=kept).failure().fold == 0
     assert len(list(tmp_path.rglob("*.fold"))) == 2
-    resumed = on_cluster(fw.predict_mean, *job, checkpoint=kept).unwrap()
+    resumed = on_cluster(trainer, *job, checkpoint=kept).unwrap()
     assert "2 of 3 folds were reused" in str(resumed)
-    assert fw.evaluate(trainer := Recording(), *job, checkpoint=kept).unwrap() == resumed
-    assert (resumed, trainer.calls) == (fw.evaluate(fw.predict_mean, *job).unwrap(), [])
+    assert fw.evaluate(trainer, *job, checkpoint=kept).unwrap() == resumed
+    assert (resumed, len(trainer.calls())) == (fw.evaluate(fw.predict_mean, *job).unwrap(), 1)
 
 
 def test_what_cannot_be_sent_either_way_gives_a_failure(client):

@@ -97,7 +97,9 @@ def test_there_are_never_more_workers_than_folds_to_train(tmp_path):
             return super().configure(n_jobs, *arguments, **keywords)
 
     kept = fw.checkpoint(tmp_path, key="mean")
-    run(raising_without(2, ValueError("singular")), checkpoint=kept).failure()
+    run(checkpoint=kept).unwrap()
+    for path in list(tmp_path.rglob("*.fold"))[1:]:
+        path.unlink()
     with joblib.parallel_config(backend=Counting()):
         assert run(n_jobs=6) == run(n_jobs=6, checkpoint=kept) == run(n_jobs=6, checkpoint=kept)
     assert asked == [3, 2]

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import foldwise as fw
-from tests.evaluation.helpers import MAE, Recording, halves, raising_without, thirds
+from tests.evaluation.helpers import MAE, Journal, Recording, halves, raising_without, thirds
 from tests.storage.kinds import KINDS, echoed, spelled
 
 
@@ -27,26 +27,32 @@ def run(tmp_path):
     return evaluate
 
 
-def test_after_a_failure_only_the_missing_folds_are_trained(run):
-    assert run(raising_without(4, ValueError("singular"))).failure().fold == 2
-    resumed = run(trainer := Recording()).unwrap()
-    assert [x for x, _, _ in trainer.calls] == [[0, 1, 2, 3]]
+@pytest.fixture
+def trainer(tmp_path):
+    return Journal(tmp_path)
+
+
+def test_after_a_failure_only_the_missing_folds_are_trained(run, trainer):
+    with trainer.raising_without(4, ValueError("singular")):
+        assert run(trainer).failure().fold == 2
+    resumed = run(trainer).unwrap()
+    assert trainer.calls() == [[0, 1, 2, 3]]
     assert resumed == run(key=None).unwrap()
     assert str(resumed).endswith("2 of 3 folds were reused from a checkpoint.")
 
 
-def test_an_interrupt_keeps_the_folds_that_finished(run):
-    with pytest.raises(KeyboardInterrupt):
-        run(raising_without(2, KeyboardInterrupt()))
-    assert "1 of 3 folds was reused" in str(run(Recording()).unwrap())
+def test_an_interrupt_keeps_the_folds_that_finished(run, trainer):
+    with trainer.raising_without(2, KeyboardInterrupt()), pytest.raises(KeyboardInterrupt):
+        run(trainer)
+    assert "1 of 3 folds was reused" in str(run(trainer).unwrap())
 
 
-def test_other_metrics_need_no_training_even_for_the_training_rows(run):
-    assert "reused" not in str(run(Recording(), training_scores=True).unwrap())
+def test_other_metrics_need_no_training_even_for_the_training_rows(run, trainer):
+    assert "reused" not in str(run(trainer, training_scores=True).unwrap())
     other = {"metrics": {"worst": fw.max_error}, "training_scores": True}
-    assert run(trainer := Recording(), **other).unwrap() == run(key=None, **other).unwrap()
+    assert run(trainer, **other).unwrap() == run(key=None, **other).unwrap()
     assert run(trainer).unwrap() == run(key=None).unwrap()
-    assert not trainer.calls
+    assert len(trainer.calls()) == 3
 
 
 def test_training_scores_that_were_never_made_need_training(run):
@@ -74,11 +80,11 @@ def test_every_kind_of_prediction_is_resumed_as_it_was(kind, tmp_path):
         ({"x": [0] * 6, "y": [0] * 6}, "other features (x), other truth (y);"),
     ],
 )
-def test_folds_from_other_data_are_never_reused(run, change, named):
-    first = run(Recording()).unwrap()
-    assert named in str(run(trainer := Recording(), **change).failure())
+def test_folds_from_other_data_are_never_reused(run, trainer, change, named):
+    first = run(trainer).unwrap()
+    assert named in str(run(trainer, **change).failure())
     assert run(trainer).unwrap() == first
-    assert not trainer.calls
+    assert len(trainer.calls()) == 3
     assert run(key="another", **change).unwrap() == run(key=None, **change).unwrap()
 
 
@@ -94,7 +100,7 @@ def test_folds_from_other_data_are_never_reused(run, change, named):
 def test_folds_from_an_estimator_with_other_parameters_are_never_reused(run, wrap):
     x = np.arange(6.0)[:, np.newaxis]
     first = run(wrap(Ridge(alpha=1.0)), x=x).unwrap()
-    assert "alpha;" in str(run(wrap(Ridge(alpha=2.0)), x=x).failure())
+    assert "another trainer;" in str(run(wrap(Ridge(alpha=2.0)), x=x).failure())
     again = run(wrap(Ridge(alpha=1.0)), x=x.copy()).unwrap()
     assert (again, "3 of 3 folds were reused" in str(again)) == (first, True)
 
@@ -110,42 +116,44 @@ def test_keys_that_differ_only_in_symbols_or_case_are_apart(run, tmp_path):
     assert len(list((tmp_path / "made" / "here").iterdir())) == 5
 
 
-def test_a_damaged_or_misplaced_fold_is_trained_again(run, tmp_path):
-    first = run(Recording()).unwrap()
+def test_a_damaged_or_misplaced_fold_is_trained_again(run, trainer, tmp_path):
+    first = run(trainer).unwrap()
     one, two, three = sorted(tmp_path.rglob("*.fold"))
     one.write_bytes(one.read_bytes()[:-30])
     two.write_bytes(three.read_bytes())
-    assert run(trainer := Recording()).unwrap() == first
-    assert len(trainer.calls) == 2
+    assert run(trainer).unwrap() == first
+    assert len(trainer.calls()) == 3 + 2
 
 
-def test_two_runs_at_once_keep_to_their_own_folds(run):
-    together = threading.Barrier(2, timeout=30)
-
+def test_two_runs_at_once_keep_to_their_own_folds(run, tmp_path):
     def in_step(x, y):
-        together.wait()
+        (tmp_path / f"started-{max(y) > 5}").touch()
+        assert waited_for(lambda: len(list(tmp_path.glob("started-*"))) == 2)
         return fw.predict_mean(x, y)
 
-    truths = ([1] * 5 + [7], range(6))
+    truths = ([6] * 5 + [7], range(6))
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda y: run(in_step, y=y).unwrap(), truths))
     for y in truths:
-        assert run(trainer := Recording(), y=y).unwrap() == run(key=None, y=y).unwrap()
-        assert not trainer.calls
+        again = run(in_step, y=y).unwrap()
+        assert (again, "3 of 3 folds" in str(again)) == (run(key=None, y=y).unwrap(), True)
 
 
 def test_a_fold_is_stored_while_an_earlier_one_still_runs(run, tmp_path):
     def first_is_slow_and_fails(x, y):
-        deadline = time.monotonic() + 30
-        while 0 not in x and time.monotonic() < deadline:
-            if len(list(tmp_path.rglob("*.fold"))) == 2:
-                raise ValueError("the others are stored")
-            time.sleep(0.01)
+        if 0 not in x and waited_for(lambda: len(list(tmp_path.rglob("*.fold"))) == 2):
+            raise ValueError("the others are stored")
         return fw.predict_mean(x, y)
 
     with joblib.parallel_config(backend="threading"):
         assert run(first_is_slow_and_fails, n_jobs=2).failure().fold == 0
-    assert "2 of 3 folds were reused" in str(run(Recording()).unwrap())
+
+
+def waited_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
 
 
 def test_what_cannot_be_resumed_fails_before_any_training(run, tmp_path):
@@ -162,10 +170,3 @@ def test_what_cannot_be_resumed_fails_before_any_training(run, tmp_path):
         failed = fw.evaluate(trainer, range(4), range(4), halves(4), MAE, checkpoint=kept)
         assert words in str(failed.failure())
     assert not trainer.calls
-
-
-def test_the_key_alone_speaks_for_a_function_of_ones_own(run):
-    run(raising_without(4, ValueError("singular"))).failure()
-    assert "2 of 3 folds were reused" in str(run(fw.predict_mean).unwrap())
-    assert "3 of 3 folds were reused" in str(run(Recording()).unwrap())
-    assert "parameter kind" in str(run(fw.predict_majority).failure())

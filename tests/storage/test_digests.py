@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from foldwise.storage.digests import digest
+from foldwise.storage.libraries import is_library, versions_of
+from tests.storage import changes
 
 GRID = np.arange(6.0).reshape(3, 2)
 
@@ -40,13 +43,41 @@ def test_layout_in_memory_makes_no_difference():
     assert digest([[word, word]]) == digest([["word", word]])
     assert digest(GRID) == digest(np.asfortranarray(GRID))
     assert digest(pd.DataFrame(GRID)) == digest(pd.DataFrame({0: GRID[:, 0], 1: GRID[:, 1]}))
-    assert digest(pa.chunked_array([["a"], ["b"]])) == digest(pa.array(["a", "b"]))
+    assert digest(pa.chunked_array([["a"], ["b"]])) == digest(pa.chunked_array([["a", "b"]]))
 
 
-def test_another_process_gets_the_same_digest():
-    letters = set("abcdefghijklmnopqrstuvwxyz")  # Too many for two orders to agree by luck.
-    value = f"[{letters}, lambda word: word in {letters}, {{'h': np.ones(2)}}]"
-    script = f"import numpy as np; from {digest.__module__} import digest; print(digest({value}))"
-    seed = {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
-    theirs = subprocess.check_output([sys.executable, "-c", script], env=os.environ | seed)
-    assert theirs.decode().strip() == digest(eval(value))
+def test_a_new_process_resumes_only_the_same_script(tmp_path):
+    changed = [
+        *("ufunc", "partial", "closure", "helper", "dataclass", "cached helper", "frozen"),
+        *("module's helper", "module's constant", "from within", "function to estimator"),
+        *("state that pickle is not shown", "library's version", "seed of a search", "ordered"),
+    ]
+    same = [
+        "comments",
+        "other code in the module",
+        "sets",
+        "classes",
+        "loguniform",
+        "frozen forest",
+    ]
+
+    def run(turn):
+        command = [sys.executable, changes.__file__, tmp_path, turn, *changed, *same, "eval"]
+        return json.loads(
+            subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": turn})
+        )
+
+    first, second = run("0"), run("1")
+    assert [name for name in first if first[name] == "trained"] == changed + same
+    assert [name for name in second if "were made with" in second[name]] == changed
+    assert [name for name in second if second[name] == "reused"] == same
+    assert "uses eval" in first["eval"]
+
+
+def test_a_library_brings_the_versions_of_those_that_it_requires():
+    assert (is_library("pandas.core.frame"), is_library("json"), is_library(changes.__name__)) == (
+        True,
+        True,
+        False,
+    )
+    assert "python-dateutil" in versions_of(["pandas.core.frame"]).keys() - versions_of([])

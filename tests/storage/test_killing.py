@@ -6,7 +6,6 @@ import sys
 import pytest
 
 import foldwise as fw
-from tests.evaluation.helpers import Recording
 from tests.storage import victims
 
 
@@ -21,10 +20,10 @@ def remains(tmp_path_factory):
 def test_a_run_resumes_from_wherever_it_was_stopped(signal, remains):
     trained = []
     for folder in remains("run", signal):
-        stored, trainer = len(list(folder.rglob("*.fold"))), Recording()
-        assert victims.run(folder, trainer).unwrap() == victims.NEW
-        assert len(trainer.calls) == 4 - stored
-        trained.append(len(trainer.calls))
+        stored, resumed = len(list(folder.rglob("*.fold"))), victims.run(folder).unwrap()
+        assert resumed == victims.NEW
+        trained.append(sum(not result._reused for result in resumed.results))
+        assert trained[-1] == 4 - stored
     assert set(trained) == {0, 1, 2, 3, 4}
 
 

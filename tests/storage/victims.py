@@ -22,8 +22,8 @@ OLD, NEW = (
 )
 
 
-def run(folder, trainer=fw.predict_mean):
-    return fw.evaluate(trainer, *JOB, METRICS, checkpoint=fw.checkpoint(folder, key="mean"))
+def run(folder):
+    return fw.evaluate(fw.predict_mean, *JOB, METRICS, checkpoint=fw.checkpoint(folder, key="mean"))
 
 
 def save(folder):

@@ -9,17 +9,18 @@ from typing import Any
 
 from returns.result import Failure, Result
 
-from foldwise.adapters.anatomy import cloned, described, is_estimator, readable
+from foldwise.adapters.anatomy import cloned, is_estimator, readable
 from foldwise.adapters.fit_params import FitParams, FitRows, fit_keywords, set_aside
 from foldwise.adapters.fitted import FittedEstimator, Response
 from foldwise.adapters.numbering import (
     demands_numbers,
     reads_eval_y,
     renumbered,
+    scored_own_labels,
     searched_soundly,
     translate_settings,
 )
-from foldwise.adapters.routing import TURN_ON_ROUTING, is_routing, requests_of
+from foldwise.adapters.routing import TURN_ON_ROUTING, is_routing
 from foldwise.adapters.targets import Coding, Indicated, Numbered, Target, class_target
 from foldwise.columns.column import Column
 from foldwise.columns.ownership import owned
@@ -29,7 +30,6 @@ from foldwise.problems import BadArgument, Problem, Raised
 from foldwise.results import OK, Outcome, attempt, ensure, guarded
 from foldwise.splits.folds import Fold
 from foldwise.training.fitting import fit_weights
-from foldwise.training.settings import BuiltIn
 from foldwise.training.types import RowContext
 
 _NOT_INSTALLED = BadArgument("scikit-learn", "is not installed; install foldwise's `sklearn` extra")
@@ -40,7 +40,7 @@ _UNUSED = BadArgument(
 
 
 @dataclass(frozen=True)
-class Adapted(BuiltIn):
+class Adapted:
     """An estimator as a trainer."""
 
     estimator: Any  # Any: as in anatomy.py.
@@ -69,14 +69,6 @@ class Adapted(BuiltIn):
     def pairwise(self) -> bool:
         tagged = guarded("tags", lambda: self.estimator.__sklearn_tags__().input_tags.pairwise)
         return bool(tagged.value_or(False))
-
-    def settings(self) -> Mapping[str, object]:
-        return {name: each for name, each in vars(self).items() if name != "estimator"}
-
-    def foreign_settings(self) -> Mapping[str, object]:
-        own = {f"estimator.{name}": each for name, each in described(self.estimator).items()}
-        routed = find_spec("sklearn") and is_routing()
-        return own | ({"routing": repr(requests_of(self.estimator))} if routed else {})
 
     def _validation_fold(
         self, y: Column[object], context: RowContext | None
@@ -123,6 +115,7 @@ class Adapted(BuiltIn):
             for _ in (reads_eval_y(rows.y, keywords) if self._classifies() else OK)
             for _ in _fit_in_place(model, rows, keywords, coding)
             for _ in (searched_soundly(model) if isinstance(coding, Numbered) else OK)
+            for _ in scored_own_labels(model)
         )
 
 

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sized
 from typing import Any
 
 from foldwise.columns.containers import native
@@ -39,6 +39,12 @@ def parameters(estimator: Any, *, deep: bool = False) -> Mapping[str, Any]:
     return named
 
 
+def classes_of(fitted: object) -> Any:
+    """A classifier's labels, and otherwise `None`. CatBoost's regressors have an empty list."""
+    classes = getattr(fitted, "classes_", None)
+    return None if isinstance(classes, Sized) and not len(classes) else classes
+
+
 def steps_of(estimator: object) -> list[tuple[str, Any]]:
     """The named steps of a pipeline, and none for anything else."""
     steps = parameters(estimator).get("steps")
@@ -59,30 +65,21 @@ def deciders(fitted: object) -> list[Any]:
 
     Only those known to feed another model are left out, so an unknown wrapper is searched whole.
     """
+    return _reached(
+        fitted, lambda it, held: steps_of(it)[-1:] or held.get("final_estimator_", held)
+    )
+
+
+def everything_in(fitted: object) -> list[Any]:
+    """A fitted estimator, and each one within it."""
+    return _reached(fitted, lambda _, held: held)
+
+
+def _reached(fitted: object, within: Callable[[object, dict[str, object]], object]) -> list[Any]:
     found, pending = dict[int, object](), [fitted]
     while pending:
         each = pending.pop()
         if id(each) not in found:
             found[id(each)] = each
-            held = getattr(each, "__dict__", {})
-            pending += estimators_in(steps_of(each)[-1:] or held.get("final_estimator_", held))
+            pending += estimators_in(within(each, getattr(each, "__dict__", {})))
     return list(found.values())
-
-
-def described(estimator: object) -> dict[str, object]:
-    """An estimator's class and its deep parameters, with no estimator left among the values."""
-    deep = parameters(estimator, deep=True)
-    spelled_out = {id(deep.get(name.rpartition("__")[0])) for name in deep}
-
-    def plain(value: object) -> object:
-        if is_estimator(value):
-            return type(value).__qualname__ if id(value) in spelled_out else described(value)
-        if isinstance(value, Mapping):
-            return {key: plain(each) for key, each in value.items()}
-        return list(map(plain, value)) if isinstance(value, list | tuple) else value
-
-    # One with no `get_params` is copied whole for each fold, so its attributes are its settings.
-    given = deep if hasattr(estimator, "get_params") else getattr(estimator, "__dict__", {})
-    return {"class": type(estimator).__qualname__} | {
-        name: plain(value) for name, value in given.items()
-    }

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from returns.result import Failure, Result, Success
 
-from foldwise.adapters.anatomy import deciders, readable
+from foldwise.adapters.anatomy import classes_of, deciders, readable
 from foldwise.adapters.targets import Coding, Indicated, decoded, is_matrix
 from foldwise.columns.class_scores import class_scores, probabilities
 from foldwise.columns.label_scores import LabelScores
@@ -52,7 +52,7 @@ class FittedEstimator:
             return self._of_sets(predicted, x, self.coding)
         if self.response != "predict":
             return self._of_classes(predicted, x)
-        has_labels = hasattr(self.estimator, "classes_") and not is_matrix(predicted)
+        has_labels = classes_of(self.estimator) is not None and not is_matrix(predicted)
         if has_labels or self.coding is not None:
             return decoded("predicted", predicted, self.coding)
         return Success(predicted)
@@ -62,7 +62,7 @@ class FittedEstimator:
         return Result.do(
             scores
             for _ in ensure(not is_matrix(predicted), _SEVERAL_OUTPUTS)
-            for _ in ensure(hasattr(self.estimator, "classes_"), _NO_CLASSES)
+            for _ in ensure(classes_of(self.estimator) is not None, _NO_CLASSES)
             for matrix in self._by_class(x)
             for classes in decoded("predicted", self.estimator.classes_, self.coding)
             for labels in decoded("predicted", predicted, self.coding)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.adapters.anatomy import deciders, estimators_in, parameters
+from foldwise.adapters.anatomy import classes_of, deciders, estimators_in, everything_in, parameters
 from foldwise.adapters.scorers import Scorer
 from foldwise.adapters.targets import Indicated, Numbered, Target, numbered
 from foldwise.columns.labels import Labels, kind_of
@@ -80,6 +80,26 @@ def translate_settings(estimator: Any, coding: Numbered | Indicated) -> None:
     for name, value in parameters(estimator, deep=True).items():
         if isinstance(value, Scorer | Mapping) or name.endswith("param_grid"):
             estimator.set_params(**{name: translated(value)})
+
+
+def scored_own_labels(fitted: object) -> Outcome[None]:
+    """A wrapper such as VotingClassifier numbers the labels, unknown to a scorer within it."""
+    labels = classes_of(fitted)
+    if not isinstance(labels, np.ndarray) or labels.dtype.kind not in "iuf":
+        return OK  # No code could be taken for one of these.
+    scorers = (each for each in everything_in(fitted) if _has_scorer(each))
+    seen = (classes for classes in map(classes_of, scorers) if classes is not None)
+    reason = (
+        f"has the labels {listed(labels.tolist())}, which {type(fitted).__name__} numbers from 0 "
+        "before the scorer within it sees them; pass np.unique(y, return_inverse=True)[1] as y"
+    )
+    return ensure(all(np.isin(classes, labels).all() for classes in seen), BadColumn("y", reason))
+
+
+def _has_scorer(estimator: object) -> bool:
+    scoring = getattr(estimator, "scoring", None)
+    named = scoring.values() if isinstance(scoring, Mapping) else [scoring]
+    return any(isinstance(each, Scorer) for each in named)
 
 
 def searched_soundly(fitted: object) -> Outcome[None]:

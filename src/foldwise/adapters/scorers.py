@@ -5,11 +5,13 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from returns.result import Result, Success
 
+from foldwise.adapters.anatomy import classes_of
 from foldwise.adapters.fitted import FittedEstimator, Response
 from foldwise.adapters.targets import Coding, Indicated, decoded, is_matrix
 from foldwise.columns.label_sets import label_sets
@@ -25,6 +27,12 @@ _NOT_OF_LABELS = BadArgument(
     "response",
     'must be "predict" to tune a threshold, which changes only the labels; see tune_threshold',
 )
+_RECODED = BadArgument(
+    "scoring",
+    "may be given codes in place of your labels by this estimator's own search, and would then "
+    "score the wrong class; search with GridSearchCV or best_of instead",
+)
+_KEEP_LABELS = ("1.8.", "1.9.")  # The versions in which LogisticRegressionCV is known to.
 
 
 @dataclass(frozen=True)
@@ -38,12 +46,13 @@ class Scorer:
     coding: Coding = None
 
     def __call__(self, estimator: Any, x: object, y: Any, sample_weight: Any = None) -> float:
-        classes = getattr(estimator, "classes_", None)
+        classes = classes_of(estimator)
         is_multilabel = classes is not None and is_matrix(y)
         coding = self.coding or (Indicated(tuple(range(y.shape[1]))) if is_multilabel else None)
         signed: Outcome[float] = Result.do(
             sign * score.value
             for _ in one_of("response", self.response, get_args(Response))
+            for _ in ensure(not _hides_labels(estimator), _RECODED)
             for _ in usable(self.metric, weighted=sample_weight is not None)
             for actual in _truth(y, coding)
             for whole in _truth(y if classes is None or is_multilabel else classes, coding)
@@ -114,6 +123,15 @@ def to_scorer(
     -3.0
     """
     return Scorer(metric, goal, response)
+
+
+def _hides_labels(estimator: object) -> bool:
+    """LogisticRegressionCV and RidgeClassifierCV score a stand-in, which was never fitted."""
+    classes, name = classes_of(estimator), type(estimator).__name__
+    if name != "LogisticRegression" or classes is None or hasattr(estimator, "n_iter_"):
+        return name == "_IdentityClassifier"
+    could_be_codes = list(classes) in ([-1, 1], list(range(len(classes))))
+    return could_be_codes and not sys.modules["sklearn"].__version__.startswith(_KEEP_LABELS)
 
 
 def _truth(held: object, coding: Coding) -> Outcome[Any]:

@@ -30,7 +30,6 @@ from foldwise.support.options import Goal
 from foldwise.training.combinators import cut_at, relabelled
 from foldwise.training.fitting import fit, fit_weights, is_pairwise
 from foldwise.training.predictors import Choice, with_choice
-from foldwise.training.settings import BuiltIn
 from foldwise.training.types import (
     ColumnTrainer,
     ContextTrainer,
@@ -124,7 +123,7 @@ def tune_threshold(
 
 
 @dataclass(frozen=True)
-class _BestOf(BuiltIn, Generic[X, T, P]):
+class _BestOf(Generic[X, T, P]):
     candidates: Mapping[str, Trainer[X, T, P]]
     metric: Metric[T, P]
     goal: Goal | None
@@ -149,10 +148,6 @@ class _BestOf(BuiltIn, Generic[X, T, P]):
     def pairwise(self) -> bool:
         return any(map(is_pairwise, self.candidates.values()))
 
-    def settings(self) -> Mapping[str, object]:
-        each = {f"candidates[{name!r}]": trainer for name, trainer in self.candidates.items()}
-        return vars(self) | {"candidates": tuple(self.candidates)} | each
-
     def _means(self, data: Data[X, T], folds: Folds) -> Outcome[dict[str, float]]:
         def mean_score(name: str, trainer: Trainer[X, T, P]) -> Outcome[tuple[str, float]]:
             scores = collect(fold_by_fold(partial(score_fold, trainer, self.metric, data), folds))
@@ -163,7 +158,7 @@ class _BestOf(BuiltIn, Generic[X, T, P]):
 
 
 @dataclass(frozen=True)
-class _TuneThreshold(BuiltIn, Generic[X, T, Scores]):
+class _TuneThreshold(Generic[X, T, Scores]):
     trainer: Trainer[X, T, Scores]
     formula: Formula
     positive: T

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import threading
 import warnings
 from collections.abc import Callable
 
@@ -21,12 +22,15 @@ _MOST_VECTOR_POINTS = 2_000
 
 # The browser draws the text, so any script shows. The salt makes the same picture each time.
 _SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "foldwise", "axes.titlesize": 11}
+# matplotlib's settings and the warning filters are the process's, and each context puts back what
+# it found. Two at once would undo each other's, and leave ours behind.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def picture(description: str, draw: Callable[[Axes], object]) -> Picture:
     """What `draw` puts on new axes, as SVG. The caller's matplotlib style has no effect on it."""
     saved = io.BytesIO()
-    with style.context(["default", _SETTINGS]), warnings.catch_warnings():
+    with _ONE_AT_A_TIME, style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings(
             "ignore", "Glyph .* missing from font|Matplotlib currently does not"
         )

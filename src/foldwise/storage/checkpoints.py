@@ -26,7 +26,7 @@ from foldwise.results import Outcome, ensure, guarded
 from foldwise.splits.folds import Folds
 from foldwise.storage.archive import Document, at_fault, path_of, read_archive, write_archive
 from foldwise.storage.digests import digest
-from foldwise.storage.origins import Origin, agree, differences, origin_of
+from foldwise.storage.origins import Origin, differences, origin_of
 from foldwise.storage.pools import Pools
 from foldwise.storage.reading import Reader
 from foldwise.storage.writing import Writer
@@ -41,9 +41,9 @@ _KIND = "checkpoint"
 def checkpoint(folder: str | PathLike[str], *, key: str) -> Checkpoint:
     """For `evaluate`: store each fold in `folder` as it finishes, and train only the missing ones.
 
-    `key` names the model: change it when you change your own code. Several keys can share a
-    folder. `evaluate` fails, naming what differs, if the folds under that key were made from other
-    features, truth, folds, weights or context, or by an estimator with other parameters.
+    `key` names the run, and several keys can share a folder. `evaluate` fails before it trains,
+    naming what differs, if the folds under that key were made from other data or folds, with other
+    versions of the libraries, or by another trainer: other code, settings or fitted state.
 
     >>> import tempfile
     >>> folds, metrics = fw.k_fold_sequential(4, 2).unwrap(), {"MAE": fw.mean_absolute_error}
@@ -80,40 +80,41 @@ class _Folder:
 
 @dataclass(frozen=True)
 class _Files:
-    """Folds are written under the first of the `stems`, and looked for under each."""
+    """The folds of one origin, whose names begin with its `stem`."""
 
     place: Path
     origin: Origin
-    stems: tuple[str, ...]
+    stem: str
 
     def fetch(self, number: int) -> Trial[Any] | None:  # Any: it comes from a file.
         """A file that is damaged counts as missing, and its fold is trained again."""
 
         def parse(document: Document, arrays: Mapping[str, Array]) -> Trial[Any] | None:
-            sound = document["fold"] == number and agree(document["origin"], self.origin)
+            sound = document["fold"] == number and document["origin"] == self.origin
             return Trial(**Reader(arrays).value(document["trial"])) if sound else None
 
-        paths = (self.place / f"{stem}-{number}.fold" for stem in self.stems)
-        return _first(read_archive(path, _KIND, parse) for path in paths if path.exists())
+        return read_archive(self._path(number), _KIND, parse).value_or(None)
 
     def keep(self, number: int, trial: Trial[object]) -> Outcome[None]:
         def make(pools: Pools) -> Document:
             written = Writer(pools, "predicted").value(vars(trial))
             return {"origin": self.origin, "fold": number, "trial": written}
 
-        return write_archive(self.place / f"{self.stems[0]}-{number}.fold", _KIND, make)
+        return write_archive(self._path(number), _KIND, make)
+
+    def _path(self, number: int) -> Path:
+        return self.place / f"{self.stem}-{number}.fold"
 
 
 def _shelf(place: Path, origin: Origin, key: str) -> Outcome[Shelf]:
     """Fail if the key has folds of another origin, and none of this one's."""
     stem, stored = digest(sorted(origin.items()))[:16], _origins(place)
-    agreeing = tuple(name for name in stored if name != stem and agree(stored[name], origin))
-    stale = [each for each in stored.values() if not agree(each, origin)]
-    if stem in stored or not stale:
-        return Success(_Files(place, origin, (stem, *agreeing[:1])))  # Two might disagree.
+    if stem in stored or not stored:
+        return Success(_Files(place, origin, stem))
+    changed = differences(next(iter(stored.values())), origin)
     reason = (
         f"has folds under the key {shown(key)} that were made with "
-        f"{differences(stale[0], origin)}; use a new key, or delete '{printable(str(place))}'"
+        f"{changed}; use a new key, or delete '{printable(str(place))}'"
     )
     return Failure(BadArgument("checkpoint", reason))
 

@@ -2,60 +2,70 @@
 
 from __future__ import annotations
 
-from functools import partial
+import sys
+from collections.abc import Mapping
 from typing import TypeAlias
 
 import numpy as np
 
+from foldwise.columns.containers import native
 from foldwise.evaluation.experiment import Data
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, collect, guarded
 from foldwise.splits.folds import Fold, Folds
-from foldwise.storage.digests import digest
+from foldwise.storage.digests import digest, fingerprint
+from foldwise.storage.libraries import versions_of
 from foldwise.storage.spans import unused_by
 from foldwise.support.tables import printable
 from foldwise.training.fitting import context_columns
-from foldwise.training.settings import settings_of
 
 Origin: TypeAlias = dict[str, str]
 """A digest for each part, under the words that name it in a sentence."""
 
-_PARAMETER = "parameter "
+_TRAINER, _VERSION = "trainer", "version of "
 _MOST_NAMED = 6
 
 
 def origin_of(trainer: object, data: Data[object, object], folds: Folds) -> Outcome[Origin]:
-    """All that a fold's predictions depend on, but for the user's own code, which has its key."""
+    """All within this process that a fold's predictions depend on."""
     parts = {
         "features (x)": data.x,
         "truth (y)": data.y,
         "folds": [_of_fold(fold, folds.n_samples) for fold in folds],
         "weights": data.weights,
         **{f"context.{name}": each for name, each in context_columns(data.context).items()},
-        **{_PARAMETER + name: each for name, each in settings_of(trainer).items()},
+        _TRAINER: trainer,
     }
-    return collect(_of_part(*each) for each in parts.items()).map(dict)
-
-
-def agree(stored: Origin, current: Origin) -> bool:
-    """A function of the user's own shows no parameters, so there the key alone speaks for it."""
-    return stored == current or _of_data(stored) == current or stored == _of_data(current)
+    return (
+        collect(_of_part(*each) for each in parts.items())
+        .map(lambda found: dict(zip(parts, found, strict=True)))
+        .bind(lambda found: guarded("Reading the libraries", lambda: _with_libraries(found)))
+    )
 
 
 def differences(stored: Origin, current: Origin) -> str:
-    """The parts that differ, for a sentence: "other folds, other weights"."""
-    if stored == _of_data(stored) or current == _of_data(current):
-        stored, current = _of_data(stored), _of_data(current)
+    """The parts that differ, for a sentence: "other folds, another trainer"."""
     names = [name for name in current | stored if stored.get(name) != current.get(name)]
+    # A library that only one of them uses follows from another difference, if there is one.
+    causes = [name for name in names if not _is_of_library(name) or name in stored.keys() & current]
     said = [
-        f"another value of the {name}" if name.startswith(_PARAMETER) else f"other {name}"
-        for name in names[:_MOST_NAMED]
+        f"another {name}" if name.startswith((_TRAINER, _VERSION)) else f"other {name}"
+        for name in causes or names
     ]
-    return printable(", ".join(said)) + (" and more" if len(names) > _MOST_NAMED else "")
+    return printable(", ".join(said[:_MOST_NAMED])) + (" and more" if said[_MOST_NAMED:] else "")
 
 
-def _of_data(origin: Origin) -> Origin:
-    return {name: each for name, each in origin.items() if not name.startswith(_PARAMETER)}
+def _is_of_library(name: str) -> bool:
+    return name.startswith((_VERSION, "settings of "))
+
+
+def _with_libraries(parts: Mapping[str, tuple[str, set[str]]]) -> Origin:
+    versions = versions_of(module for _, modules in parts.values() for module in modules)
+    libraries = {_VERSION + name: each for name, each in versions.items()}
+    if "sklearn" in versions:
+        libraries["settings of scikit-learn"] = sys.modules["sklearn"].get_config()
+    digests = {name: made for name, (made, _) in parts.items()}
+    return digests | {name: digest(each) for name, each in libraries.items()}
 
 
 def _of_fold(fold: Fold, rows: int) -> str:
@@ -63,12 +73,16 @@ def _of_fold(fold: Fold, rows: int) -> str:
     return digest((fold.test, None if uses_all else np.packbits(unused_by(fold, rows))))
 
 
-def _of_part(name: str, value: object) -> Outcome[tuple[str, str]]:
-    found = guarded("Reading it", partial(digest, value)).map(lambda made: (name, made))
-    return found.alt(
+def _of_part(name: str, value: object) -> Outcome[tuple[str, set[str]]]:
+    def read() -> tuple[str, set[str]]:
+        # A lazy column, such as Dask's, would pickle its recipe and not its rows.
+        return fingerprint(value if name == _TRAINER else (type(value), native(value)))
+
+    return guarded("Reading it", read).alt(
         lambda problem: BadArgument(
             "checkpoint",
-            f"could not tell a later change in the {name}, which must be something that pickles "
-            f"and has no cycle. {str(problem).rstrip('.')}",
+            f"could not tell a later change in the {name}. {str(problem).rstrip('.')}; make "
+            "what cannot be pickled inside the function that needs it, and refer to code by its "
+            "own name, or run without a checkpoint",
         )
     )

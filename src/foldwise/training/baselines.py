@@ -18,7 +18,6 @@ from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Numbers, widened
 from foldwise.training.fitting import fit_weights
-from foldwise.training.settings import BuiltIn
 from foldwise.training.types import ContextTrainer, Predictor, RowContext
 
 T = TypeVar("T")
@@ -51,7 +50,7 @@ class _Means:
 
 
 @dataclass(frozen=True)
-class _Constant(BuiltIn, Generic[T]):
+class _Constant(Generic[T]):
     value: T
 
     def __call__(

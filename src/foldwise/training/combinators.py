@@ -17,7 +17,6 @@ from foldwise.problems import BadColumn
 from foldwise.results import Outcome, guarded
 from foldwise.training.fitting import fit, is_pairwise, takes_context
 from foldwise.training.predictors import Chained, predict
-from foldwise.training.settings import BuiltIn
 from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
 
 X = TypeVar("X")
@@ -126,11 +125,11 @@ def relabelled(scores: Scores, positive: object, threshold: float | None) -> Out
     )
 
 
-# These are records and not closures, so that they pickle and can say what their settings are.
+# These are records and not closures, so that they pickle.
 
 
 @dataclass(frozen=True)
-class Preprocessed(BuiltIn, Generic[X, T, Z, P]):
+class Preprocessed(Generic[X, T, Z, P]):
     """A step, and a trainer of the features that it makes."""
 
     step: Trainer[X, T, Z]
@@ -152,7 +151,7 @@ class Preprocessed(BuiltIn, Generic[X, T, Z, P]):
 
 
 @dataclass(frozen=True)
-class Unlearned(BuiltIn, Generic[X, Z]):
+class Unlearned(Generic[X, Z]):
     """A step that learns nothing."""
 
     transform: Predictor[X, Z]
@@ -162,7 +161,7 @@ class Unlearned(BuiltIn, Generic[X, Z]):
 
 
 @dataclass(frozen=True)
-class _Finished(BuiltIn, Generic[X, T, P, Q]):
+class _Finished(Generic[X, T, P, Q]):
     trainer: Trainer[X, T, P]
     finish: Predictor[P, Q]
 
@@ -177,7 +176,7 @@ class _Finished(BuiltIn, Generic[X, T, P, Q]):
 
 
 @dataclass(frozen=True)
-class _Change(BuiltIn, Generic[P, Q]):
+class _Change(Generic[P, Q]):
     combinator: str
     change: Callable[[P], Q]
 
@@ -186,7 +185,7 @@ class _Change(BuiltIn, Generic[P, Q]):
 
 
 @dataclass(frozen=True)
-class _Cut(BuiltIn, Generic[Scores]):
+class _Cut(Generic[Scores]):
     positive: object
     threshold: float | None
 

@@ -18,7 +18,6 @@ from foldwise.support.arrays import Floats, Indices, widened
 from foldwise.support.options import whole_number
 from foldwise.training.features import Layout, layout_of
 from foldwise.training.fitting import fit_weights
-from foldwise.training.settings import BuiltIn
 from foldwise.training.tree import Leaf, Question, Tree, assembled, choices_for
 from foldwise.training.types import ColumnTrainer, Predictor, RowContext
 
@@ -41,7 +40,7 @@ class _FittedTree(Generic[T]):
 
 
 @dataclass(frozen=True)
-class _TreeTrainer(BuiltIn):
+class _TreeTrainer:
     max_depth: int | None
 
     def __call__(

@@ -1,0 +1,3 @@
+import pickle
+
+class Pickler(pickle.Pickler): ...
