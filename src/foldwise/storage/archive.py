@@ -51,9 +51,13 @@ def write_archive(path: Path, kind: str, make: Callable[[Pools], Document]) -> O
             _DOCUMENT: [json.dumps(document, allow_nan=False, separators=(",", ":")).encode()],
             **{pool.name: pool.chunks() for pool in pools},
         }
-        with replacing(path) as file, ZipFile(file, "w") as archive:
-            sums = {name: _add(archive, name, chunks) for name, chunks in members.items()}
-            _add(archive, _CHECKSUMS, [_listing(sums)])
+        try:
+            with replacing(path) as file, ZipFile(file, "w") as archive:
+                sums = {name: _add(archive, name, chunks) for name, chunks in members.items()}
+                _add(archive, _CHECKSUMS, [_listing(sums)])
+        except ValueError as error:  # A zip that Ctrl-C left with a member open will not close.
+            cause = error.__context__
+            raise (cause if isinstance(cause, KeyboardInterrupt) else error) from None
 
     return guarded("Saving", write).alt(lambda problem: _plainly(path, "written", problem))
 
@@ -116,7 +120,7 @@ def _member(archive: ZipFile, name: str) -> bytes:
 def _is_ours(path: Path, kind: str, document: Document) -> None:
     if document.get("format") != f"foldwise {kind}":
         raise at_fault(path, f"is no {kind} that foldwise saved")
-    if document["version"] != VERSION:
+    if repr(document["version"]) != repr(VERSION):
         raise at_fault(
             path,
             f"is in format {shown(document['version'])}, but this foldwise reads format {VERSION}; "
