@@ -30,7 +30,7 @@ TASKS = {
     "Scoring labels": "metrics.labels",
     "Scoring probabilities and raw scores": "metrics.scores columns.logits columns.class_scores",
     "Scoring numbers and forecasts": "metrics.regression metrics.forecasts",
-    "Scoring rankings": "metrics.ranking columns.item_values",
+    "Scoring rankings": "metrics.ranking columns.by_query",
     "Scoring clusterings": "metrics.clustering",
     "Defining and streaming metrics": "metrics",
     "Splitting rows into folds": "splits adapters.splitters",

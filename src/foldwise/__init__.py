@@ -13,9 +13,9 @@ from foldwise.adapters.estimators import (
 from foldwise.adapters.fit_params import FitRows
 from foldwise.adapters.scorers import to_scorer
 from foldwise.adapters.splitters import from_splitter
+from foldwise.columns.by_query import by_query
 from foldwise.columns.class_scores import ClassScores, Probabilities, class_scores, probabilities
 from foldwise.columns.column import Column, Number
-from foldwise.columns.item_values import by_query
 from foldwise.columns.label_sets import label_sets
 from foldwise.columns.logits import from_logits
 from foldwise.estimates import Interval

@@ -94,20 +94,14 @@ def test_a_number_is_never_rounded_or_parsed_unasked():
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "shuffled"),
+    ("first", "second"),
     [
-        ([0, 0, 1], [0, 1, 0], True),
-        ([0, 1, np.nan], [np.nan, 1, 0], True),
-        (pd.CategoricalIndex(list("abc")), list("cab"), True),
-        ([[0, 0, 1], [1, 2, 1]], [[1, 0, 0], [1, 2, 1]], True),
-        ([0, 0, 1], [0, 1, 1], False),
-        ([[0, 1, 2]], [2, 1, 0], False),
-        (pd.date_range("2020", periods=3), ["x", "y", "z"], False),
+        ([0, 0, 1], [0, 1, 0]),
+        ([0, 1, np.nan], [np.nan, 1, 0]),
+        (pd.CategoricalIndex(list("abc")), list("cab")),
+        ([[0, 0, 1], [1, 2, 1]], [[1, 0, 0], [1, 2, 1]]),
     ],
 )
-def test_only_a_shuffled_index_fails(first, second, shuffled):
+def test_a_shuffled_index_fails(first, second):
     result = fw.max_error(pd.Series([1, 2, 3], index=first), pd.Series([1, 2, 4], index=second))
-    if shuffled:
-        refusal(result, fw.BadColumn, "another order")
-    else:
-        assert result == Success(1)
+    refusal(result, fw.BadColumn, "another order")

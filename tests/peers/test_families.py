@@ -39,12 +39,16 @@ def test_retrieval_agrees_with_pytrec_eval(seed):
         items = random.choice(25, random.integers(1, 20), replace=False)
         return {f"d{item}": value for item, value in zip(items, values.tolist(), strict=False)}
 
-    judged = {f"q{i}": some_items(random.integers(-2, 4, 25).clip(0)) for i in range(40)}
+    # pytrec_eval crashes on a query whose grades are all negative.
+    judged = {f"q{i}": some_items(random.integers(-2, 4, 25)) | {"z": 0} for i in range(40)}
     scored = {query: some_items(random.permutation(25) / 4) for query in judged}
     theirs = pytrec_eval.RelevanceEvaluator(judged, set(TREC)).evaluate(scored)
     for name, metric in TREC.items():
         ours = metric(list(judged.values()), list(scored.values())).unwrap()
         assert ours == near(np.mean([theirs[query][name] for query in judged])), name
+    strict = pytrec_eval.RelevanceEvaluator(judged, {"map"}, relevance_level=2).evaluate(scored)
+    ours = fw.mean_average_precision(min_grade=2, **ZERO)([*judged.values()], [*scored.values()])
+    assert ours.unwrap() == near(np.mean([strict[query]["map"] for query in judged]))
 
 
 @every_seed

@@ -1,5 +1,6 @@
 """A column of four rows for each kind of truth and prediction that a file can hold."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
@@ -73,7 +74,10 @@ COLLECTIONS = {
     "sets": [{"a"}, {"a", "b"}, set(), frozenset({"b"})],
     "lists in order": [["b", "a"], [], list(range(40, 0, -1)), [n / 4 for n in range(40)]],
     "arrays in order": [np.array([3, 1]), np.array([2]), np.array(["a"]), list(np.arange(40))],
-    "by query": fw.by_query(list("abcdd"), [1, 0, 2, 0, 1], range(5)).unwrap()[0],
+    # The file in format_1 has no `grades`, which a reader must do without.
+    "by query": replace(
+        fw.by_query(list("abcdd"), [1, 0, 2, 0, 1], range(5)).unwrap()[0], grades=None
+    ),
     "long texts": [["007", "7"] * 16, [], list("abcdefgh") * 5, ["é"] * 32],
     "grades": [{"a": 2, "b": 0}, {}, {7: 0.5}, {("q", 1): 3}],
 }

@@ -53,16 +53,19 @@ def of_scores(positive: object, are_probabilities: bool) -> Metrics:
     return {name_of(each): fw.plain_score_metric(each, positive=positive) for each in functions}
 
 
-def of_rankings(top: int, rule: Literal["fail", "skip", "zero"]) -> Metrics:
-    """For whole rankings and their `top` results. `rule` is for a query with nothing relevant."""
+def of_rankings(top: int, rule: Literal["fail", "skip", "zero"], least: float | None) -> Metrics:
+    """For whole rankings and their `top` results. `rule` is for a query with nothing relevant.
+
+    As in trec_eval, nDCG takes every grade, whatever the `least` that is relevant to the others.
+    """
     return {
         "ndcg": fw.ndcg(if_none_relevant=rule),
-        "mean_average_precision": fw.mean_average_precision(if_none_relevant=rule),
-        "mean_reciprocal_rank": fw.mean_reciprocal_rank(if_none_relevant=rule),
+        "mean_average_precision": fw.mean_average_precision(if_none_relevant=rule, min_grade=least),
+        "mean_reciprocal_rank": fw.mean_reciprocal_rank(if_none_relevant=rule, min_grade=least),
         f"ndcg_at_{top}": fw.ndcg(k=top, if_none_relevant=rule),
-        f"precision_at_{top}": fw.precision_at(top, if_none_relevant=rule),
-        f"recall_at_{top}": fw.recall_at(top, if_none_relevant=rule),
-        f"hit_rate_at_{top}": fw.hit_rate_at(top, if_none_relevant=rule),
+        f"precision_at_{top}": fw.precision_at(top, if_none_relevant=rule, min_grade=least),
+        f"recall_at_{top}": fw.recall_at(top, if_none_relevant=rule, min_grade=least),
+        f"hit_rate_at_{top}": fw.hit_rate_at(top, if_none_relevant=rule, min_grade=least),
     }
 
 

@@ -100,6 +100,11 @@ def unrecognised(argument: str, value: object, otherwise: str) -> BadColumn:
     """The problem of a value that is not `is_sequence`."""
     if _is_lazy(value):
         otherwise = "which is lazy; compute it first, as with .compute() or .collect()"
+    elif isinstance(value, Mapping):
+        otherwise = (
+            "not a column; list the values of every column by the same keys, as in "
+            f"[{argument}[key] for key in keys]"
+        )
     return BadColumn(argument, f"is {a_kind(value)}, {otherwise}")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Protocol, TypeAlias
 
 from returns.result import Failure, Result, Success
@@ -25,11 +26,13 @@ NumberTable: TypeAlias = Column[Column[Number]] | Frame
 """Several numbers for each row. A flat list of numbers is not one, so mypy rejects that."""
 
 
-def read_matching(truth: Matrix, predicted: object) -> Outcome[Numbers]:
+def read_matching(
+    truth: Matrix, predicted: object, read: Callable[[str, object], Outcome[Matrix]] = read_matrix
+) -> Outcome[Numbers]:
     """A matrix of the truth's shape. Columns that have the truth's names go by those names."""
     return Result.do(
         matched
-        for guess in read_matrix("predicted", predicted)
+        for guess in read("predicted", predicted)
         for _ in same_length(actual=len(truth.values), predicted=len(guess.values))
         for matched in _in_order_of(truth, guess)
     )

@@ -32,9 +32,12 @@ from foldwise.support.precision import at_precision_of
 NUMBER_TYPES = (Real, Decimal, np.bool_)
 
 
-def read_numbers(argument: str, values: object) -> Outcome[Numbers]:
-    """A column as a flat array of finite numbers, copied only if it has to be."""
-    return read_cells(argument, values, lambda cells: parse_numbers(argument, cells))
+def read_numbers(argument: str, values: object, *, masked: bool = False) -> Outcome[Numbers]:
+    """A column as a flat array of finite numbers, copied only if it has to be.
+
+    Scores that may be `masked` may also be minus infinity.
+    """
+    return read_cells(argument, values, lambda cells: parse_numbers(argument, cells, masked))
 
 
 def read_numbers_on_trust(argument: str, values: object) -> Outcome[Numbers]:
@@ -47,15 +50,17 @@ def read_numbers_on_trust(argument: str, values: object) -> Outcome[Numbers]:
     return read_cells(argument, values, parse)
 
 
-def parse_numbers(argument: str, cells: Cells) -> Outcome[Numbers]:
+def parse_numbers(argument: str, cells: Cells, masked: bool = False) -> Outcome[Numbers]:
     """An opened column as finite numbers."""
     if isinstance(cells, Dictionary):
-        return parse_numbers(argument, [cells.values[code] for code in cells.codes.tolist()])
+        return parse_numbers(
+            argument, [cells.values[code] for code in cells.codes.tolist()], masked
+        )
     if not isinstance(cells, np.ndarray):
-        return _from_objects(argument, cells).bind(lambda array: _finite(argument, array))
+        return _from_objects(argument, cells).bind(lambda array: _finite(argument, array, masked))
     if cells.dtype.kind not in "biuf":
         return Failure(_not_a_number(argument, 0, cells[0])) if len(cells) else Success(np.empty(0))
-    return _finite(argument, cells.view(np.uint8) if cells.dtype == bool else cells)
+    return _finite(argument, cells.view(np.uint8) if cells.dtype == bool else cells, masked)
 
 
 def read_threshold(threshold: float | None) -> Outcome[float | None]:
@@ -98,12 +103,14 @@ def _halves(numbers: Numbers) -> tuple[Floats, Floats]:
     return widened(numbers - low), widened(low)
 
 
-def _finite(argument: str, array: Array) -> Outcome[Numbers]:
+def _finite(argument: str, array: Array, masked: bool) -> Outcome[Numbers]:
     if array.dtype.kind != "f":
         return Success(array)
     with np.errstate(all="ignore"):
         # A finite sum proves every term finite, in one pass and with no temporary array.
-        row = None if math.isfinite(array.sum()) else first_true(~np.isfinite(array))
+        if math.isfinite(array.sum()):
+            return Success(array)
+    row = first_true(~(array < np.inf if masked else np.isfinite(array)))
     if row is None:
         return Success(array)
     if np.isnan(array[row]):

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.columns.alignment import as_taken
 from foldwise.columns.class_scores import ClassScores, join_class_scores
 from foldwise.columns.containers import (
     is_arrow,
@@ -95,8 +96,10 @@ def _is_indexed_as_an_array(data: object) -> bool:
 def _take(data: Any, rows: Indices) -> Any:
     if isinstance(data, np.ndarray):
         return np.asarray(data[rows]) if isinstance(data, np.memmap) else data[rows]
-    if isinstance(data, Labels | ClassScores | LabelSets | ItemValues) or is_pandas(data):
+    if isinstance(data, Labels | ClassScores | LabelSets | ItemValues):
         return data.take(rows)
+    if is_pandas(data):
+        return as_taken(data.take(rows))
     if isinstance(data, Sequence):
         taken = map(data.__getitem__, rows.tolist())
         return tuple(taken) if isinstance(data, tuple) else list(taken)
@@ -138,7 +141,8 @@ def _with_own_cells(data: Any) -> Any:
     elif (
         is_from(data, "pandas", "Series") and data.dtype == object and not all_immutable(data.array)
     ):
-        return type(data)(owned_array(data.to_numpy()), data.index, object, data.name)
+        cells = owned_array(data.to_numpy())
+        return type(data)(cells, data.index, object, data.name).__finalize__(data)  # Keeps attrs.
     elif is_from(data, "polars", "Series") and str(data.dtype) == "Object":
         return type(data)(data.name, owned(data.to_list()), data.dtype)
     return data
@@ -170,7 +174,7 @@ def _join_native(parts: Sequence[Any]) -> Outcome[Any]:
     if arrays and len({part.dtype.kind for part in parts}) == 1:
         return Success(np.concatenate(parts))
     if all(is_from(part, "pandas", "Series", "DataFrame") for part in parts):
-        return Success(sys.modules["pandas"].concat(parts))
+        return Success(as_taken(sys.modules["pandas"].concat(parts)))
     if all(map(is_polars, parts)):
         return Success(_join_polars(parts))
     if all(is_arrow(part) and is_table(part) for part in parts):

@@ -28,6 +28,11 @@ def take_runs(starts: Indices, rows: Indices) -> tuple[Indices, Indices]:
     return taken, np.repeat(firsts - taken[:-1], sizes) + np.arange(taken[-1])
 
 
+def places_within(starts: Indices) -> Indices:
+    """Each member's place within its own row, from 0."""
+    return np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts))
+
+
 def owner(starts: Indices, member: int) -> int:
     """The row that the member at this position belongs to."""
     return int(np.searchsorted(starts, member, side="right")) - 1

@@ -48,6 +48,27 @@ every_metric = pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
         (fw.hit_rate_at(1), [[0, 1]], [[2**60, 2**60 + 1]], 1),
         (fw.hit_rate_at(1), [{datetime.date(1970, 1, 2)}], [[pd.Timestamp("1970-01-02")]], 1),
         (fw.precision_at(3), [{"a"}], [[]], 0),
+        # Repeats and padding
+        (fw.recall_at(3), [{"a", "b"}], [["a", "a", "z"]], 1 / 2),
+        (fw.recall_at(3), [{1, 2}], [[1, 7, -1, -1]], 1 / 2),
+        (fw.mean_average_precision(), [{"a", "b"}], [["a", "a", "b", None]], (1 + 2 / 3) / 2),
+        (fw.precision_at(4), [{1, 2}], np.array([[1, 1, 2, np.nan]]), 1 / 2),
+        # Masked items
+        (fw.ndcg(), [[0, 1, 0]], [[-math.inf, 0.5, 0.7]], 1 / math.log2(3)),
+        (fw.recall_at(3), [[1, 1, 0]], np.array([[-np.inf, 0.5, 0.7]]), 1 / 2),
+        (fw.recall_at(3), [{"a"}, {"a"}], [{"a": -math.inf}, {"a": 1}], 1 / 2),
+        (fw.ndcg(), pd.DataFrame({"a": [1], "b": 0}), pl.DataFrame({"b": -np.inf, "a": 0.0}), 1),
+        # Grades
+        (fw.mean_average_precision(), [{"s": -2, "g": 2, "o": 1}], [["s", "g", "o"]], 7 / 12),
+        (fw.ndcg(), [[-1, 1]], [[0.9, 0.1]], 1 / math.log2(3)),
+        (fw.mean_reciprocal_rank(min_grade=2), [{"a": 1, "b": 2}], [["a", "b"]], 1 / 2),
+        (fw.ndcg(min_grade=2), [{"a": 1, "b": 2}], [["a", "b"]], 1 / math.log2(3)),
+        (fw.coverage_error(min_grade=2), [{"a": 2, "b": 1}], [["a", "b"]], 1),
+        (fw.mean_average_precision(k=2), [set("abcde")], [["a", "b"]], 2 / 5),
+        (fw.mean_average_precision(k=2, cap_at_k=True), [set("abcde"), {"a"}], [[*"ab"]] * 2, 1),
+        # Integers that can only be grades and scores
+        (fw.mean_reciprocal_rank(), [[0, 3, 2, 3]], [[40, 30, 20, 10]], 1 / 2),
+        (fw.hit_rate_at(1), [[10, 0, 0, 1, 5]], [[1, 0, 0, 0, 1]], 1),
     ],
 )
 def test_worked_values(metric, actual, predicted, expected):
@@ -68,7 +89,7 @@ def test_tied_scores_give_the_mean_over_their_orders(metric, items):
         if all(scores[a] >= scores[b] for a, b in itertools.pairwise(order))
     ]
     untied = metric([dict(enumerate(grades))] * len(orders), orders)
-    assert metric([grades], [scores]) == untied.map(close)
+    assert metric([grades], np.array([scores], float)) == untied.map(close)
 
 
 @every_metric
@@ -127,8 +148,14 @@ def test_a_shortlist_changes_nothing(metric, monkeypatch):
     ("actual", "predicted", "words"),
     [
         ([{"a"}, set()], [["a"], ["a"]], ["actual", "row 1", "if_none_relevant"]),
-        ([{"a"}], [["a", "a"]], ["predicted", "row 0", "'a' twice"]),
-        ([{"a": 1}, {"a": -1}], [["a"], ["a"]], ["row 1", "grade -1"]),
+        ([[3, 7], [1, 9]], [[40, 50], [60, 70]], ["in a set", "as floats"]),
+        (np.array([[1, 2, -1, -1]]), np.array([[3, 3, 4, -1]]), ["in a set", "as floats"]),
+        ([[31, 31, 7, 0, 0]], [[5, 5, 9, 0, 0]], ["in a set", "as floats"]),
+        ([[0], [1]], [[1], [0]], ["in a set", "as floats"]),
+        ([[0, 1, 0], [1, 0, 0]], [[2, 1, 3], [1, 2, 3]], ["negate ranks", "as floats"]),
+        ([{0, 2}], [[1, 0, 1]], ["only 0 and 1", "class_scores"]),
+        ([[0, 1]], [[-math.inf, math.nan]], ["predicted"]),
+        ([{"a"}], [{"a": math.inf}], ["a score", "infinite"]),
         ([{"a"}, {"a"}], [{"a": 1}, {"a": math.nan}], ["row 1", "a score", "missing"]),
         ([{"a"}], [{"a", "b"}], ["a list in order"]),
         ([{1}], [["1"]], ["text", "number"]),
@@ -146,7 +173,8 @@ def test_faults_are_named(actual, predicted, words):
 
 def test_what_has_no_value_fails():
     refusal(fw.ndcg(if_none_relevant="skip")([set()], [["a"]]), fw.Undefined, "skipped")
-    refusal(fw.ndcg(gain="exponential")([[2000, 1]], [[1, 2]]), fw.BadValue, "linear gain")
+    refusal(fw.ndcg(gain="exponential")([[2000, 1]], [[1.0, 2.0]]), fw.BadValue, "linear gain")
+    refusal(fw.ndcg(min_grade=0)([{"a"}], [["a"]]), fw.BadArgument, "min_grade", "above 0")
     refusal(fw.coverage_error()([{"a", "b"}], [["a"]]), fw.BadValue, "give every item a score")
 
 
@@ -158,8 +186,55 @@ def test_by_query_lists_its_queries_and_checks_its_columns():
     refusal(fw.by_query([1, 1], [0, 1], [1, 2], items=["x", "x"]), fw.BadValue, "row 1", "'x'")
     refusal(fw.by_query([1, None], [0, 1], [1, 2]), fw.BadValue, "queries", "row 1")
     refusal(fw.by_query([1, 1], [0, 1], [1]), fw.LengthMismatch, "scores")
-    _, other = fw.by_query(["a", "c"], [1, 1], [1, 1], items=["x", "x"]).unwrap()
-    refusal(fw.ndcg()(actual, other), fw.BadColumn, "different queries")
+
+
+def test_queries_that_differ_fail_with_a_way_out():
+    actual, _ = fw.by_query(["a", "b"], [1, 1], [1, 1], items=["x", "x"]).unwrap()
+    _, predicted = fw.by_query(["b", "c"], [1, 1], [1, 1], items=["x", "x"]).unwrap()
+    refusal(fw.ndcg()(actual, predicted), fw.BadColumn, "rows.get(query, {})")
+    rows = dict(zip(predicted.queries, predicted, strict=True))
+    assert fw.ndcg()(actual, [rows.get(query, {}) for query in actual.queries]) == Success(0.5)
+    keyed = pd.Series({"b": ["x"], "a": ["y"]})
+    refusal(fw.ndcg()(actual, keyed), fw.BadColumn, "predicted.loc[list(actual.queries)]")
+    assert fw.ndcg()(actual, keyed.loc[list(actual.queries)], weights=[1, 3]) == Success(0.75)
+
+
+def test_two_tables_need_named_items_unless_their_rows_agree():
+    metric = fw.mean_reciprocal_rank()
+    actual, _ = fw.by_query([1, 1], [1, 0], [0.9, 0.1]).unwrap()
+    assert metric(actual, fw.by_query([1, 1], [1, 0], [0.1, 0.9]).unwrap()[1]) == Success(0.5)
+    refusal(
+        metric(actual, fw.by_query([1, 1], [0, 1], [0.1, 0.9]).unwrap()[1]), fw.Problem, "items="
+    )
+    _, named = fw.by_query([1, 1], [0, 1], [0.1, 0.9], items=[50, 40]).unwrap()
+    refusal(metric(actual, named), fw.Problem, "items=")
+    refusal(metric(actual, [[40, 50]]), fw.Problem, "items=")
+    actual, _ = fw.by_query([1, 1], [1, 0], [0.9, 0.1], items=[40, 50]).unwrap()
+    assert metric(actual, named) == Success(1)
+
+
+@pytest.mark.parametrize(
+    "pack", [list, pd.Series, pl.Series, lambda cells: pd.Series(cells, dtype="Int64")]
+)
+def test_a_gap_in_a_long_table_was_not_returned_or_not_judged(pack):
+    columns = fw.by_query(
+        [1] * 5, pack([None, 1, 1, 1, 1]), pack([9, 8, None, None, None])
+    ).unwrap()
+    assert fw.recall_at(10)(*columns) == Success(0.25)
+    assert fw.mean_reciprocal_rank()(*columns) == Success(0.5)
+
+
+def test_ranks_are_not_taken_for_scores():
+    queries, grades, ranks = [1, 1, 1, 2, 2, 2], [1, 0, 0] * 2, [1, 2, 3] * 2
+    refusal(fw.by_query(queries, grades, ranks), fw.BadColumn, "ranks=True", "ranks=False")
+    refusal(fw.by_query([1, 1], [1, 0], pd.Series([1, 2], name="Rank")), fw.BadColumn, "ranks=")
+    for reading, expected in [(True, 1), (False, 1 / 3)]:
+        columns = fw.by_query(queries, grades, ranks, ranks=reading).unwrap()
+        assert fw.mean_reciprocal_rank()(*columns) == Success(close(expected))
+    negated = -pd.Series(ranks[::-1], name="rank")
+    assert fw.hit_rate_at(2)(*fw.by_query(queries, grades, negated).unwrap()) == Success(0)
+    assert fw.hit_rate_at(1)([[1, 0, 0]] * 2, [[-1, -3, -2]] * 2) == Success(1)
+    refusal(fw.by_query([1, 1], [0, 1], [1, 5], ranks=True), fw.BadValue, "row 1", "skips")
 
 
 def test_the_values_that_trec_eval_publishes(data_dir):
@@ -170,6 +245,14 @@ def test_the_values_that_trec_eval_publishes(data_dir):
         scored.setdefault(query, []).append((float(score), name))
     # trec_eval breaks a tie by the documents' names, last in the alphabet first.
     returned = [[name for _, name in sorted(scored[query], reverse=True)] for query in judged]
+    table = [
+        (query, name, judged[query].get(name), places.get(name))
+        for query, names in zip(judged, returned, strict=True)
+        for places in [{name: place for place, name in enumerate(names)}]
+        for name in judged[query] | places
+    ]
+    queries, items, grades, ranks = zip(*table, strict=True)
+    joined = fw.by_query(queries, grades, ranks, items=items, ranks=True).unwrap()
     for metric, published in [
         (fw.mean_average_precision(), 0.1785),
         (fw.mean_average_precision(k=10), 0.0259),
@@ -181,6 +264,7 @@ def test_the_values_that_trec_eval_publishes(data_dir):
         (fw.ndcg(k=10), 0.3016),
     ]:
         assert round(metric(list(judged.values()), returned).unwrap(), 4) == published
+        assert round(metric(*joined).unwrap(), 4) == published
 
 
 def lines(path):

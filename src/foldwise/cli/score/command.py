@@ -76,22 +76,23 @@ def _on_every_row(
 def _consistent(options: ScoreOptions) -> Outcome[object]:
     """Flags that need or rule out one another. None is ever ignored in silence."""
     predicted, scores, probabilities = options.predicted, options.scores, options.probabilities
-    cut, ranks = options.threshold is not None, options.query is not None
+    cut, query = options.threshold is not None, options.query is not None
     faults = {
         "Name the column to judge, with --predicted or --scores, or --probabilities.": not (
-            predicted or scores or probabilities
+            predicted or scores or probabilities or options.ranks
         ),
         "Pass --scores or --probabilities, not both.": scores and probabilities,
         "--threshold makes the predictions from --scores; pass those, and no --predicted.": (
             cut and (predicted or not scores)
         ),
-        "--query ranks by --scores, highest first; pass no other predictions or --threshold.": (
-            ranks and (predicted or probabilities or cut)
+        "--query ranks by --scores or --ranks; pass no other predictions or --threshold.": (
+            query and (predicted or probabilities or cut)
         ),
-        "--task and --plot do not apply to --query.": ranks and (options.task or options.plot),
-        "--top and --if-none-relevant need --query.": (
-            not ranks and (options.top or options.if_none_relevant)
-        ),
+        "--task and --plot do not apply to --query.": query and (options.task or options.plot),
+        "--ranks, --top, --min-grade and --if-none-relevant need --query.": not query
+        and (options.ranks or options.top or options.min_grade or options.if_none_relevant),
+        "Pass --scores or --ranks, not both.": scores and options.ranks,
+        "--min-grade must be above 0.": options.min_grade is not None and options.min_grade <= 0,
     }
     return collect(ensure(not fault, fw.Custom(sentence)) for sentence, fault in faults.items())
 

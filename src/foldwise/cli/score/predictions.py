@@ -41,7 +41,7 @@ class Predictions:
 
 def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
     """Only the columns that a flag names are fetched."""
-    judged = [*options.predicted, *options.scores, *options.probabilities]
+    judged = [*options.predicted, *options.scores, *options.ranks, *options.probabilities]
     wanted = named_in([options.actual, options.query or "", *judged, *about_rows(options)])
     itself = Custom(f"Column {shown(options.actual)} is the truth; name another to judge.")
     return Result.do(
@@ -52,12 +52,13 @@ def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
         for fixed in positions_of(whole, options.actual, options.query)
         for positions in whole.positions(judged)
         for _ in ensure(fixed[0] not in positions, itself)
-        for sheet in complete(whole, (fixed[0], *positions, *fixed[1:]))
+        # In a ranking a gap has a meaning: the item was not judged, or was not returned.
+        for sheet in complete(whole, fixed[1:] or (fixed[0], *positions))
         for rows in read_rows(sheet)
         for predictions in (
             _of_rows(sheet, rows, fixed[0], options)
             if options.query is None
-            else _of_queries(sheet, rows, fixed, options)
+            else _of_queries(sheet, rows, (*fixed, *positions), options)
         )
     )
 
@@ -77,13 +78,12 @@ def _scores(sheet: Sheet, options: ScoreOptions) -> Outcome[dict[str, Numbers]]:
 
 
 def _of_queries(
-    sheet: Sheet, rows: Rows, fixed: Sequence[int], options: ScoreOptions
+    sheet: Sheet, rows: Rows, positions: Sequence[int], options: ScoreOptions
 ) -> Outcome[Predictions]:
-    truth, query = (sheet.columns[at] for at in fixed)
+    truth, query, *models = (sheet.columns[at] for at in positions)
     return Result.do(
-        Predictions(queries, task, tuple((name,) for name in scores), {})
-        for scores in _scores(sheet, options)
-        for queries, task in read_rankings(truth, query, scores.values(), rows, options)
+        Predictions(queries, task, tuple((cells.name,) for cells in models), {})
+        for queries, task in read_rankings(truth, query, models, rows, options)
     )
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, TypeAlias
 
 import numpy as np
+import polars as pl
 from returns.result import Failure, Result, Success
 
 import foldwise as fw
@@ -18,12 +19,17 @@ from foldwise.cli.reading.truth import read_task
 from foldwise.cli.task import Classes, Label, Place, Rows, Task
 from foldwise.columns.encoding import first_rows
 from foldwise.columns.labels import Labels
+from foldwise.columns.numbers import at_least
+from foldwise.columns.ranks import checked_ranks, places_skipped, resembles_ranks, scores_of
 from foldwise.columns.rows import take_rows
-from foldwise.problems import listed, shown
-from foldwise.results import OK, Outcome, collect
-from foldwise.support.arrays import Indices, Numbers, first_true
+from foldwise.problems import BadValue, Problem, counted, listed, shown
+from foldwise.results import OK, Outcome, collect, ensure
+from foldwise.support.arrays import Floats, Indices, Numbers, first_true
 
 _TOP: Final = 10
+_MOST_SKIPPED: Final = 20_000_000
+
+_Pairs: TypeAlias = Sequence[tuple[fw.Column[object], fw.Column[object]]]
 
 
 @dataclass(frozen=True)
@@ -42,39 +48,114 @@ class Rankings:
 
 
 def read_rankings(
-    truth: Cells, query: Cells, scores: Collection[Numbers], rows: Rows, options: ScoreOptions
+    truth: Cells, query: Cells, models: Sequence[Cells], rows: Rows, options: ScoreOptions
 ) -> Outcome[tuple[Rows, Rankings]]:
     """The rows, cut down to one for each query, and the rankings."""
-    metrics = of_rankings(options.top or _TOP, options.if_none_relevant or "fail")
+    least = options.min_grade
+    metrics = of_rankings(options.top or _TOP, options.if_none_relevant or "fail", least)
     heading = f"Task: ranking the rows of each {shown(query.name)}, by {shown(truth.name)}."
+    if least is not None:
+        heading += f"\nA grade of {least:.15g} or more is relevant; nDCG takes every grade."
     return Result.do(
         (queries, Rankings(pairs[0][0], tuple(pair[1] for pair in pairs), metrics, heading, notes))
         for grades in _grades(truth)
-        for owners, notes in labels_and_notes(query)
+        for owners, spellings in labels_and_notes(query)
+        for notes in Success((*spellings, *_gap_notes(truth, models)))
         for queries in _for_each_query(rows, owners, grades, options)
-        for pairs in collect(fw.by_query(owners, grades, each) for each in scores)
+        for pairs in (_by_ranks if options.ranks else _by_scores)(owners, grades, models)
     )
 
 
+def _gap_notes(truth: Cells, models: Sequence[Cells]) -> Iterator[str]:
+    for cells in (truth, *models):
+        if cells.gaps.any():
+            gaps = counted(int(cells.gaps.sum()), "gap")
+            meaning = "judged, and so is not relevant" if cells is truth else "returned"
+            yield f"Column {shown(cells.name)} has {gaps}; such an item was not {meaning}."
+
+
 def _grades(truth: Cells) -> Outcome[Numbers]:
-    """Numbers as they stand, or else 1 for the positive label and 0 for any other."""
+    """Numbers as they stand, or else 1 for the positive label and 0 for any other, or for a gap."""
+    judged = np.flatnonzero(~truth.gaps)
 
     def marked(task: Task) -> Outcome[Numbers]:
         if isinstance(task, Classes) and task.positive is not None:
-            return Success(task.actual.matches(task.positive).astype(np.float64))
+            return Success(np.bincount(judged, task.actual.matches(task.positive), len(truth)))
         choice = f"one of {listed(truth.counts)}"
         return Failure(fw.Custom(f"--query needs --positive, the relevant label: {choice}."))
 
     if truth.mostly_numbers and truth.options.positive is None:
-        return truth.numbers().bind(lambda grades: _not_negative(truth, grades))
-    return read_task(truth, scored="--query").bind(marked)
+        return truth.numbers().map(np.nan_to_num)
+    values = truth.values.gather(judged)
+    labels = replace(truth, values=values, place=lambda row: truth.place(int(judged[row])))
+    return read_task(labels, scored="--query").bind(marked)
 
 
-def _not_negative(truth: Cells, grades: Numbers) -> Outcome[Numbers]:
-    if (row := first_true(grades < 0)) is None:
-        return Success(grades)
-    advice = "write 0 for an item that is not relevant, or name the relevant label with --positive"
-    return Failure(fw.Custom(f"{truth.at(row)}, but relevance must be 0 or more; {advice}."))
+def _returned(cells: Cells) -> Outcome[Numbers]:
+    """The numbers, with minus infinity for an item that was not returned."""
+    if cells.plain.has_nulls():
+        masked = cells.values.cast(pl.String).str.contains("(?i)^-inf(inity)?$").fill_null(False)
+        cells = replace(cells, values=cells.values.set(masked, None))
+    gaps = cells.gaps
+    return cells.numbers().map(lambda read: np.where(gaps, -np.inf, read) if gaps.any() else read)
+
+
+def _by_scores(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) -> Outcome[_Pairs]:
+    codes = owners.observed()[0]
+
+    def doubt(cells: Cells) -> Problem:
+        return fw.Custom(
+            f"Column {shown(cells.name)} looks like ranks; pass {cells.flag('--ranks')} if the "
+            "lowest is best, or if the highest is, put the word score in the column's name."
+        )
+
+    return collect(
+        Result.do(
+            pair
+            for scores in _returned(cells)
+            for _ in ensure(not resembles_ranks(cells.name, codes, scores), doubt(cells))
+            for pair in fw.by_query(owners, grades, scores, ranks=False)
+        )
+        for cells in models
+    )
+
+
+def _by_ranks(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) -> Outcome[_Pairs]:
+    """A place that no row has held an item that was not judged, for which a row is added."""
+    codes = owners.observed()[0]
+
+    def filled(columns: Sequence[Floats], skipped: Sequence[Indices]) -> Outcome[_Pairs]:
+        # Each added row goes just before the row that follows it, and is one model's alone.
+        after = np.concatenate([np.arange(len(codes)).repeat(each) for each in skipped])
+        model = np.arange(len(columns)).repeat([each.sum() for each in skipped])
+        queries = owners.take(np.append(np.arange(len(codes)), after))
+        judged = np.pad(grades, (0, len(after)))
+        whole = (
+            np.append(ranks, np.where(model == number, ranks[after] - 0.25, -np.inf))
+            for number, ranks in enumerate(columns)
+        )
+        return collect(fw.by_query(queries, judged, scores_of(it), ranks=False) for it in whole)
+
+    too_many = fw.Custom(
+        f"The ranks skip more than {_MOST_SKIPPED:,} places; leave a rank blank if the item was "
+        "not returned."
+    )
+    return Result.do(
+        pairs
+        for columns in collect(_ranks(cells, codes) for cells in models)
+        for skipped in Success([places_skipped(codes, ranks) for ranks in columns])
+        for _ in ensure(np.sum(skipped) <= _MOST_SKIPPED, too_many)
+        for pairs in filled(columns, skipped)
+    )
+
+
+def _ranks(cells: Cells, codes: Indices) -> Outcome[Floats]:
+    def located(problem: Problem) -> Problem:
+        if not isinstance(problem, BadValue):
+            return problem
+        return fw.Custom(f"{cells.at(problem.row)}, which {problem.reason}.")
+
+    return _returned(cells).bind(lambda read: checked_ranks("--ranks", codes, read).alt(located))
 
 
 def _for_each_query(
@@ -94,7 +175,8 @@ def _for_each_query(
         places = f"{rows.place(row)} differs from {place(codes[row])}"
         return Failure(fw.Custom(f"{flag} must be the same for all rows of a query, but {places}."))
 
-    barren = first_true(np.bincount(codes, grades) == 0)
+    relevant = grades > 0 if options.min_grade is None else at_least(grades, options.min_grade)
+    barren = first_true(np.bincount(codes, relevant) == 0)
     if barren is not None and options.if_none_relevant in (None, "fail"):
         advice = (
             "pass --if-none-relevant skip to leave such queries out, or zero to count them as 0"

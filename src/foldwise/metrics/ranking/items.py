@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, islice, repeat
 from typing import Any
@@ -32,14 +32,19 @@ from foldwise.columns.rows import count_rows
 from foldwise.columns.runs import by_owner, laid_out
 from foldwise.columns.sameness import identity_of
 from foldwise.metrics.ranking.lists import Lists
-from foldwise.problems import BadValue, Problem, shown
-from foldwise.results import OK, Outcome, collect
+from foldwise.problems import BadColumn, BadValue, Problem, shown
+from foldwise.results import OK, Outcome, collect, ensure
 
 _NO_COLUMN = "not a column; pass a list with one row for each query"
 _LONG_TABLE = (
     "one row is one query, so put a lone item in a set, or cut a long table with by_query()"
 )
 _EITHER = "a pandas Series could be meant either way, so pass its .to_dict() or .tolist()"
+_MARKS = BadColumn(
+    "predicted",
+    "holds only 0 and 1, but beside sets its rows are lists of items; list each row's items in "
+    "order, or name the columns of a matrix of scores with class_scores()",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +85,7 @@ def read_returned(predicted: object) -> Outcome[Items]:
         for given in _rows("predicted", predicted)
         for rows in collect(_returned(*each) for each in enumerate(given))
         for named in _named("predicted", rows)
+        for _ in _not_marks(rows)
         for scores in _numbers("predicted", "a score", rows, map(_scores, rows))
     )
 
@@ -98,7 +104,8 @@ def _are_plain(items: Iterable[object]) -> bool:
 
 
 def _by_name(judged: Mapping[object, float], items: Iterable[object]) -> Iterable[float]:
-    return map(judged.get, items, repeat(0.0))
+    """A grade is handed out once, so a repeat keeps its place and earns nothing."""
+    return map(judged.get if isinstance(items, dict) else dict(judged).pop, items, repeat(0.0))
 
 
 def _by_identity(judged: Mapping[object, float], items: Iterable[object]) -> Iterable[float]:
@@ -146,8 +153,16 @@ def _returned(number: int, row: Any) -> Outcome[Collection[object]]:
     if isinstance(row, dict | Mapping):
         return Success(row)
     if _is_list(row):
-        return Success(_listed(row))
+        return Success(_unpadded(_listed(row)))
     return Failure(_unfit("predicted", number, row, "a list in order or a mapping to scores"))
+
+
+def _unpadded(items: Sequence[object]) -> Sequence[object]:
+    """A table fills out its shorter lists with gaps."""
+    end = len(items)
+    while end and is_missing(items[end - 1]):
+        end -= 1
+    return items if end == len(items) else items[:end]
 
 
 def _unfit(argument: str, number: int, row: object, wanted: str) -> Problem:
@@ -167,28 +182,39 @@ def _numbers(
     argument: str, what: str, rows: Sequence[Collection[object]], values: Iterable[Iterable[object]]
 ) -> Outcome[Lists]:
     starts = laid_out(rows)
-    numbers = read_numbers(argument, list(chain.from_iterable(values)))
+    numbers = read_numbers(argument, list(chain.from_iterable(values)), masked=what == "a score")
     return numbers.map(lambda read: Lists(starts, read)).alt(lambda p: by_owner(starts, what, p))
 
 
 def _named(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Sequence[Any]]:
     """Items obey the rules for labels. Plain text and integers do so without being looked at."""
     if _are_plain(chain.from_iterable(rows)):
-        return _each_once(argument, rows)
+        return Success(rows)
     return (
         read_labels(argument, list(chain.from_iterable(rows)))
         .alt(lambda problem: by_owner(laid_out(rows), "an item", problem))
         .map(iter)
-        .bind(lambda labels: _each_once(argument, [list(islice(labels, len(r))) for r in rows]))
+        .bind(lambda labels: _keys_once(argument, rows, labels))
     )
 
 
-def _each_once(argument: str, rows: Sequence[Collection[object]]) -> Outcome[Sequence[Any]]:
-    for number, row in enumerate(rows):
-        if not isinstance(row, dict) and len(set(row)) < len(row):
-            twice = Counter(iter(row)).most_common(1)[0][0]
+def _keys_once(
+    argument: str, rows: Sequence[Collection[object]], labels: Iterator[object]
+) -> Outcome[Sequence[Any]]:
+    """A mapping can hold one item twice, as two spellings of a date, with two values."""
+    named = [list(islice(labels, len(row))) for row in rows]
+    for number, (row, items) in enumerate(zip(rows, named, strict=True)):
+        if isinstance(row, Mapping) and len(set(items)) < len(items):
+            twice = Counter(items).most_common(1)[0][0]
             return Failure(BadValue(argument, number, f"has {shown(twice)} twice; list it once"))
-    return Success(rows)
+    return Success(named)
+
+
+def _not_marks(rows: Sequence[Collection[object]]) -> Outcome[None]:
+    """Lists of nothing but 0 and 1 are an indicator matrix, and not two items over and over."""
+    lists = (row if isinstance(row, list | tuple) else [None] for row in rows)
+    are_marks = all(item in (0, 1) for item in chain.from_iterable(lists))
+    return ensure(not (are_marks and max(map(len, rows), default=0) > 2), _MARKS)
 
 
 def _as_mappings(named: Sequence[Any], rows: Sequence[Any], grades: Lists) -> Sequence[Any]:

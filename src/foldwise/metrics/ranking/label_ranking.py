@@ -25,11 +25,14 @@ from foldwise.support.records import Applied
 
 Ties: TypeAlias = Literal["mean", "last"]
 
-_UNSCORED = "has a relevant item that predicted leaves out; give every item a score"
+_UNSCORED = "has a relevant item that predicted leaves out or masks; give every item a score"
 
 
 def label_ranking_average_precision(
-    *, ties: Ties = "mean", if_none_relevant: IfNoneRelevant | Literal["one"] = "fail"
+    *,
+    ties: Ties = "mean",
+    if_none_relevant: IfNoneRelevant | Literal["one"] = "fail",
+    min_grade: float | None = None,
 ) -> RankingMetric:
     """The mean, over a row's true labels, of the share of true ones among those ranked as high.
 
@@ -40,11 +43,16 @@ def label_ranking_average_precision(
     <Success: 0.5>
     """
     name, choices = "label_ranking_average_precision", (*get_args(IfNoneRelevant), "one")
-    return _metric(name, _average_precision, ties, if_none_relevant, HIGHER_TO_ONE, choices)
+    return _metric(
+        name, _average_precision, ties, if_none_relevant, min_grade, HIGHER_TO_ONE, choices
+    )
 
 
 def label_ranking_loss(
-    *, ties: Ties = "mean", if_none_relevant: IfNoneRelevant = "fail"
+    *,
+    ties: Ties = "mean",
+    if_none_relevant: IfNoneRelevant = "fail",
+    min_grade: float | None = None,
 ) -> RankingMetric:
     """The share of the pairs of a true and a false label in which the false one ranks higher.
 
@@ -55,11 +63,16 @@ def label_ranking_loss(
     >>> fw.label_ranking_loss()([[1, 0, 0]], [[0.5, 0.9, 0.1]])
     <Success: 0.5>
     """
-    return _metric("label_ranking_loss", _loss, ties, if_none_relevant, Traits("minimise", UNIT))
+    return _metric(
+        "label_ranking_loss", _loss, ties, if_none_relevant, min_grade, Traits("minimise", UNIT)
+    )
 
 
 def coverage_error(
-    *, ties: Ties = "mean", if_none_relevant: IfNoneRelevant = "fail"
+    *,
+    ties: Ties = "mean",
+    if_none_relevant: IfNoneRelevant = "fail",
+    min_grade: float | None = None,
 ) -> RankingMetric:
     """The rank of the last true label: how far down the ranking one must go to cover them all.
 
@@ -69,7 +82,7 @@ def coverage_error(
     <Success: 3.0>
     """
     traits = Traits("minimise", NOT_NEGATIVE)
-    return _metric("coverage_error", _coverage, ties, if_none_relevant, traits)
+    return _metric("coverage_error", _coverage, ties, if_none_relevant, min_grade, traits)
 
 
 def _metric(
@@ -77,13 +90,16 @@ def _metric(
     formula: Callable[[Ties, Queries, Floats], Floats],
     ties: Ties,
     if_none_relevant: str,
+    min_grade: float | None,
     traits: Traits,
     choices: tuple[str, ...] = get_args(IfNoneRelevant),
 ) -> RankingMetric:
     of_queries = Applied(formula, ties)
     return or_refusing(
         one_of("ties", ties, get_args(Ties)).bind(
-            lambda _: query_mean(name, of_queries, if_none_relevant, traits, choices, _UNSCORED)
+            lambda _: query_mean(
+                name, of_queries, if_none_relevant, min_grade, traits, choices, _UNSCORED
+            )
         )
     )
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.metrics.core.ragged import of_like_size
-from foldwise.support.arrays import Floats, Indices, Numbers, widened
+from foldwise.support.arrays import Floats, Indices, Mask, Numbers, widened
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,11 @@ class Lists:
     @property
     def sizes(self) -> Indices:
         return np.diff(self.starts)
+
+    def where(self, kept: Mask) -> Lists:
+        """The same queries, with only some of their values."""
+        positions = np.flatnonzero(kept)
+        return Lists(np.searchsorted(positions, self.starts), self.values.take(positions))
 
     def matrix(self, queries: Indices, filler: float) -> Floats:
         """A row for each of some ascending queries. The shorter lists end in `filler`."""

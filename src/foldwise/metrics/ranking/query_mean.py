@@ -22,7 +22,7 @@ from foldwise.metrics.ranking.lists import Lists, Queries, for_each
 from foldwise.metrics.ranking.readers import Truth, read_queries, read_truth
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Floats, Mask, Numbers
-from foldwise.support.options import one_of
+from foldwise.support.options import one_of, real_number
 from foldwise.support.records import Applied
 
 # Any: a mapping's type of key is invariant, so nothing else admits both text and integers.
@@ -46,6 +46,7 @@ def query_mean(
     name: str,
     formula: OfQueries,
     if_none_relevant: str,
+    min_grade: float | None,
     traits: Traits = HIGHER_TO_ONE,
     choices: tuple[str, ...] = get_args(IfNoneRelevant),
     fault: str = _PAST_RANGE,
@@ -53,7 +54,7 @@ def query_mean(
     """The mean of `formula`. `fault` says what it means for that to give no finite number."""
 
     def made() -> RankingMetric:
-        steps = _Steps(formula, if_none_relevant, traits, fault)
+        steps = _Steps(formula, if_none_relevant, min_grade, traits, fault)
         read: Reader[Relevance, object, NumberRows]
         read = Reader(Together(read_truth, Applied(_valued, steps))).then(Applied(_checked, steps))
         # A few queries that all went well do not show that none goes wrong.
@@ -64,7 +65,15 @@ def query_mean(
             name, read, second_column, goal=traits.goal, bounds=traits.bounds, unseen=unseen
         )
 
-    return one_of("if_none_relevant", if_none_relevant, choices).map(lambda _: made())
+    return Result.do(
+        made()
+        for _ in one_of("if_none_relevant", if_none_relevant, choices)
+        for _ in (
+            OK
+            if min_grade is None
+            else real_number("min_grade", min_grade, "above 0", lambda grade: grade > 0)
+        )
+    )
 
 
 def relevant_in(grades: Lists) -> Floats:
@@ -76,6 +85,7 @@ def relevant_in(grades: Lists) -> Floats:
 class _Steps:
     formula: OfQueries
     if_none_relevant: str
+    min_grade: float | None
     traits: Traits
     fault: str
 
@@ -88,7 +98,7 @@ def _valued(steps: _Steps, truth: Truth, predicted: object) -> Outcome[tuple[Num
         otherwise = float(steps.if_none_relevant == "one")
         return relevant, np.where(relevant > 0, steps.formula(queries, relevant), otherwise)
 
-    return read_queries(truth, predicted).map(of)
+    return read_queries(truth, predicted, steps.min_grade).map(of)
 
 
 def _checked(steps: _Steps, rows: NumberRows) -> Outcome[NumberRows]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -14,43 +13,54 @@ from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.item_values import ItemValues
 from foldwise.columns.label_scores import LabelScores
 from foldwise.columns.labels import Labels, agreement
-from foldwise.columns.matching import read_matching
 from foldwise.columns.matrices import Matrix, read_matrix
-from foldwise.columns.runs import owner
+from foldwise.columns.numbers import at_least
+from foldwise.metrics.ranking.grade_matrices import read_scores, with_advice
 from foldwise.metrics.ranking.items import Items, grades_of, is_matrix, read_judged, read_returned
 from foldwise.metrics.ranking.lists import Lists, Queries, lists_of
-from foldwise.problems import BadColumn, BadValue, Problem, shown
+from foldwise.problems import BadColumn, BadValue, shown
 from foldwise.results import OK, Outcome, attempt
-from foldwise.support.arrays import first_true, fits_float64
+from foldwise.support.arrays import fits_float64
 
 Truth: TypeAlias = Matrix | ItemValues | Items
 
-_OTHER_QUERIES = BadColumn("predicted", "and actual come from by_query() with different queries")
+_OTHER_QUERIES = BadColumn(
+    "predicted",
+    "and actual come from by_query() with different queries; to judge the queries of actual, give "
+    "both items=, make rows = dict(zip(predicted.queries, predicted)) and pass "
+    "[rows.get(query, {}) for query in actual.queries]",
+)
+_OTHER_ITEMS = BadColumn(
+    "predicted",
+    "and actual come from tables whose rows differ, or are in different orders; pass items= to "
+    "both calls of by_query(), so that the items are matched by name",
+)
 
 
 def read_truth(argument: str, actual: object) -> Outcome[Truth]:
-    """Grades of 0 or more."""
-    return Result.do(
-        truth
-        for _ in _a_column(argument, actual)
-        for truth in attempt(f"Reading {argument}", lambda: _truth(argument, actual))
-        for _ in _not_negative(argument, _judged(truth))
+    """The grades, as they were given."""
+    return _a_column(argument, actual).bind(
+        lambda _: attempt(f"Reading {argument}", lambda: _truth(argument, actual))
     )
 
 
-def read_queries(truth: Truth, predicted: object) -> Outcome[Queries]:
-    """The score and the grade of each item that was returned."""
+def read_queries(truth: Truth, predicted: object, min_grade: float | None) -> Outcome[Queries]:
+    """The score and the grade of each item that was returned. What is not relevant has 0."""
     return Result.do(
-        Queries(_judged(truth), _exact(scores), grades)
+        Queries(_counted(_judged(truth), min_grade), _exact(scores), _counted(grades, min_grade))
         for _ in _a_column("predicted", predicted)
-        for scores, grades in attempt("Reading predicted", lambda: _returned(truth, predicted))
+        for listed in attempt("Reading predicted", lambda: _returned(truth, predicted))
+        for scores, grades in Success(_unmasked(*listed))
     )
 
 
 def _a_column(argument: str, values: object) -> Outcome[None]:
     if not isinstance(values, Mapping):
         return OK
-    advice = "give it a row for each query, as in [run.get(query, {}) for query in judgements]"
+    advice = (
+        "give both a row for each query, as in list(judgements.values()) and "
+        "[run.get(query, {}) for query in judgements]"
+    )
     return Failure(BadColumn(argument, f"is a mapping, not a column; {advice}"))
 
 
@@ -58,20 +68,8 @@ def _truth(argument: str, actual: object) -> Outcome[Truth]:
     if isinstance(actual, ItemValues):
         return Success(actual)
     if is_matrix(actual):
-        return read_matrix(argument, actual).alt(_with_advice)
+        return read_matrix(argument, actual).alt(with_advice)
     return read_judged(argument, actual)
-
-
-def _with_advice(problem: Problem) -> Problem:
-    """Rows that make no matrix, or no matching one, were most likely meant as numbered items."""
-    if isinstance(problem, BadColumn) or (
-        isinstance(problem, BadValue) and "one length" in problem.reason
-    ):
-        advice = (
-            "rows of numbers in the truth are a matrix of grades, so put relevant items in a set"
-        )
-        return replace(problem, reason=f"{problem.reason}; {advice}")
-    return problem
 
 
 def _judged(truth: Truth) -> Lists:
@@ -80,35 +78,64 @@ def _judged(truth: Truth) -> Lists:
     return truth.lists if isinstance(truth, Items) else Lists(truth.starts, truth.values)
 
 
-def _not_negative(argument: str, grades: Lists) -> Outcome[None]:
-    position = first_true(grades.values < 0)
-    if position is None:
-        return OK
-    reason = f"has the grade {shown(grades.values.item(position))}; give 0 to what is not relevant"
-    return Failure(BadValue(argument, owner(grades.starts, position), reason))
+def _counted(grades: Lists, min_grade: float | None) -> Lists:
+    values = grades.values
+    if min_grade is None and values.min(initial=0) == 0:
+        return grades
+    return Lists(grades.starts, np.where(at_least(values, min_grade or 0), values, 0))
+
+
+def _unmasked(scores: Lists, grades: Lists) -> tuple[Lists, Lists]:
+    """An item whose score is minus infinity was not returned."""
+    if scores.values.min(initial=0) > -np.inf:
+        return scores, grades
+    kept = scores.values > -np.inf
+    return scores.where(kept), grades.where(kept)
 
 
 def _returned(truth: Truth, predicted: object) -> Outcome[tuple[Lists, Lists]]:
     judged = _judged(truth)
     if isinstance(truth, Matrix):
-        matrix = read_matching(truth, predicted).alt(_with_advice)
-        return matrix.map(lambda scores: (lists_of(scores), judged))
+        return read_scores(truth, predicted).map(lambda scores: (lists_of(scores), judged))
     if isinstance(truth, ItemValues) and isinstance(predicted, ItemValues):
         if not _same(truth.queries, predicted.queries):
             return Failure(_OTHER_QUERIES)
-        if np.array_equal(truth.starts, predicted.starts) and _same(truth.items, predicted.items):
+        if _in_step(truth, predicted):
             return Success((Lists(predicted.starts, predicted.values), judged))
+        if truth.grades is not None or predicted.grades is not None:
+            return Failure(_OTHER_ITEMS)
     known = truth if isinstance(truth, Items) else Items(list(truth), judged)
     return Result.do(
         (returned.lists, grades)
         for returned in _items(predicted)
         for _ in same_length(actual=len(judged), predicted=len(returned.lists))
+        for _ in _among_places(truth, returned)
         for grades in grades_of(known, returned)
+    )
+
+
+def _in_step(truth: ItemValues, predicted: ItemValues) -> bool:
+    """Whether each score stands at the same place as the grade of its item."""
+    return (
+        np.array_equal(truth.starts, predicted.starts)
+        and _same(truth.items, predicted.items)
+        and (predicted.grades is None or np.array_equal(truth.values, predicted.grades))
     )
 
 
 def _same(first: Labels[object], second: Labels[object]) -> bool:
     return first is second or (len(first) == len(second) and bool(agreement(first, second).all()))
+
+
+def _among_places(truth: Truth, returned: Items) -> Outcome[None]:
+    """Items that have no names are known by their places, so any other id is a mistake."""
+    if not isinstance(truth, ItemValues) or truth.grades is None:
+        return OK
+    for row, size in enumerate(np.diff(truth.starts).tolist()):
+        if strays := set(returned.rows[row]).difference(range(-1, size)):
+            reason = f"has the item {shown(strays.pop())}, but those of actual have no names"
+            return Failure(BadValue("predicted", row, f"{reason}; pass items= to by_query()"))
+    return OK
 
 
 def _items(predicted: object) -> Outcome[Items]:

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 import numpy as np
+from returns.pipeline import is_successful
 from returns.result import Result
 
 from foldwise.metrics.core.definition import or_refusing
-from foldwise.metrics.core.traits import NOT_NEGATIVE, Traits
+from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT, Traits
 from foldwise.metrics.ranking.formulas import (
     GAINS,
     Gain,
@@ -37,6 +38,7 @@ def ndcg(
     gain: Literal["linear", "exponential"] = "linear",
     normalise: bool = True,
     if_none_relevant: IfNoneRelevant = "fail",
+    min_grade: float | None = None,
 ) -> RankingMetric:
     """nDCG: the sum of gain / log2(1 + rank) down to rank `k`, over that of the ideal ranking.
 
@@ -45,18 +47,20 @@ def ndcg(
     As for every ranking metric, one row is one query, and the result is the mean over the rows.
     A row of the truth is a set of relevant items or a mapping to grades, and a row of the
     prediction is a list in order or a mapping to scores; or both are matrices. Tied scores give
-    the mean over their orders. It fails on a negative grade, on an item that is returned twice,
-    and on a query with no relevant item unless `if_none_relevant` is "skip" or "zero".
+    the mean over their orders. A repeat keeps its place and earns nothing, and an item whose score
+    is minus infinity was not returned. A grade below 0, or below `min_grade`, counts as 0. It
+    fails on rows of integers that could be either ids or grades and scores, and on a query with no
+    relevant item unless `if_none_relevant` is "skip" or "zero".
 
     >>> round(fw.ndcg(k=5)([{"a": 2, "b": 1}], [["a"]]).unwrap(), 4)
     0.7602
     """
 
     def made(depth: int | None) -> Outcome[RankingMetric]:
-        if normalise:
-            return query_mean("ndcg", Applied(_ndcg, (GAINS[gain], depth)), if_none_relevant)
-        traits = Traits("maximise", NOT_NEGATIVE)
-        return query_mean("dcg", Applied(_dcg, (GAINS[gain], depth)), if_none_relevant, traits)
+        name, formula = ("ndcg", _ndcg) if normalise else ("dcg", _dcg)
+        traits = Traits("maximise", UNIT if normalise else NOT_NEGATIVE)
+        of_queries = Applied(formula, (GAINS[gain], depth))
+        return query_mean(name, of_queries, if_none_relevant, min_grade, traits)
 
     return or_refusing(
         Result.do(
@@ -70,22 +74,31 @@ def ndcg(
 
 
 def mean_average_precision(
-    *, k: int | None = None, if_none_relevant: IfNoneRelevant = "fail"
+    *,
+    k: int | None = None,
+    cap_at_k: bool = False,
+    if_none_relevant: IfNoneRelevant = "fail",
+    min_grade: float | None = None,
 ) -> RankingMetric:
     """MAP: the mean, over a query's relevant items, of the precision down to each.
 
-    One that is not among the first `k` counts as 0, as in trec_eval. It reads and fails as `ndcg`.
+    One that is not among the first `k` counts as 0, as in trec_eval. With `cap_at_k` the sum is
+    divided by min(k, relevant items), as in Spark and in papers on recommenders, so that a perfect
+    list of `k` has 1. It reads and fails as `ndcg`.
 
     >>> fw.mean_average_precision()([{"a", "b"}], [["x", "a"]])
     <Success: 0.25>
     """
-    return _down_to(
-        _depth_or_all(k), "mean_average_precision", average_precisions, if_none_relevant
-    )
+    depth = flag("cap_at_k", cap_at_k).bind(lambda _: _depth_or_all(k))
+    formula = _capped_average_precision if is_successful(depth) and cap_at_k else _average_precision
+    return _down_to(depth, "mean_average_precision", formula, if_none_relevant, min_grade)
 
 
 def mean_reciprocal_rank(
-    *, k: int | None = None, if_none_relevant: IfNoneRelevant = "fail"
+    *,
+    k: int | None = None,
+    if_none_relevant: IfNoneRelevant = "fail",
+    min_grade: float | None = None,
 ) -> RankingMetric:
     """MRR: 1 / the rank of the first relevant item, or 0 if there is none among the first `k`.
 
@@ -94,10 +107,14 @@ def mean_reciprocal_rank(
     >>> fw.mean_reciprocal_rank()([{"a"}, {"b"}, {"c"}], [["x", "a"], ["b"], []])
     <Success: 0.5>
     """
-    return _down_to(_depth_or_all(k), "mean_reciprocal_rank", _reciprocal_rank, if_none_relevant)
+    return _down_to(
+        _depth_or_all(k), "mean_reciprocal_rank", _reciprocal_rank, if_none_relevant, min_grade
+    )
 
 
-def precision_at(k: int, *, if_none_relevant: IfNoneRelevant = "fail") -> RankingMetric:
+def precision_at(
+    k: int, *, if_none_relevant: IfNoneRelevant = "fail", min_grade: float | None = None
+) -> RankingMetric:
     """The relevant items among the first `k`, over `k`, even if fewer were returned.
 
     It reads and fails as `ndcg`.
@@ -105,10 +122,12 @@ def precision_at(k: int, *, if_none_relevant: IfNoneRelevant = "fail") -> Rankin
     >>> fw.precision_at(4)([{"a", "b"}], [["a", "x"]])
     <Success: 0.25>
     """
-    return _down_to(_depth(k), "precision_at", _precision, if_none_relevant)
+    return _down_to(_depth(k), "precision_at", _precision, if_none_relevant, min_grade)
 
 
-def recall_at(k: int, *, if_none_relevant: IfNoneRelevant = "fail") -> RankingMetric:
+def recall_at(
+    k: int, *, if_none_relevant: IfNoneRelevant = "fail", min_grade: float | None = None
+) -> RankingMetric:
     """The relevant items among the first `k`, over all that are relevant.
 
     It reads and fails as `ndcg`.
@@ -116,10 +135,12 @@ def recall_at(k: int, *, if_none_relevant: IfNoneRelevant = "fail") -> RankingMe
     >>> fw.recall_at(2)([{"a", "b"}], [["a", "x", "b"]])
     <Success: 0.5>
     """
-    return _down_to(_depth(k), "recall_at", _recall, if_none_relevant)
+    return _down_to(_depth(k), "recall_at", _recall, if_none_relevant, min_grade)
 
 
-def hit_rate_at(k: int, *, if_none_relevant: IfNoneRelevant = "fail") -> RankingMetric:
+def hit_rate_at(
+    k: int, *, if_none_relevant: IfNoneRelevant = "fail", min_grade: float | None = None
+) -> RankingMetric:
     """The share of the queries that have a relevant item among their first `k`.
 
     It reads and fails as `ndcg`.
@@ -127,7 +148,7 @@ def hit_rate_at(k: int, *, if_none_relevant: IfNoneRelevant = "fail") -> Ranking
     >>> fw.hit_rate_at(1)([{"a"}, {"b"}], [["a", "b"], ["a", "b"]])
     <Success: 0.5>
     """
-    return _down_to(_depth(k), "hit_rate_at", _hit, if_none_relevant)
+    return _down_to(_depth(k), "hit_rate_at", _hit, if_none_relevant, min_grade)
 
 
 def _depth(k: int) -> Outcome[int]:
@@ -143,8 +164,9 @@ def _down_to(
     name: str,
     formula: Callable[[K, Queries, Floats], Floats],
     if_none_relevant: IfNoneRelevant,
+    min_grade: float | None,
 ) -> RankingMetric:
-    made = depth.bind(lambda k: query_mean(name, Applied(formula, k), if_none_relevant))
+    made = depth.bind(lambda k: query_mean(name, Applied(formula, k), if_none_relevant, min_grade))
     return or_refusing(made)
 
 
@@ -158,9 +180,12 @@ def _ndcg(settings: tuple[Gain, int | None], queries: Queries, relevant: Floats)
     return np.where(np.isinf(ideal), ideal, _dcg(settings, queries, relevant) / ideal)
 
 
-def average_precisions(k: int | None, queries: Queries, relevant: Floats) -> Floats:
-    """Each query's average precision."""
+def _average_precision(k: int | None, queries: Queries, relevant: Floats) -> Floats:
     return summed(precisions, k, queries) / relevant
+
+
+def _capped_average_precision(k: int | None, queries: Queries, relevant: Floats) -> Floats:
+    return _average_precision(k, queries, np.minimum(relevant, k or np.inf))
 
 
 def _reciprocal_rank(k: int | None, queries: Queries, _: Floats) -> Floats:

@@ -1,0 +1,80 @@
+"""Ranks: places in a query's results, of which the lowest is best.
+
+`codes` number each row's query from 0. An item that was not returned has minus infinity.
+"""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+from returns.result import Failure, Success
+
+from foldwise.columns.runs import places_within, starts_of
+from foldwise.problems import BadValue
+from foldwise.results import Outcome
+from foldwise.support.arrays import Floats, Indices, Numbers, first_true, widened
+
+_RANK_WORD = re.compile(r"rank(?!er)|rnk|position|(?<![a-z])(pos|place)(?![a-z])")
+_FEWEST = 6  # Fewer scores than this may count 1, 2, 3 by chance.
+_DEEPEST = 1_000_000
+
+
+def resembles_ranks(name: str, codes: Indices, numbers: Numbers) -> bool:
+    """Whether a column that was given as scores is named like ranks, or counts as they do.
+
+    Results are listed best first, so a count that falls down the rows, as 3, 2, 1, is a score.
+    """
+    if "score" in name.lower() or not _are_counts(numbers[:_FEWEST]):
+        return False
+    if _RANK_WORD.search(name.lower()):
+        return bool(numbers.max(initial=0) > 0) and _are_counts(numbers)
+    if not (returned := numbers > -np.inf).all():
+        codes, numbers = codes[returned], numbers[returned]
+    if len(numbers) < _FEWEST or numbers.min() not in (0, 1):
+        return False
+    sizes = np.bincount(codes)
+    if sizes.max() < 3 or numbers.max() - numbers.min() != sizes.max() - 1:
+        return False
+    counted = widened(numbers) - numbers.min()
+    places, in_rows = places_within(starts_of(sizes)), counted[np.argsort(codes, kind="stable")]
+    is_falling = np.array_equal(in_rows, np.repeat(sizes - 1, sizes) - places)
+    return not is_falling and np.array_equal(counted[np.lexsort((counted, codes))], places)
+
+
+def _are_counts(numbers: Numbers) -> bool:
+    """Whole numbers, or the halves that tied ranks are given."""
+    returned = widened(numbers[numbers > -np.inf])
+    return bool((returned % 0.5 == 0).all())
+
+
+def checked_ranks(argument: str, codes: Indices, numbers: Numbers) -> Outcome[Floats]:
+    """Ranks from 1. They may be given from 0, if every query that has results has one 0."""
+    ranks, returned = widened(numbers), numbers > -np.inf
+    zeros = np.bincount(codes, ranks == 0)[codes]
+    ranks = ranks + 1 if (zeros[returned] == 1).all() else ranks
+    row = first_true(returned & ((ranks < 1) | (ranks > _DEEPEST)))
+    if row is None:
+        return Success(ranks)
+    reason = f"is not a rank from 1 to {_DEEPEST:,}; leave it blank if the item was not returned"
+    return Failure(BadValue(argument, row, reason))
+
+
+def scores_of(ranks: Floats) -> Floats:
+    """Scores that put the items in the same order."""
+    return np.where(ranks > -np.inf, -ranks, ranks)
+
+
+def places_skipped(codes: Indices, ranks: Floats) -> Indices:
+    """For each row, how many places just before its rank belong to no row: 2 for the 4 of 1, 4."""
+    rows = np.flatnonzero(ranks > -np.inf)
+    rows = rows[np.lexsort((ranks[rows], codes[rows]))]
+    offsets = codes[rows] * (_DEEPEST + 1.0)  # These keep each query above the one before it.
+    keys, places = offsets + ranks[rows], places_within(starts_of(np.bincount(codes[rows]))) + 1
+    # Tied items may share any rank up to that of the last of them.
+    last = places[np.searchsorted(keys, keys, side="right") - 1]
+    ahead = np.where(ranks[rows] > last, np.floor(ranks[rows]) - places, 0)
+    so_far = np.maximum.accumulate(offsets + ahead) - offsets
+    skipped = np.zeros(len(ranks), np.intp)
+    skipped[rows] = np.where(places == 1, so_far, np.diff(so_far, prepend=0))
+    return skipped
