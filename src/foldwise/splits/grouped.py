@@ -99,3 +99,10 @@ def _one_fold_each(
 def _affordable(loads: int) -> Outcome[None]:
     problem = TooLarge("pairs of a class and a fold", loads, _MOST_LOADS, "use group_k_fold()")
     return ensure(loads <= _MOST_LOADS, problem)
+
+
+def knowing(folds: Folds, groups: object) -> Outcome[Folds]:
+    """Folds from elsewhere, remembering the groups that they were made of, if there are any."""
+    if groups is None:
+        return Success(folds)
+    return read_labels("groups", groups).map(lambda read: of_groups(folds, read.observed()[0]))

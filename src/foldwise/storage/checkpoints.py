@@ -29,6 +29,7 @@ from foldwise.storage.digests import digest
 from foldwise.storage.origins import Origin, differences, origin_of
 from foldwise.storage.pools import Pools
 from foldwise.storage.reading import Reader
+from foldwise.storage.soundness import require, sound, with_rows
 from foldwise.storage.writing import Writer
 from foldwise.support.arrays import Array
 from foldwise.support.tables import printable
@@ -74,7 +75,7 @@ class _Folder:
             for _ in guarded("Saving", lambda: _try_labels(data))
             for origin in origin_of(trainer, data, folds)
             for place in _writable(folder.absolute() / _folder_name(self.key))
-            for shelf in _shelf(place, origin, self.key)
+            for shelf in _shelf(place, origin, self.key, folds)
         )
 
 
@@ -85,13 +86,17 @@ class _Files:
     place: Path
     origin: Origin
     stem: str
+    folds: Folds
 
     def fetch(self, number: int) -> Trial[Any] | None:  # Any: it comes from a file.
         """A file that is damaged counts as missing, and its fold is trained again."""
 
-        def parse(document: Document, arrays: Mapping[str, Array]) -> Trial[Any] | None:
-            sound = document["fold"] == number and document["origin"] == self.origin
-            return Trial(**Reader(arrays).value(document["trial"])) if sound else None
+        def parse(document: Document, arrays: Mapping[str, Array]) -> Any:
+            require(document["fold"] == number and document["origin"] == self.origin, "origin")
+            trial, fold = Trial(**Reader(arrays).value(document["trial"])), self.folds[number]
+            with_rows("predicted", trial.predicted, len(fold.test))
+            with_rows("seen", trial.seen, len(fold.train))
+            return sound(trial)
 
         return read_archive(self._path(number), _KIND, parse).value_or(None)
 
@@ -106,11 +111,11 @@ class _Files:
         return self.place / f"{self.stem}-{number}.fold"
 
 
-def _shelf(place: Path, origin: Origin, key: str) -> Outcome[Shelf]:
+def _shelf(place: Path, origin: Origin, key: str, folds: Folds) -> Outcome[Shelf]:
     """Fail if the key has folds of another origin, and none of this one's."""
     stem, stored = digest(sorted(origin.items()))[:16], _origins(place)
     if stem in stored or not stored:
-        return Success(_Files(place, origin, stem))
+        return Success(_Files(place, origin, stem, folds))
     changed = differences(next(iter(stored.values())), origin)
     reason = (
         f"has folds under the key {shown(key)} that were made with "

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from os import PathLike
 from typing import Any
@@ -14,29 +14,35 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.read_labels import read_labels
-from foldwise.columns.rows import count_rows
+from foldwise.columns.rows import count_rows, has_rows
 from foldwise.columns.times import read_times
+from foldwise.estimates import Interval
 from foldwise.evaluation.absent import Absent
 from foldwise.evaluation.agreement import given
 from foldwise.evaluation.display import pooled_figure
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data
-from foldwise.evaluation.fold_result import FoldResult
+from foldwise.evaluation.fold_result import FoldResult, Scores
 from foldwise.inference.across_folds import mean_interval
+from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.scoring import formula_of, is_opaque
-from foldwise.metrics.core.traits import traits_of
+from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Problem, listed, shown
 from foldwise.results import Outcome, ensure, problem_in
 from foldwise.splits.folds import Folds
+from foldwise.splits.grouped import knowing
 from foldwise.splits.rolling import TimedFolds
 from foldwise.storage.archive import Document, path_of, read_archive, write_archive
 from foldwise.storage.pools import Pools
 from foldwise.storage.reading import Reader
+from foldwise.storage.soundness import are_positions, require, typed, with_rows
 from foldwise.storage.spans import FromSpans, unused_spans
 from foldwise.storage.writing import Writer
 from foldwise.support.arrays import Array, read_only
 from foldwise.support.records import FrozenMapping
+from foldwise.training.fitting import some_weights
+from foldwise.training.predictors import Choice
 from foldwise.training.types import RowContext
 
 _KIND = "evaluation"
@@ -169,57 +175,107 @@ def _inside(outcome: Outcome[object]) -> object:
     return outcome.value_or(problem_in(outcome))
 
 
-def _outcome(inside: Any) -> Outcome[Any]:
-    return Failure(inside) if isinstance(inside, Problem) else Success(inside)
+def _outcome(what: str, inside: Any, kind: type) -> Outcome[Any]:
+    return Failure(inside) if isinstance(inside, Problem) else Success(typed(what, inside, kind))
 
 
 def _read(document: Document, arrays: Mapping[str, Array]) -> Evaluation[Any, Any]:
     reader = Reader(arrays)
-    read = reader.value
-    truth, metrics = read(document["truth"]), document["metrics"]
+    truth, metrics = reader.value(document["truth"]), typed("metrics", document["metrics"], list)
+    require(has_rows(truth), "truth")
     rows = count_rows("truth", truth).unwrap()
-    results = tuple(_read_fold(fold, reader) for fold in document["folds"])
-    build = FromSpans(rows, tuple(each.test for each in results), read(document["unused"]))
-    context = RowContext(groups=read(document["groups"]), times=read(document["times"]))
+    weights, groups, times = (
+        _read_column(role, reader.value(document[role]), rows)
+        for role in ("weights", "groups", "times")
+    )
+    absent = FrozenMapping((each["name"], _read_metric(each, reader)) for each in metrics)
+    results = tuple(_read_fold(fold, reader, rows) for fold in document["folds"])
+    require(0 < len(absent) == len(metrics), "metrics")
+    _require_alike(results, set(absent))
+    context = RowContext(groups=groups, times=times)
     return Evaluation(
-        _remembering(Folds(rows, len(results), build), context),
+        _remembering(_read_folds(reader.value(document["unused"]), results, rows), context),
         results,
-        Data(None, truth, read(document["weights"]), context),
-        FrozenMapping((each["name"], _read_metric(each, reader)) for each in metrics),
+        Data(None, truth, some_weights(weights).unwrap(), context),
+        absent,
         FrozenMapping(
-            (each["name"], _outcome(read(each["interval"]))) for each in metrics if each["interval"]
+            (each["name"], _outcome("interval", reader.value(each["interval"]), Interval))
+            for each in metrics
+            if each["interval"] is not None
         ),
     )
 
 
+def _read_column(role: str, column: Any, rows: int) -> Any:
+    require(column is None or has_rows(column), role)
+    return with_rows(role, column, rows)
+
+
+def _require_alike(results: Sequence[FoldResult[object]], names: set[str]) -> None:
+    """There are folds, and each has what the others have."""
+    require(results, "folds")
+    require(len({has_rows(each.predicted) for each in results}) == 1, "predicted")
+    require(all(set(each._scores) == names for each in results), "scores")
+    trained = names.intersection(results[0]._training_scores)
+    require(all(set(each._training_scores) == trained for each in results), "training_scores")
+
+
+def _read_folds(spans: Array, results: Sequence[FoldResult[object]], rows: int) -> Folds:
+    row, first, stop = typed("unused", spans, np.ndarray).T
+    in_range = are_positions(row, rows) and are_positions(spans[:, 1:], len(results) + 1)
+    require(in_range and (first < stop).all(), "unused")
+    build, sizes = (
+        FromSpans(rows, tuple(each.test for each in results), spans),
+        [each._training_rows for each in results],
+    )
+    require(min(sizes) > 0 and sizes == build.training_rows(), "training_rows")
+    return Folds(rows, len(results), build)
+
+
 def _remembering(folds: Folds, context: RowContext) -> Folds:
-    """Folds that go forward in time know the times and the series, as `rolling_origin`'s do."""
+    """Folds know their groups or, if they go forward in time, the times and the series."""
     times = read_times("times", context.times).value_or(None)
     if times is None or times[folds[0].train].max() >= times[folds[0].test].min():
-        return folds
+        return knowing(folds, context.groups).value_or(folds)
     series = read_labels("groups", context.groups).map(np.array).value_or(None)
     return TimedFolds(folds.n_samples, len(folds), folds.build, times, series)
 
 
 def _read_metric(metric: Document, reader: Reader) -> Absent:
-    traits, interval = reader.value(metric["traits"]), reader.value(metric["default_interval"])
-    return Absent(metric["name"], metric["formula"], traits, metric["pooled"], interval)
+    def read(key: str, hint: object) -> Any:
+        return typed(key, reader.value(metric[key]), hint)
 
-
-def _read_fold(fold: Document, reader: Reader) -> FoldResult[Any]:
-    scores, training_scores = (
-        FrozenMapping((name, _outcome(reader.value(each))) for name, each in fold[side].items())
-        for side in ("scores", "training_scores")
+    return Absent(
+        read("name", str),
+        read("formula", str | None),
+        read("traits", Traits),
+        read("pooled", float | None),
+        read("default_interval", Interval | None),
     )
+
+
+def _read_fold(fold: Document, reader: Reader, rows: int) -> FoldResult[Any]:
+    def read(key: str, hint: object) -> Any:
+        return typed(key, reader.value(fold[key]), hint)
+
+    def scores(side: str) -> Scores:
+        written = typed(side, fold[side], dict).items()
+        return FrozenMapping(
+            (name, _outcome(side, reader.value(it), Score)) for name, it in written
+        )
+
+    test = read("test", np.ndarray)
+    ascends = test.ndim == 1 and len(test) and (test[:-1] < test[1:]).all()
+    require(ascends and are_positions(test, rows), "test")
     return FoldResult(
-        read_only(reader.value(fold["test"]).astype(np.intp, copy=False)),
-        reader.value(fold["predicted"]),
-        tuple(reader.value(fold["choices"])),
-        fold["fit_seconds"],
-        fold["predict_seconds"],
+        read_only(test.astype(np.intp, copy=False)),
+        with_rows("predicted", read("predicted", object), len(test)),
+        tuple(read("choices", tuple[Choice, ...])),
+        read("fit_seconds", float),
+        read("predict_seconds", float),
         None,
-        scores,
-        training_scores,
-        fold["training_rows"],
-        fold["reused"],
+        scores("scores"),
+        scores("training_scores"),
+        read("training_rows", int),
+        read("reused", bool),
     )

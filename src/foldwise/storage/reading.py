@@ -14,6 +14,7 @@ from typing import Any, Final
 import numpy as np
 
 from foldwise.storage.frames import as_array, as_tensor, rebuilt
+from foldwise.storage.soundness import sound, typed
 from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
 from foldwise.support.arrays import Array
 from foldwise.support.precision import BFLOAT16
@@ -42,7 +43,7 @@ class Reader:
         if tag in ATOMS:
             return ATOMS[tag].read(content)
         if tag in COLLECTIONS:
-            return COLLECTIONS[tag](self.value(content))
+            return COLLECTIONS[tag](typed(tag, self.value(content), list))
         if tag in RECORDS:
             return self._record(RECORDS[tag], content)
         if tag in _FROM_ROWS:
@@ -53,7 +54,7 @@ class Reader:
         """A field that a record has gained since the file was written takes its default."""
         names = {each.name.lstrip("_"): each.name for each in fields(kind)}
         values = {names[name]: self.value(each) for name, each in content.items()}
-        return kind(**values, **({"exception": None} if "exception" in names else {}))
+        return sound(kind(**values, **({"exception": None} if "exception" in names else {})))
 
     def _container(self, tag: str, content: Any) -> object:
         match tag:

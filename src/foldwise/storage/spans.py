@@ -45,6 +45,13 @@ class FromSpans:
     tests: tuple[Indices, ...]
     spans: Array
 
+    def training_rows(self) -> list[int]:
+        """How many each fold has, without building any."""
+        _, first, stop = self.spans.astype(np.intp).T
+        changes = [np.bincount(each, minlength=len(self.tests) + 1) for each in (first, stop)]
+        unused = np.cumsum(changes[0] - changes[1]).tolist()
+        return [self.rows - len(test) - unused[number] for number, test in enumerate(self.tests)]
+
     def __call__(self, number: int) -> Fold:
         row, first, stop = self.spans.T
         trained = np.ones(self.rows, bool)

@@ -7,8 +7,9 @@ is the honest type here: the labels and the containers are the caller's.
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import Enum
 from typing import Any
 
@@ -17,10 +18,11 @@ import numpy as np
 from foldwise.columns.cells import is_missing
 from foldwise.columns.containers import is_from, is_sequence, is_sparse, is_table, native
 from foldwise.columns.encoding import encode_objects
-from foldwise.problems import BadColumn, a_kind, shown
+from foldwise.problems import BadColumn, Raised, a_kind, shown
 from foldwise.results import guarded
 from foldwise.storage.frames import library_of, named_columns, values_of
 from foldwise.storage.pools import Pools
+from foldwise.storage.soundness import sound
 from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
 from foldwise.support.arrays import Array
 from foldwise.support.precision import was_bfloat16
@@ -31,6 +33,7 @@ _ATOM_TAGS = {spelling.kind: tag for tag, spelling in ATOMS.items()}
 _COLLECTION_TAGS = {kind: tag for tag, kind in COLLECTIONS.items()}
 _RECORD_TAGS = {kind: tag for tag, kind in RECORDS.items()}
 _NATIVE = "biufcMmUS"
+_FOLDERS = re.compile(r'(?<=File ")[^"\n]*[/\\]')
 _LONG = 32  # From this length a list goes into an array, which is faster than JSON.
 
 
@@ -52,9 +55,15 @@ class Writer:
         if tag := _COLLECTION_TAGS.get(kind):
             return {tag: self._list(list(value))}
         if tag := _RECORD_TAGS.get(kind):
-            kept = (each.name for each in fields(value) if each.name != "exception")
-            return {tag: {name.lstrip("_"): self.value(getattr(value, name)) for name in kept}}
+            return {tag: self._record(value)}
         return self._container(value)
+
+    def _record(self, record: Any) -> object:
+        sound(record)  # A file that could not be read again is not written.
+        if isinstance(record, Raised):  # A file is shared, and the user's folders are not.
+            record = replace(record, traceback=_FOLDERS.sub("", record.traceback))
+        kept = (each.name for each in fields(record) if each.name != "exception")
+        return {name.lstrip("_"): self.value(getattr(record, name)) for name in kept}
 
     def _list(self, cells: list[Any]) -> object:
         kinds = set(map(type, cells))
