@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import foldwise as fw
 from tests.evaluation.helpers import halves
@@ -88,3 +90,13 @@ def test_lightgbm_stops_early_as_it_does_by_hand_whatever_the_labels(yes, no):
 def test_bad_settings_are_explained(settings, words):
     trainer = fw.from_estimator(DummyRegressor(), **settings)
     assert words in str(trainer(X, range(8), context=fw.RowContext(weights=[1] * 8)).failure())
+
+
+def test_a_pipeline_is_not_validated_on_rows_that_it_did_not_transform():
+    def fitted(model, keyword):
+        rows = {"validation": in_halves, "fit_params": lambda it: {keyword: [(it.validation.x, 0)]}}
+        return fw.from_estimator(model, **rows)(X, Y)
+
+    scaled = make_pipeline(StandardScaler(), Remembering())
+    assert "transform_input" in str(fitted(scaled, "remembering__eval_set").failure())
+    assert fitted(make_pipeline(Remembering()), "remembering__eval_set").unwrap()

@@ -155,3 +155,9 @@ def test_a_scorer_takes_its_goal_from_the_metric_and_notes_a_contrary_one():
     assert fw.to_scorer(declared)(model, X, Y) == -2
     assert fw.to_scorer(declared, goal="maximize")(model, X, Y) == 2
     assert "A lower loss is better" in repr(fw.to_scorer(declared, goal="maximize"))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # All that scikit-learn does about it.
+def test_a_search_that_scored_no_candidate_fails():
+    search = selection.GridSearchCV(RidgeClassifier(), {}, scoring=fw.to_scorer(F1), cv=2)
+    assert "could score no candidate" in str(fw.from_estimator(search)(X, Y + 2).failure())

@@ -30,3 +30,11 @@ def test_a_splitter_that_goes_wrong_is_named():
     assert "train is empty" in str(fw.from_splitter(selection.PredefinedSplit([0] * 60), X))
     shuffled = fw.from_splitter(selection.StratifiedKFold(), pd.DataFrame(X), pd.Series(Y)[::-1])
     assert "another order" in str(shuffled.failure())
+
+
+def test_folds_keep_their_groups_through_a_splitter_and_a_file(tmp_path):
+    groups = np.arange(60) // 5
+    folds = fw.from_splitter(selection.GroupKFold(3), X, groups=groups).unwrap()
+    run = fw.evaluate(fw.predict_majority, X, Y, folds, {"accuracy": fw.accuracy}).unwrap()
+    fw.save_evaluation(run, tmp_path / "run").unwrap()
+    assert fw.load_evaluation(tmp_path / "run").unwrap().folds.grouping.tolist() == groups.tolist()

@@ -107,3 +107,10 @@ def test_a_decision_curve_stands_beside_treating_all_and_none():
     assert everyone == [(0.5, 0), (0.85, pytest.approx(0.5 - 0.5 * 0.85 / 0.15))]
     assert no_one == [(0.5, 0), (0.85, 0)]
     assert -0.1 < ax.get_ylim()[0] < 0
+
+
+def test_each_class_has_its_own_chance_in_its_own_colour():
+    rare = fw.precision_recall_curve([1, 0, 0, 0], [4, 3, 2, 1], positive=1).unwrap()
+    lines = plots.precision_recall({"common": PRECISION_RECALL, "rare": rare}).lines
+    assert [points(line)[0] for line in lines[2:]] == [(0, 0.5), (0, 0.25)]
+    assert [line.get_color() for line in lines[2:]] == [line.get_color() for line in lines[:2]]

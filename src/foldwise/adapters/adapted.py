@@ -114,7 +114,7 @@ class Adapted:
             for keywords in fit_keywords(model, rows, self.fit_params)
             for _ in (reads_eval_y(rows.y, keywords) if self._classifies() else OK)
             for _ in _fit_in_place(model, rows, keywords, coding)
-            for _ in (searched_soundly(model) if isinstance(coding, Numbered) else OK)
+            for _ in searched_soundly(model)
             for _ in scored_own_labels(model)
         )
 

@@ -8,12 +8,13 @@ from typing import Any, TypeAlias
 
 from returns.result import Failure, Result, Success
 
+from foldwise.adapters.anatomy import parameters, steps_of
 from foldwise.adapters.routing import group_keywords, wants_weights, weight_keyword
 from foldwise.adapters.targets import plainly
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import take_rows
 from foldwise.problems import BadArgument, shown
-from foldwise.results import Outcome, ensure, guarded, is_success
+from foldwise.results import OK, Outcome, ensure, guarded, is_success
 from foldwise.splits.folds import Fold
 from foldwise.support.arrays import Floats, Indices
 
@@ -58,6 +59,7 @@ def fit_keywords(
     return Result.do(
         {**groups, **weights, **given}
         for given in _given(fit_params, rows)
+        for _ in _prepared_alike(estimator, rows, given)
         for weights in _weights(estimator, rows.weights, given)
         for groups in _groups(estimator, rows.groups)
     )
@@ -78,6 +80,33 @@ def _given(fit_params: FitParams, rows: FitRows) -> Outcome[Mapping[str, object]
     if callable(fit_params):
         return guarded("fit_params", lambda: fit_params(rows)).bind(named)
     return named({} if fit_params is None else fit_params)
+
+
+def _prepared_alike(estimator: object, rows: FitRows, given: Mapping[str, object]) -> Outcome[None]:
+    """A pipeline would train its last step on transformed rows, and validate it on raw ones."""
+    steps, aside = steps_of(estimator), rows._validation
+    if aside is None or not any(hasattr(step, "transform") for _, step in steps[:-1]):
+        return OK
+    transformed = parameters(estimator).get("transform_input") or ()
+    for keyword, value in given.items():
+        if (
+            not keyword.startswith(f"{steps[0][0]}__")
+            and keyword not in transformed
+            and _holds(value, aside.x)
+        ):
+            reason = (
+                f"gives {keyword} the validation rows as they were before the pipeline's earlier "
+                "steps; name it in the pipeline's transform_input, or move those steps into "
+                "preprocess() around the adapter"
+            )
+            return Failure(BadArgument("fit_params", reason))
+    return OK
+
+
+def _holds(value: object, part: object) -> bool:
+    return value is part or (
+        isinstance(value, list | tuple) and any(_holds(each, part) for each in value)
+    )
 
 
 def _weights(

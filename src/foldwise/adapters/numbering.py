@@ -10,21 +10,21 @@ from typing import Any
 import numpy as np
 from returns.result import Failure, Success
 
-from foldwise.adapters.anatomy import classes_of, deciders, estimators_in, everything_in, parameters
+from foldwise.adapters.anatomy import classes_of, estimators_in, everything_in, parameters
 from foldwise.adapters.scorers import Scorer
 from foldwise.adapters.targets import Indicated, Numbered, Target, numbered
 from foldwise.columns.labels import Labels, kind_of
 from foldwise.columns.sameness import identity_of, places_of
-from foldwise.problems import BadColumn, Problem, Raised, listed
+from foldwise.problems import BadArgument, BadColumn, Problem, Raised, listed
 from foldwise.results import OK, Outcome, ensure
 
 _UNNUMBERED = BadColumn(
     "y", "lacks a class beside the validation rows; stratify the inner split, so that none is lost"
 )
-_NEVER_SCORED = BadColumn(
-    "y",
-    "had to be numbered for this estimator, and its search could then score no candidate; "
-    "give it a scorer from to_scorer(), which is told your labels",
+_NEVER_SCORED = BadArgument(
+    "scoring",
+    "could score no candidate, so the search took its first; give it error_score='raise' to see "
+    "why and, if the labels had to be numbered, a scorer from to_scorer(), which is told yours",
 )
 
 
@@ -103,6 +103,6 @@ def _has_scorer(estimator: object) -> bool:
 
 
 def searched_soundly(fitted: object) -> Outcome[None]:
-    """A search whose own scorer names a label scores NaN throughout, and takes its first guess."""
-    scores = [getattr(each, "best_score_", 0) for each in deciders(fitted)]
+    """A search whose scorer always raises scores NaN throughout, and takes its first guess."""
+    scores = [getattr(each, "best_score_", 0) for each in everything_in(fitted)]
     return ensure(not any(isinstance(s, float) and s != s for s in scores), _NEVER_SCORED)

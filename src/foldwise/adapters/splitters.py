@@ -15,6 +15,7 @@ from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold
+from foldwise.splits.grouped import knowing
 
 
 def from_splitter(
@@ -26,6 +27,8 @@ def from_splitter(
 ) -> Outcome[Sequence[Fold]]:
     """The folds of a scikit-learn splitter, checked as your own would be.
 
+    They remember the `groups`, as those of `group_k_fold` do.
+
     >>> from sklearn.model_selection import KFold
     >>> [fold.test.tolist() for fold in fw.from_splitter(KFold(2), [[0]] * 4).unwrap()]
     [[0, 1], [2, 3]]
@@ -36,7 +39,7 @@ def from_splitter(
             yield Fold(train, test)
 
     return Result.do(
-        folds
+        knowing(folds, groups).value_or(folds)  # A splitter may take other things as its groups.
         for rows in count_rows("x", x)
         for _ in same_order(x=x, y=y, groups=groups)
         for folds in checked_folds(made(), rows, source="The splitter")

@@ -12,11 +12,11 @@ from foldwise.metrics.scores.calibration import CalibrationCurve
 from foldwise.metrics.scores.curves import PrecisionRecallCurve, RocCurve, ThresholdCurve, auc
 from foldwise.metrics.scores.net_benefit import DecisionCurve
 from foldwise.plots.canvas import axes_for
-from foldwise.plots.legends import add_legend
+from foldwise.plots.legends import Entry, add_legend
 from foldwise.plots.notes import annotated
 from foldwise.plots.styles import quiet_frame
 from foldwise.plots.text import caption, name_axes
-from foldwise.plots.traces import Tracing, reference, trace
+from foldwise.plots.traces import Traced, Tracing, reference, trace
 from foldwise.support.arrays import Floats
 
 C = TypeVar("C")
@@ -44,7 +44,7 @@ def roc(curve: Curves[RocCurve], *, ax: Axes | None = None) -> Axes:
 def precision_recall(curve: Curves[PrecisionRecallCurve], *, ax: Axes | None = None) -> Axes:
     """Precision-recall curves, given as for `roc`, in steps whose area is the average precision.
 
-    Chance is the share of positives. If the curves differ in that, the line is at its mean.
+    Chance is the share of positives. Entries that differ in that, as classes do, each have a line.
 
     >>> curve = fw.precision_recall_curve([1, 0, 0, 1], [4, 3, 2, 1], positive=1).unwrap()
     >>> [text.get_text() for text in plots.precision_recall(curve).get_legend().get_texts()]
@@ -53,12 +53,7 @@ def precision_recall(curve: Curves[PrecisionRecallCurve], *, ax: Axes | None = N
     ax = axes_for(ax)
     traced = trace(ax, curve, _PRECISION_RECALL)
     if traced.curves:
-        shares = np.array([each.precisions[-1] for each in traced.curves])
-        share, mean = (
-            float(shares.mean()),
-            "" if np.allclose(shares, shares[0], atol=0) else "mean ",
-        )
-        chance = reference(ax, (0, 1), (share, share), f"chance ({mean}{share:.3g})")
+        chance = _chance_lines(ax, traced)
         _unit_square(ax, "Precision-recall curve", "recall", "precision")
         add_legend(ax, [*traced.entries, chance])
     return annotated(ax, traced.problems)
@@ -130,6 +125,20 @@ def _unit_square(ax: Axes, title: str, across: str, up: str) -> None:
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
     name_axes(ax, title, across, up)
     quiet_frame(ax)
+
+
+def _chance_lines(ax: Axes, traced: Traced[PrecisionRecallCurve]) -> Entry:
+    """One for all the series if that is right for each. The folds of a series share their mean."""
+    shares = [np.array([each.precisions[-1] for each in curves]) for _, curves in traced.series]
+    means = [float(each.mean()) for each in shares]
+    if np.allclose(means, means[0], atol=0):
+        mean = "" if np.allclose(np.concatenate(shares), means[0], atol=0) else "mean "
+        return reference(ax, (0, 1), (means[0], means[0]), f"chance ({mean}{means[0]:.3g})")
+    lines = [
+        reference(ax, (0, 1), (share, share), "chance, in each curve's colour", line.get_color())
+        for (line, _), share in zip(traced.series, means, strict=True)
+    ]
+    return lines[0]
 
 
 def _ascending(curve: DecisionCurve, benefits: Floats) -> tuple[Floats, Floats]:

@@ -9,6 +9,7 @@ from typing import Generic, Literal, TypeVar
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.typing import ColorType
 
 from foldwise.plots.inputs import by_fold, by_name, drawable, problems_of
 from foldwise.plots.legends import Entry, blank, described, entries_on
@@ -41,9 +42,13 @@ class Tracing(Generic[C]):
 class Traced(Generic[C]):
     """The curves that were drawn, their legend, and why any others were not."""
 
-    curves: list[C]
+    series: list[tuple[Line2D, list[C]]]
     entries: list[Entry]
     problems: list[Problem]
+
+    @property
+    def curves(self) -> list[C]:
+        return [curve for _, curves in self.series for curve in curves]
 
 
 def trace(ax: Axes, given: object, tracing: Tracing[C]) -> Traced[C]:
@@ -55,15 +60,17 @@ def trace(ax: Axes, given: object, tracing: Tracing[C]) -> Traced[C]:
         curves = [each.unwrap() for each in folds if not problem_in(each)]
         lines = [_line(ax, curve, tracing, number, alone=len(folds) == 1) for curve in curves]
         handle = lines[0] if lines else blank()
-        traced.curves.extend(curves)
+        traced.series.extend((line, curves) for line in lines[:1])
         traced.entries.append(Entry(handle, described(name, _details(curves, len(folds), tracing))))
         traced.problems.extend(problems_of(name, folds))
     return traced
 
 
-def reference(ax: Axes, across: Sequence[float], up: Sequence[float], meaning: str) -> Entry:
-    """A thin grey line to judge the curves against. A legend explains it only once."""
-    (line,) = ax.plot(across, up, color=GREY, linewidth=0.9, linestyle=(0, (6, 4)), zorder=1.8)
+def reference(
+    ax: Axes, across: Sequence[float], up: Sequence[float], meaning: str, colour: ColorType = GREY
+) -> Entry:
+    """A thin line to judge the curves against. A legend explains it only once."""
+    (line,) = ax.plot(across, up, color=colour, linewidth=0.9, linestyle=(0, (6, 4)), zorder=1.8)
     return Entry(line, "" if meaning in (entry.text for entry in entries_on(ax)) else meaning)
 
 
