@@ -28,18 +28,15 @@ from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
 from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.selection import best_of, tune_threshold
 from foldwise.html.report import html_report
-from foldwise.inference.across_folds import mean_interval
-from foldwise.inference.bootstrap import bootstrap, paired_bootstrap
 from foldwise.inference.comparison import Comparison, Verdict
 from foldwise.inference.confidence import compare, confidence_interval
-from foldwise.inference.delong import compare_roc_auc, roc_auc_interval
-from foldwise.inference.fold_comparison import compare_evaluations
+from foldwise.inference.folds.comparison import compare_evaluations
+from foldwise.inference.folds.mean_interval import mean_interval
 from foldwise.inference.leaderboard import leaderboard
-from foldwise.inference.mcnemar import compare_accuracy
 from foldwise.inference.means import compare_means, mean_of
 from foldwise.inference.permutation import permutation_test, refit_permutation_test
-from foldwise.inference.proportions import proportion_interval, rate_interval
 from foldwise.inference.standings import Leaderboard, Standing
+from foldwise.inference.textbook.proportions import proportion_interval
 from foldwise.metrics.clustering.adjusted import adjusted_mutual_information, adjusted_rand_index
 from foldwise.metrics.clustering.information import (
     completeness,
@@ -321,7 +318,6 @@ __all__ = [
     "best_threshold",
     "binary_report",
     "binned_roc_auc",
-    "bootstrap",
     "brier_score",
     "by_query",
     "calibration_curve",
@@ -334,10 +330,8 @@ __all__ = [
     "classification_metric",
     "cohen_kappa",
     "compare",
-    "compare_accuracy",
     "compare_evaluations",
     "compare_means",
-    "compare_roc_auc",
     "completeness",
     "confidence_interval",
     "confusion_at_threshold",
@@ -437,7 +431,6 @@ __all__ = [
     "one_vs_rest",
     "ordinal_kappa",
     "output_average",
-    "paired_bootstrap",
     "partial_auc",
     "pass_at_k",
     "per_output",
@@ -459,7 +452,6 @@ __all__ = [
     "proportion_interval",
     "purged_k_fold",
     "r2_score",
-    "rate_interval",
     "recall",
     "recall_at",
     "recall_at_precision",
@@ -468,7 +460,6 @@ __all__ = [
     "regression_report",
     "repeated",
     "roc_auc",
-    "roc_auc_interval",
     "roc_curve",
     "rolling_origin",
     "root_mean_squared_error",

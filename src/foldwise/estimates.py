@@ -24,7 +24,7 @@ class Interval:
     says why this interval may not keep its word; a sound interval has none.
 
     >>> print(fw.proportion_interval(81, 100).unwrap())
-    0.8100 (95% interval 0.7222 to 0.8749, Wilson)
+    0.8100 (95% interval 0.7193 to 0.8816, Clopper-Pearson)
     """
 
     estimate: float

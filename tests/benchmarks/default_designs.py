@@ -134,10 +134,8 @@ def comparison(label, metric, columns, truths, **options):
 def beside_named_tests(label, metric, columns, truths, **options):
     yield from comparison(label, metric, columns, truths, **options)
     gap = round(truths[0] - truths[1], 12)
-    if label == "accuracy":
-        yield "McNemar", fw.compare_accuracy(*columns), gap
     if label == "AUC":
-        yield "DeLong", fw.compare_roc_auc(*columns, positive=1), gap
+        yield "DeLong", fw.compare(metric, *columns, method="delong"), gap
 
 
 def means(label, metric, columns, truths, seed, **options):

@@ -103,8 +103,6 @@ class Setting:
         for name, truth in truths(self).items() if run.value_or(None) else ():
             made = fw.mean_interval(run.unwrap(), name, groups=groups)
             yield f"{name}, rows and folds", made, truth
-            made = fw.mean_interval(run.unwrap(), name, method="nadeau-bengio")
-            yield f"{name}, Nadeau-Bengio", made, truth
 
 
 def _two_classes(chances):

@@ -5,28 +5,18 @@ from tests.benchmarks.default_designs import design
 from tests.benchmarks.measuring import Design
 from tests.benchmarks.populations import binary
 
+METHODS = {"AUC": ["delong", "logit"], "accuracy": ["wilson"], "F1": ["percentile", "bca"]}
+
 
 def intervals(label, metric, columns, truths, seed, groups):
-    actual, predicted, _ = columns
-    if label == "AUC":
-        for method in ("delong", "logit"):
-            made = fw.roc_auc_interval(actual, predicted, positive=1, method=method)
-            yield f"roc_auc_interval, {method}", made, truths[0]
-    elif label == "accuracy":
-        yield "rate_interval", fw.rate_interval(metric, actual, predicted), truths[0]
-    else:
-        made = fw.bootstrap(metric, actual, predicted, resamples=999, seed=seed)
-        yield f"bootstrap, {label}", made, truths[0]
+    for method in METHODS[label]:
+        made = fw.confidence_interval(metric, *columns[:2], method=method, seed=seed)
+        yield f"{method}, {label}", made, truths[0]
 
 
 def tests(label, metric, columns, truths, seed, groups):
-    if label == "AUC":
-        yield "compare_roc_auc", fw.compare_roc_auc(*columns, positive=1), 0
-    elif label == "accuracy":
-        yield "compare_accuracy", fw.compare_accuracy(*columns), 0
-    else:
-        made = fw.paired_bootstrap(metric, *columns, resamples=999, seed=seed)
-        yield f"paired_bootstrap, {label}", made, 0
+    method = METHODS[label][0]
+    yield f"compared by {method}", fw.compare(metric, *columns, method=method, seed=seed), 0
 
 
 def shuffling(generator, seed):
@@ -53,7 +43,7 @@ STUDIES = {
             share=0.1,
             auc=0.95,
         ),
-        design(tests, "equal models", binary, 240, ["accuracy", "AUC", "F1"], equal=True),
+        design(tests, "equal models", binary, 240, ["AUC", "F1"], equal=True),
     ],
     "shuffles": [Design("no signal, 60 rows", shuffling)],
 }

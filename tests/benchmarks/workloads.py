@@ -137,7 +137,7 @@ def bootstrap_f1(rows):
         rapidstats.Bootstrap(1000, seed=0),
     )
     return Race(
-        lambda: ends(fw.bootstrap(F1, actual, predicted, resamples=1000, seed=0)),
+        lambda: ends(fw.confidence_interval(F1, actual, predicted, method="percentile")),
         {"rapidstats": lambda: peer.confusion_matrix(*columns).fbeta[::2]},
         tolerance=0.3 / rows**0.5,
     )
@@ -147,7 +147,9 @@ def bootstrap_auc(rows):
     actual, _, scores = binary(rows)
     columns, peer = (pl.Series(actual == 1), pl.Series(scores)), rapidstats.Bootstrap(1000, seed=0)
     return Race(
-        lambda: ends(fw.bootstrap(fw.roc_auc, actual, scores, positive=1, resamples=1000, seed=0)),
+        lambda: ends(
+            fw.confidence_interval(fw.roc_auc, actual, scores, positive=1, method="percentile")
+        ),
         {"rapidstats": lambda: peer.roc_auc(*columns)[::2]},
         tolerance=0.3 / rows**0.5,
     )

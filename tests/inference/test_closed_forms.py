@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from foldwise.inference.choose import method_for
 from scipy import special, stats
 from statsmodels.api import GLM, WLS, families
 from statsmodels.stats.contingency_tables import mcnemar
@@ -9,10 +10,9 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import proportion_confint
 
 import foldwise as fw
-from foldwise.inference.choose import method_for
-from foldwise.inference.discordant import Discordance
 from foldwise.inference.ends import fay_feuer, score_ends
-from foldwise.inference.subject import subject_of
+from foldwise.inference.mcnemar import Discordance
+from foldwise.inference.scored import scored_on
 
 RANDOM = np.random.default_rng(7)
 ROWS = 120
@@ -40,7 +40,7 @@ def influence(metric, actual, predicted):
     predicted = (
         fw.probabilities(predicted, classes=range(3)).unwrap() if predicted.ndim > 1 else predicted
     )
-    subject = subject_of(metric, actual, predicted, None, None).unwrap()
+    subject = scored_on(metric, actual, predicted, None, None).unwrap()
     return method_for(subject, 0).unwrap().influence()
 
 

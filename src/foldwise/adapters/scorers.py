@@ -59,7 +59,9 @@ class Scorer:
             for _ in accepts_truth(self.metric, "y", whole)
             for sign in traits_of(self.metric).sign(self.goal)
             for predicted in FittedEstimator(estimator, self.response, coding).read(x)
-            for score in score_one(self.metric, actual, predicted, sample_weight, within=whole)
+            for score in score_one(
+                self.metric, actual, predicted, sample_weight, is_part=whole is not None
+            )
         )
         return signed.unwrap()
 

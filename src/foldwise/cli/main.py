@@ -22,9 +22,8 @@ from foldwise.cli.output.files import can_write, write
 from foldwise.cli.output.findings import Findings, Reply, reply_of
 from foldwise.cli.output.progress import announce
 from foldwise.cli.start import INTERRUPTED, started
-from foldwise.problems import Custom
+from foldwise.problems import Custom, printable
 from foldwise.results import Outcome, attempt, ensure, problem_in
-from foldwise.support.tables import printable
 
 Chosen = TypeVar("Chosen", bound=Options)
 

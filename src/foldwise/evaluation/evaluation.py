@@ -24,7 +24,7 @@ from foldwise.evaluation.display import evaluation_columns, evaluation_table
 from foldwise.evaluation.experiment import Data, fits_truth, fold_by_fold, unshared
 from foldwise.evaluation.fold_result import FoldResult, to_keep, value_of
 from foldwise.evaluation.predictions import prediction_columns
-from foldwise.metrics.core.history import view_of
+from foldwise.metrics.core.definition import view_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Undefined, shown

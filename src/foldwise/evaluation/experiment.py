@@ -14,8 +14,9 @@ from foldwise.columns.alignment import same_length
 from foldwise.columns.column import Column
 from foldwise.columns.ownership import owned
 from foldwise.columns.rows import copy_rows, count_rows, has_rows, take_rows
+from foldwise.metrics.core.definition import view_of
 from foldwise.metrics.core.finite import Score
-from foldwise.metrics.core.history import Known, view_of
+from foldwise.metrics.core.history import Known
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.scoring import accepts_truth, score_all, score_one, usable
 from foldwise.problems import BadValue, FoldFailed, PartFailed, Problem
@@ -97,7 +98,7 @@ class Data(Generic[X_co, T_co]):
     def score(
         self, metric: Metric[T_co, P], rows: Indices, actual: Column[T_co], predicted: P
     ) -> Outcome[Score]:
-        scored = score_one(metric, actual, predicted, self.weights_at(rows), within=self.y)
+        scored = score_one(metric, actual, predicted, self.weights_at(rows), is_part=True)
         return scored.alt(among_all(rows))
 
     def scores(
@@ -106,7 +107,7 @@ class Data(Generic[X_co, T_co]):
         """Each metric's own result. Those that take the plain truth share their summaries."""
         plain = {name: metric for name, metric in metrics.items() if view_of(metric) is None}
         truth, weights = self.truth(rows)
-        shared = score_all(plain, truth, predicted, weights, within=self.y)
+        shared = score_all(plain, truth, predicted, weights, is_part=True)
 
         def score(name: str, metric: Metric[T_co, P]) -> Outcome[Score]:
             if name in shared:

@@ -33,9 +33,9 @@ def run(
     """Evaluate checked input: every fold's result, or the first fold's failure."""
     return Result.do(
         Evaluation(folds, results, kept, job.metrics)
-        for _ in _switch("progress", progress)
-        for _ in _switch("training_scores", job.training_scores)
-        for _ in _switch("keep_predictors", job.keep_predictors)
+        for _ in flag("progress", progress)
+        for _ in flag("training_scores", job.training_scores)
+        for _ in flag("keep_predictors", job.keep_predictors)
         for _ in resumable(job.checkpoint, job.keep_predictors)
         for workers in worker_count(n_jobs)
         for shelf in (job.checkpoint._open(job.trainer, data, folds) if job.checkpoint else OK)
@@ -45,11 +45,6 @@ def run(
         )
         for kept in data.kept()  # Last, so that these copies are no part of any fit's peak.
     )
-
-
-def _switch(argument: str, value: object) -> Outcome[None]:
-    """A flag, for which a whole number or `None` will do too."""
-    return OK if isinstance(value, int | None) else flag(argument, value)
 
 
 def _results(

@@ -54,7 +54,7 @@ def _scores(review: Review) -> Iterator[tuple[str, float]]:
         _numbers(reading) if isinstance(reading, Amounts) else _classes(reading, held.predicted)
     )
     for guess, constant in guesses:
-        scored = replace(held, predicted=constant).subject().value_or(None)
+        scored = replace(held, predicted=constant).scored().value_or(None)
         if scored and not scored.estimate.zero_over_zero:
             yield guess, scored.estimate.value
 

@@ -14,10 +14,10 @@ from foldwise.columns.rows import take_rows
 from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.fold_result import value_of
-from foldwise.inference.across_folds import mean_interval
 from foldwise.inference.confidence import confidence_interval
-from foldwise.inference.predictions import Pooled, Predictions, pooled
-from foldwise.inference.subject import Judge
+from foldwise.inference.folds.held_out import Pooled, Predictions, pooled
+from foldwise.inference.folds.mean_interval import mean_interval
+from foldwise.inference.scored import Judge
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.reports.report import Line, Report
 from foldwise.reports.source import groups_behind, predictions_behind

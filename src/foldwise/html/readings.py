@@ -17,7 +17,7 @@ from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
 from foldwise.html.models import Model
-from foldwise.inference.predictions import Predictions
+from foldwise.inference.folds.held_out import Predictions
 from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.columns_read import columns_read_by
 from foldwise.metrics.core.evidence import NamedLabel, labels_seen

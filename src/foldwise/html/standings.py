@@ -13,11 +13,12 @@ from foldwise.evaluation.agreement import same_ground
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.html.models import Model
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.default import comparison_of
+from foldwise.inference.difference import comparison_of
+from foldwise.inference.folds.held_out import Pooled
 from foldwise.inference.leaderboard import leaderboard
 from foldwise.inference.multiplicity import holm
-from foldwise.inference.predictions import Pooled
 from foldwise.inference.standings import Leaderboard, Standing
+from foldwise.inference.study import Study
 from foldwise.metrics.core.scoring import same_metric
 from foldwise.problems import BadArgument, PartFailed
 from foldwise.reports.report import Report
@@ -91,7 +92,7 @@ def _paired(first: Outcome[Pooled], second: Outcome[Pooled], level: float) -> Ou
         test
         for one in first
         for other in second
-        for test in comparison_of(one.all, other.all, level=level, groups=one.groups)
+        for test in comparison_of(Study([one.all, other.all], one.sampling), level)
     )
 
 

@@ -27,12 +27,6 @@ def enough_draws(argument: str, draws: int, level: float, tails: int = 1) -> Out
     return bounded_count(argument, draws, least=least, limit=_MOST_RESAMPLES)
 
 
-def unweighted(method: str, weights: object) -> Outcome[None]:
-    """Refuse weights, for a method whose theory counts rows."""
-    reason = f"have no meaning for {method}, which counts rows; use the bootstrap, which takes them"
-    return ensure(weights is None, BadArgument("weights", reason))
-
-
 def varies(method: str, spread: float, size: float, why: str) -> Outcome[None]:
     """Refuse a spread of nothing, which would pass for certainty."""
     reason = f"{why}, so the variance is zero and would claim certainty"

@@ -10,9 +10,10 @@ from returns.result import Result
 
 from foldwise.estimates import Interval, caveats, heading, span
 from foldwise.metrics.core.traits import Traits
+from foldwise.problems import printable
 from foldwise.results import Outcome
 from foldwise.support.options import Goal, real_number
-from foldwise.support.tables import figure, printable
+from foldwise.support.tables import figure
 
 
 class Verdict(Enum):

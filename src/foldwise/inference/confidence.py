@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TypedDict, TypeVar, Unpack, overload
+from dataclasses import replace
+from typing import Literal, TypeAlias, TypedDict, TypeVar, Unpack, get_args, overload
 
 from returns.result import Result
 
@@ -11,9 +12,19 @@ from foldwise.columns.column import Column, Number
 from foldwise.estimates import Interval
 from foldwise.inference.checks import valid_level
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.default import comparison_of, interval_of
-from foldwise.inference.paired import renamed
-from foldwise.inference.subject import Judge, subject_of
+from foldwise.inference.difference import comparison_of
+from foldwise.inference.intervals import interval_of
+from foldwise.inference.resampling.resamples import RESAMPLES, read_plan
+from foldwise.inference.sampling import sampling_of
+from foldwise.inference.scored import Judge, renamed, scored_on
+from foldwise.inference.study import Study
+from foldwise.inference.textbook.delong import DeLong, delong_interval, delong_test
+from foldwise.inference.textbook.percentiles import (
+    Percentiles,
+    percentile_interval,
+    percentile_test,
+)
+from foldwise.inference.textbook.proportions import Binomial, share_interval
 from foldwise.metrics.core.protocols import (
     Metric,
     ScoreFunction,
@@ -21,16 +32,31 @@ from foldwise.metrics.core.protocols import (
     WeightedScoreFunction,
 )
 from foldwise.results import OK, Outcome
-from foldwise.support.options import valid_seed
+from foldwise.support.options import one_of
 
 T = TypeVar("T")
 P = TypeVar("P")
 
 
-class _Options(TypedDict, total=False):
+Method: TypeAlias = Literal[Binomial, DeLong, Percentiles]
+TestMethod: TypeAlias = Literal["delong", Percentiles]
+
+
+class _Shared(TypedDict, total=False):
     level: float
     seed: int
     groups: Column[object] | None
+    strata: Column[object] | None
+    resamples: int
+    progress: bool
+
+
+class _Options(_Shared, total=False):
+    method: Method | None
+
+
+class _TestOptions(_Shared, total=False):
+    method: TestMethod | None
 
 
 # The overloads tie `positive` to score functions, and `weights` to those that take them.
@@ -76,14 +102,19 @@ def confidence_interval(
     positive: object = None,
     groups: Column[object] | None = None,
     weights: Column[float] | None = None,
+    strata: Column[object] | None = None,
+    method: Method | None = None,
+    resamples: int = RESAMPLES,
+    progress: bool = False,
 ) -> Outcome[Interval]:
     """A metric's value on a test set, with the range that holds its true value at this `level`.
 
-    The method follows from the kind of metric, and the result names it. A plain function of your
-    own is bootstrapped, and `seed` fixes any random draws. Pass `positive` with a function such as
-    `roc_auc`, and `groups` if rows come in clusters, such as the visits of one patient. Where the
-    data is too thin for any method, the interval's `notes` say so. It fails where the metric does,
-    for an extreme such as `max_error`, and on a single group.
+    Pass `positive` with a function such as `roc_auc`. Pass `groups` if rows come in clusters, such
+    as the visits of one patient, and `strata` if they come from a fixed set of parts, such as a
+    benchmark's tasks. A metric that has no closed form, such as a plain function, is scored on
+    `resamples` draws, which `seed` fixes. Name a `method` only to match a textbook's figure: those
+    cover less often. It fails where the metric does, for an extreme such as `max_error`, on a
+    single group, and where the interval would have no width.
 
     >>> print(fw.confidence_interval(fw.accuracy, [1, 0] * 25, [1, 0] * 25).unwrap())
     1.0000 (95% interval 0.9289 to 1.0000, Clopper-Pearson)
@@ -91,16 +122,16 @@ def confidence_interval(
     return Result.do(
         interval
         for confidence in valid_level(level)
-        for state in valid_seed(seed)
-        for subject in subject_of(metric, actual, predicted, positive, weights)
-        for codes in (OK if groups is None else subject.groups(groups))
-        for interval in interval_of(subject, level=confidence, seed=state, groups=codes)
+        for plan in read_plan(resamples, seed, progress, confidence)
+        for scored in scored_on(metric, actual, predicted, positive, weights)
+        for sampling in sampling_of(scored, groups, strata)
+        for interval in _interval(Study([scored], sampling, plan), confidence, method)
     )
 
 
 @overload
 def compare(
-    metric: Metric[T, P], actual: Column[T], first: P, second: P, **options: Unpack[_Options]
+    metric: Metric[T, P], actual: Column[T], first: P, second: P, **options: Unpack[_TestOptions]
 ) -> Outcome[Comparison]: ...
 @overload
 def compare(
@@ -110,7 +141,7 @@ def compare(
     second: P,
     *,
     weights: Column[float] | None,
-    **options: Unpack[_Options],
+    **options: Unpack[_TestOptions],
 ) -> Outcome[Comparison]: ...
 @overload
 def compare(
@@ -120,7 +151,7 @@ def compare(
     second: Column[Number],
     *,
     positive: T,
-    **options: Unpack[_Options],
+    **options: Unpack[_TestOptions],
 ) -> Outcome[Comparison]: ...
 @overload
 def compare(
@@ -131,7 +162,7 @@ def compare(
     *,
     positive: T,
     weights: Column[float] | None,
-    **options: Unpack[_Options],
+    **options: Unpack[_TestOptions],
 ) -> Outcome[Comparison]: ...
 def compare(
     metric: Judge,
@@ -144,6 +175,10 @@ def compare(
     positive: object = None,
     groups: Column[object] | None = None,
     weights: Column[float] | None = None,
+    strata: Column[object] | None = None,
+    method: TestMethod | None = None,
+    resamples: int = RESAMPLES,
+    progress: bool = False,
 ) -> Outcome[Comparison]:
     """The score of `first` less that of `second`, two predictions for the same rows.
 
@@ -158,10 +193,39 @@ def compare(
     return Result.do(
         comparison
         for confidence in valid_level(level)
-        for state in valid_seed(seed)
-        for one in subject_of(metric, actual, first, positive, weights).alt(renamed("first"))
-        for other in subject_of(metric, actual, second, positive, weights).alt(renamed("second"))
+        for plan in read_plan(resamples, seed, progress, confidence, models=2)
+        for one in scored_on(metric, actual, first, positive, weights).alt(renamed("first"))
+        for other in scored_on(metric, actual, second, positive, weights).alt(renamed("second"))
         for _ in same_order(first=first, second=second)
-        for codes in (OK if groups is None else one.groups(groups))
-        for comparison in comparison_of(one, other, level=confidence, seed=state, groups=codes)
+        for sampling in sampling_of(one, groups, strata)
+        for comparison in _comparison(Study([one, other], sampling, plan), confidence, method)
     )
+
+
+def _interval(study: Study, level: float, method: Method | None) -> Outcome[Interval]:
+    def by_name(_: None) -> Outcome[Interval]:
+        match method:
+            case None:
+                return interval_of(study, level)
+            case "wilson" | "clopper-pearson":
+                return share_interval(study, level, method)
+            case "delong" | "logit":
+                return delong_interval(study, level, method)
+            case "percentile" | "bca":
+                return study.answerable().bind(lambda _: percentile_interval(study, level, method))
+
+    return (OK if method is None else one_of("method", method, get_args(Method))).bind(by_name)
+
+
+def _comparison(study: Study, level: float, method: TestMethod | None) -> Outcome[Comparison]:
+    first, second = study.models
+
+    def by_name(_: None) -> Outcome[Comparison]:
+        if method is None or first.is_same_as(second):
+            return comparison_of(study, level)
+        if method == "delong":
+            return delong_test(study, level)
+        return study.answerable().bind(lambda _: percentile_test(study, level, method))
+
+    known = OK if method is None else one_of("method", method, get_args(TestMethod))
+    return known.bind(by_name).map(lambda made: replace(made, goal=first.definition.traits.goal))

@@ -1,147 +1,225 @@
-"""Whether two scores differ. One statistic gives the p-value and the interval, so they agree."""
+"""The default comparison. Influence is linear, so that of a difference is a difference."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
+from returns.result import Success
 
 from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING, denoised
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.discordant import discordance
 from foldwise.inference.distributions import (
+    bessel,
     normal_below,
     normal_reach,
     student_below,
     student_reach,
 )
-from foldwise.inference.method import Method, settled
-from foldwise.inference.sampling import Sampling, carriers, norm, unbiased, weight_notes
-from foldwise.metrics.core.traits import UNBOUNDED, Bounds
-from foldwise.results import Outcome
+from foldwise.inference.intervals import resampled_unseen, settled
+from foldwise.inference.mcnemar import discordance
+from foldwise.inference.resampling.resamples import Resamples, lopsided
+from foldwise.inference.sampling import Sampling, carriers
+from foldwise.inference.scored import Scored
+from foldwise.inference.study import Study
+from foldwise.metrics.core.influence import Influence, Unseen, norm
+from foldwise.metrics.core.traits import Bounds
+from foldwise.problems import Undefined
+from foldwise.results import Outcome, ensure
 
-# A gap that varies by less than this share of itself is constant: some slopes are no more exact.
+# A difference that varies by less than this share of itself is constant: some slopes are no more
+# exact.
 _STEADY = 1e-5
+_NO_SPREAD = Undefined(
+    "The comparison",
+    "the predictions differ, yet score the same on every row, so this data cannot show how much "
+    "they might differ; test on more varied rows, or declare the metric's bounds",
+)
 
 
 @dataclass(frozen=True)
-class Gap:
-    """Two scores on the same rows, and the bounds that each stays in."""
+class Difference:
+    """One score less another, each within `bounds`, and how far that may be off.
+
+    `error` has so many `degrees` of freedom, and rests on so many `units`. `unseen` is how far one
+    more unit could move the difference, and `bias` how far it may be too high, and too low.
+    """
 
     first: float
     second: float
-    bounds: Bounds = UNBOUNDED
-
-    @property
-    def size(self) -> float:
-        return max(abs(self.first), abs(self.second))
-
-    @property
-    def estimate(self) -> float:
-        return denoised(self.first - self.second, self.size)
-
-    @property
-    def reach(self) -> Bounds:
-        """The bounds of the difference."""
-        least, greatest = self.bounds
-        return least - greatest, greatest - least
-
-
-def paired(
-    gap: Gap, first: Method, second: Method, sampling: Sampling, level: float
-) -> Outcome[Comparison]:
-    """McNemar's exact test where that applies, and otherwise the paired t-test."""
-    one, other = first.trials, second.trials
-    if not (one and other):
-        return _paired_t(gap, first, second, sampling, level)
-    if not np.array_equal(one.counted, other.counted):
-        # Each share is judged about the mean of both, or two hits in two rows would seem certain.
-        pooled = (one.successes + other.successes) / (one.size + other.size)
-        first, second = (
-            replace(method, influence=partial(trials.influence_about, pooled))
-            for method, trials in ((first, one), (second, other))
-        )
-    elif sampling.groups is None:
-        counts = discordance(one.hits[one.counted], other.hits[one.counted])
-        if counts.wins + counts.losses:
-            return agreeing(counts.tested(counts.exact(level)), gap)
-    return _paired_t(gap, first, second, sampling, level)
-
-
-def _paired_t(
-    gap: Gap, first: Method, second: Method, sampling: Sampling, level: float
-) -> Outcome[Comparison]:
-    """The t-test on the difference that each row, or each group, makes to the two scores.
-
-    Where a few rows carry the whole difference, they alone give the degrees of freedom. That is
-    Satterthwaite's rule.
-    """
-    by_row = first.influence() - second.influence()
-    by_unit, census = sampling.by_unit(by_row), sampling.census(len(by_row), first.classes)
-    error = norm(by_unit) * math.sqrt(unbiased(census.groups))
-    unsteadiness = 1 / max(carriers(by_unit), 1) - 1 / len(by_unit)
-    degrees = min(census.groups - 1, 2 / max(unsteadiness, 1e-300))
-    name = "paired t-test" if sampling.groups is None else "paired t-test, by group"
-    noise = Noise(error, census.groups, degrees, first.overshoot, second.overshoot)
-    own = tuple(dict.fromkeys(first.notes + second.notes))
-    notes = own + weight_notes(sampling.weights) + sampling.notes(census)
-    return tested(gap, noise, level, name).map(lambda made: noted(made, notes))
-
-
-@dataclass(frozen=True)
-class Noise:
-    """The standard error of a gap, from `units` rows or groups; and how far bias may move it."""
-
+    bounds: Bounds
     error: float
     units: float
     degrees: float
-    overshoot: float = 0.0
-    undershoot: float = 0.0
+    unseen: Unseen = (0.0, 0.0)
+    bias: tuple[float, float] = (0.0, 0.0)
 
-    def is_nil(self, gap: Gap) -> bool:
-        """Whether every unit shows the same gap, but for rounding."""
+    @property
+    def value(self) -> float:
+        return denoised(self.first - self.second, self._size)
+
+    def tested(self, level: float, method: str) -> Outcome[Comparison]:
+        """Student's test, or that of the unseen rows if it leaves more doubt.
+
+        A share 1 - ((1 - level) / 2) ** (1 / n) of the population could be missing from n rows, and
+        those rows might all lie at the far bound. With no other noise, that is the sign test.
+        """
+        value, degrees, (below, above) = self.value, max(self.degrees, 1), self._far_rows()
+        error = 0.0 if self._is_constant else self.error
+        least, most = value - self.bias[0], value + self.bias[1]
+        reach = student_reach(level, degrees) * error
+        low, high = least - max(reach, below.reach(level)), most + max(reach, above.reach(level))
+        lead = max(least, 0) + min(most, 0)
+        statistic = lead / error if error else float(np.sign(lead)) * math.sqrt(self.units)
+        by_student = 2 * student_below(-abs(statistic), degrees) if error else 0.0
+        p_value = min(max(by_student, (below if lead > 0 else above).p_value(abs(lead))), 1.0)
+        name = "sign test" if value and not error else method
+        made = Comparison(Interval(value, low, high, level, name), statistic, p_value, name)
+        return ensure(low < high, _NO_SPREAD).bind(lambda _: agreeing(made, self.bounds))
+
+    @property
+    def _size(self) -> float:
+        return max(abs(self.first), abs(self.second))
+
+    @property
+    def _is_constant(self) -> bool:
+        """Whether every unit shows the same difference, but for rounding."""
         spread = self.error * math.sqrt(self.units)
-        return spread <= max(ROUNDING * gap.size, _STEADY * abs(gap.estimate))
+        return spread <= max(ROUNDING * self._size, _STEADY * abs(self.value))
+
+    def _far_rows(self) -> tuple[_FarRows, _FarRows]:
+        """Without a bound, a difference that never varies might as well be reversed."""
+        span = self.bounds[1] - self.bounds[0]
+        if math.isfinite(span) and any(self.unseen):
+            rooms = zip((span + self.value, span - self.value), self.unseen, strict=True)
+            below, above = (
+                _FarRows(room, max(room / (move or math.inf) - 1, 0)) for room, move in rooms
+            )
+            return below, above
+        is_real = self._is_constant and abs(self.value) > ROUNDING * self._size
+        return (_FarRows(2 * abs(self.value) * is_real, self.units),) * 2
 
 
-def tested(gap: Gap, noise: Noise, level: float, name: str) -> Outcome[Comparison]:
-    """Student's test and interval, or `constant_gap` if the difference never varies."""
-    estimate, degrees = gap.estimate, max(noise.degrees, 1)
-    if noise.is_nil(gap):
-        real = abs(estimate) > ROUNDING * gap.size
-        made = constant_gap(estimate if real else 0.0, noise.units, level, gap.reach)
-    else:
-        reach = student_reach(level, degrees) * noise.error
-        least, most = estimate - noise.overshoot, estimate + noise.undershoot
-        statistic = (max(least, 0) + min(most, 0)) / noise.error
-        difference = Interval(estimate, least - reach, most + reach, level, name)
-        made = Comparison(difference, statistic, 2 * student_below(-abs(statistic), degrees), name)
-    return agreeing(made, gap)
+@dataclass(frozen=True)
+class _FarRows:
+    """Rows at this `distance` from the difference, of which none was among so many `rows`."""
+
+    distance: float
+    rows: float
+
+    def reach(self, level: float) -> float:
+        missed = -math.expm1(math.log((1 - level) / 2) / self.rows) if self.rows else 1.0
+        return missed * self.distance
+
+    def p_value(self, lead: float) -> float:
+        """The 1 - level at which they would just reach as far as this."""
+        return 2 * math.pow(1 - lead / self.distance, self.rows) if lead < self.distance else 0.0
 
 
-def agreeing(made: Comparison, gap: Gap) -> Outcome[Comparison]:
-    """The comparison, with its interval within bounds and on the same side as its p-value."""
-    return settled(made.difference, gap.reach).map(
-        lambda difference: _in_agreement(replace(made, difference=difference))
+@np.errstate(all="ignore")
+def comparison_of(
+    study: Study, level: float, first: int = 0, second: int = 1
+) -> Outcome[Comparison]:
+    """One of the study's models less another."""
+    one, other, sampling = study.models[first], study.models[second], study.sampling
+
+    def tested(_: None) -> Outcome[Comparison]:
+        if not (one.influence and other.influence):
+            return study.resamples.bind(lambda it: _by_resamples(study, it, first, second, level))
+        counts = discordance(one.influence, other.influence)
+        if counts and sampling.is_simple and sampling.weights is None:
+            return agreeing(counts.tested(level), one.bounds)
+        return _paired_t(one, other, (one.influence, other.influence), sampling, level)
+
+    made = (
+        Success(no_difference(level))
+        if one.is_same_as(other)
+        else study.answerable().bind(lambda _: sampling.enough()).bind(tested)
+    )
+    return made.map(lambda comparison: replace(comparison, goal=one.definition.traits.goal))
+
+
+def no_difference(level: float) -> Comparison:
+    """The comparison of identical predictions, which alone is certain."""
+    return Comparison(Interval(0.0, 0.0, 0.0, level, "no difference"), 0.0, 1.0, "sign test")
+
+
+def _paired_t(
+    one: Scored, other: Scored, both: tuple[Influence, Influence], sampling: Sampling, level: float
+) -> Outcome[Comparison]:
+    """The t-test on the difference that each row, or each group, makes to the two scores."""
+    ours, theirs = both
+    by_row = sampling.within_strata(ours.by_row() - theirs.by_row())
+    by_unit, census = sampling.by_unit(by_row), sampling.census(ours.classes)
+    # Satterthwaite's rule: where a few units carry the variance, they alone give its freedom.
+    unsteadiness = 1 / max(carriers(by_unit), 1) - 1 / len(by_unit)
+    difference = Difference(
+        one.estimate.value,
+        other.estimate.value,
+        one.bounds,
+        norm(by_unit) * math.sqrt(bessel(census.units)),
+        census.units,
+        min(census.units - 1, 2 / max(unsteadiness, 1e-300)),
+        _apart(ours.unseen, theirs.unseen, sampling.design_effect(by_row, census)),
+        _apart(_both_ways(ours.bias), _both_ways(theirs.bias)),
+    )
+    notes = (*dict.fromkeys(ours.notes + theirs.notes), *sampling.notes(census))
+    return difference.tested(level, sampling.named("paired t-test")).map(
+        lambda it: noted(it, notes)
     )
 
 
-def constant_gap(gap: float, units: float, level: float, bounds: Bounds = UNBOUNDED) -> Comparison:
-    """The comparison when each of `units` rows or groups shows the same gap.
+def _by_resamples(
+    study: Study, resamples: Resamples, first: int, second: int, level: float
+) -> Outcome[Comparison]:
+    """The t-test, with its standard error from resamples that the two models share."""
+    one, other, sampling = study.models[first], study.models[second], study.sampling
+    drawn = resamples.values[:, first] - resamples.values[:, second]
+    seen, units = one.estimate.value - other.estimate.value, resamples.units
+    skewed = lopsided(
+        seen, drawn
+    )  # Any bias that the two do not share could pass for a difference.
+    difference = Difference(
+        one.estimate.value,
+        other.estimate.value,
+        one.bounds,
+        norm(drawn - drawn.mean()) * math.sqrt(bessel(units) / len(drawn)),
+        units,
+        units - 1,
+        _apart(resampled_unseen(one), resampled_unseen(other)),
+        _both_ways(float(drawn.mean()) - seen if skewed else 0.0),
+    )
+    notes = skewed + sampling.notes(sampling.census(one.classes))
+    return difference.tested(level, f"paired {resamples.method}").map(
+        lambda made: noted(replace(made, difference=resamples.counted(made.difference)), notes)
+    )
 
-    No gap is no difference at all. Any other gets the sign test. Its interval lets as great a share
-    of unseen rows go the other way as could have been missed, and so holds 0 just when p is large.
+
+def _apart(first: Unseen, second: Unseen, times: float = 1.0) -> Unseen:
+    """A difference falls as the first score falls and the second rises, and the other way round."""
+    return (first[0] + second[1]) * times, (first[1] + second[0]) * times
+
+
+def _both_ways(bias: float) -> tuple[float, float]:
+    return max(bias, 0.0), max(-bias, 0.0)
+
+
+def agreeing(made: Comparison, bounds: Bounds) -> Outcome[Comparison]:
+    """The comparison of two scores within `bounds`, with its interval and p-value on one side.
+
+    At the very edge, rounding could put them on opposite sides.
     """
-    if not gap:
-        return Comparison(Interval(0.0, 0.0, 0.0, level, "no difference"), 0.0, 1.0, "sign test")
-    missed = 1 - ((1 - level) / 2) ** (1 / units)
-    reach = 2 * missed * abs(gap)
-    low, high = max(gap - reach, min(bounds[0], gap)), min(gap + reach, max(bounds[1], gap))
-    statistic, p_value = math.copysign(math.sqrt(units), gap), min(2 * 0.5**units, 1.0)
-    return Comparison(Interval(gap, low, high, level, "sign test"), statistic, p_value, "sign test")
+
+    def in_agreement(difference: Interval) -> Comparison:
+        apart, edge = difference.low > 0 or difference.high < 0, round(1 - difference.level, 15)
+        nudged = edge if apart else math.nextafter(edge, 1)
+        p_value = made.p_value if apart == made.significant else nudged
+        return replace(made, difference=difference, p_value=p_value)
+
+    span = bounds[1] - bounds[0]
+    return settled(made.difference, (-span, span)).map(in_agreement)
 
 
 def noted(comparison: Comparison, notes: tuple[str, ...]) -> Comparison:
@@ -163,13 +241,3 @@ def p_apart(one: Interval, other: Interval) -> float:
     )
     gap = upper.estimate - lower.estimate
     return 2 * normal_below(-gap / error) if error else float(gap == 0)
-
-
-def _in_agreement(comparison: Comparison) -> Comparison:
-    """At the very edge, rounding could put the p-value and the interval on opposite sides."""
-    difference = comparison.difference
-    apart = difference.low > 0 or difference.high < 0
-    if apart == comparison.significant:
-        return comparison
-    edge = round(1 - difference.level, 15)
-    return replace(comparison, p_value=edge if apart else math.nextafter(edge, 1))

@@ -12,11 +12,11 @@ from returns.result import Result, Success
 from foldwise.columns.column import Column
 from foldwise.evaluation.agreement import same_ground
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.across_folds import default_interval
 from foldwise.inference.checks import valid_level
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.fold_comparison import compared, corrected_t_test, goal_of, sharing
-from foldwise.inference.fold_scores import FoldScores, fold_scores
+from foldwise.inference.folds.comparison import compared, corrected_t_test, goal_of, sharing
+from foldwise.inference.folds.mean_interval import default_interval
+from foldwise.inference.folds.scores import FoldScores, fold_scores
 from foldwise.inference.multiplicity import holm
 from foldwise.inference.standings import Leaderboard, Standing
 from foldwise.metrics.core.traits import Traits

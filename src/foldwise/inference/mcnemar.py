@@ -1,54 +1,63 @@
-"""Comparing two classifiers by the rows on which just one of them is right."""
+"""McNemar's test: two shares of the same rows, by the rows on which just one of them succeeds."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import TypeVar
+import math
+from dataclasses import dataclass
+from itertools import permutations
 
-from returns.result import Result, Success
+import numpy as np
 
-from foldwise.columns.alignment import same_order
-from foldwise.columns.column import Column
-from foldwise.columns.labels import agreement
-from foldwise.inference.checks import unweighted, valid_level
+from foldwise.estimates import Interval
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.discordant import discordance
-from foldwise.inference.paired import renamed
-from foldwise.metrics.core.readers import LABELS
-from foldwise.problems import EmptyInput
-from foldwise.results import Outcome, ensure
-from foldwise.support.arrays import Mask
-
-T = TypeVar("T")
+from foldwise.inference.distributions import at_most_heads
+from foldwise.inference.ends import clopper_pearson
+from foldwise.metrics.core.influence import Influence
 
 
-def compare_accuracy(
-    actual: Column[T],
-    first: Column[T],
-    second: Column[T],
-    *,
-    level: float = 0.95,
-    weights: None = None,
-) -> Outcome[Comparison]:
-    """McNemar's exact, two-sided test of two sets of predicted labels for the same rows.
+@dataclass(frozen=True)
+class Discordance:
+    """Of so many `rows`, how many only the first model got right, and how many only the second."""
 
-    The statistic is the smaller count of rows that only one got right, and the interval is Bonett
-    and Price's, which can just exclude 0 where the more cautious test does not. Weights fail.
+    wins: int
+    losses: int
+    rows: int
 
-    >>> fw.compare_accuracy([1] * 8, [1] * 8, [0] * 6 + [1] * 2).unwrap().p_value
-    0.03125
-    """
-    return Result.do(
-        replace(counts.tested(counts.bonett_price(confidence)), goal="maximise")
-        for confidence in valid_level(level)
-        for _ in unweighted("McNemar's test", weights)
-        for one in _right(actual, first).alt(renamed("first"))
-        for other in _right(actual, second).alt(renamed("second"))
-        for _ in same_order(first=first, second=second)
-        for _ in ensure(len(one), EmptyInput("actual"))
-        for counts in Success(discordance(one, other))
-    )
+    @property
+    def lead(self) -> float:
+        return (self.wins - self.losses) / self.rows
+
+    def tested(self, level: float) -> Comparison:
+        """McNemar's exact test, which asks if a fair coin could split the wins and losses so."""
+        fewer = min(self.wins, self.losses)
+        p_value = min(2 * at_most_heads(fewer, self.wins + self.losses), 1.0)
+        return Comparison(self._interval(level), float(fewer), p_value, "exact McNemar test")
+
+    def _interval(self, level: float) -> Interval:
+        """An interval that leaves out 0 just when the exact test rejects it. Some row must differ.
+
+        The difference is the share of rows that differ times the margin among those. Each factor
+        has Clopper and Pearson's interval, and their reaches add as independent errors do.
+        """
+        differing = self.wins + self.losses
+        share, shares = differing / self.rows, clopper_pearson(differing, self.rows, level)
+
+        def end(won: float, side: int) -> float:
+            margin = 2 * won - 1
+            farthest = shares[margin * side > 0]
+            return self.lead + side * math.hypot(
+                share * margin - self.lead, (farthest - share) * margin
+            )
+
+        least, most = clopper_pearson(self.wins, differing, level)
+        return Interval(self.lead, end(least, -1), end(most, 1), level, "paired Clopper-Pearson")
 
 
-def _right(actual: object, predicted: object) -> Outcome[Mask]:
-    return LABELS(actual, predicted, None).map(lambda rows: agreement(rows.actual, rows.predicted))
+def discordance(first: Influence, second: Influence) -> Discordance | None:
+    """The counts, if both scores are shares of the same rows and some of those rows differ."""
+    one, other = first.share, second.share
+    if not (one and other and np.array_equal(trials := one.trials, other.trials)):
+        return None
+    won, lost = (a & ~b & trials for a, b in permutations((one.values, other.values)))
+    wins, losses, rows = (int(np.count_nonzero(each)) for each in (won, lost, trials))
+    return Discordance(wins, losses, rows) if wins + losses else None

@@ -18,7 +18,8 @@ from foldwise.estimates import Interval
 from foldwise.evaluation.cross_validate import cross_validate
 from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.subject import Judge, Subject, read_groups, subject_of
+from foldwise.inference.sampling import labels_beside, sampling_of
+from foldwise.inference.scored import Judge, Scored, scored_on
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
     Metric,
@@ -112,10 +113,10 @@ def permutation_test(
     return Result.do(
         comparison
         for _ in plan.check()
-        for subject in subject_of(metric, actual, predicted, positive, weights)
-        for blocks in (OK if groups is None else subject.groups(groups))
+        for scored in scored_on(metric, actual, predicted, positive, weights)
+        for blocks in sampling_of(scored, groups).map(lambda it: it.groups)
         for comparison in plan.run(
-            subject.estimate.value, len(subject.rows), blocks, _against(subject)
+            scored.estimate.value, len(scored.rows), blocks, _against(scored)
         )
     )
 
@@ -154,7 +155,9 @@ def refit_permutation_test(
         comparison
         for _ in plan.check()
         for observed in score(y)
-        for blocks in (OK if groups is None else read_groups(groups, y=y).map(_numbered))
+        for blocks in (
+            OK if groups is None else labels_beside("groups", groups, y=y).map(_numbered)
+        )
         for rows in count_rows("y", y)
         for comparison in plan.run(observed, rows, blocks, lambda order: score(_moved(y, order)))
     )
@@ -209,7 +212,14 @@ class _Plan:
             lead = Interval(mean(leads.tolist()), low, high, level, "lead over shuffles", len(null))
             lead = replace(lead, notes=self.traits.notes(self.name, self.goal))
             return Comparison(
-                lead, observed, p_value, method, "the model", "chance", one_sided=True
+                lead,
+                observed,
+                p_value,
+                method,
+                "the model",
+                "chance",
+                one_sided=True,
+                goal=self.goal or self.traits.goal,
             )
 
         why = "shuffling never changes the score"
@@ -218,11 +228,11 @@ class _Plan:
         ).map(comparison)
 
 
-def _against(subject: Subject) -> Callable[[Indices], Outcome[float]]:
+def _against(scored: Scored) -> Callable[[Indices], Outcome[float]]:
     """Weights stay with the truth, and the predictions move."""
-    actual = take_rows(subject.actual, subject.rows)
-    predicted = take_rows(subject.predicted, subject.rows)
-    return lambda order: subject.score_columns(actual, _moved(predicted, order)).map(
+    actual = take_rows(scored.actual, scored.rows)
+    predicted = take_rows(scored.predicted, scored.rows)
+    return lambda order: scored.score_columns(actual, _moved(predicted, order)).map(
         lambda score: score.value
     )
 

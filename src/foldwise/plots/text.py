@@ -9,7 +9,8 @@ from typing import Final, TypedDict
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from foldwise.support.tables import label_text, printable
+from foldwise.problems import printable
+from foldwise.support.tables import label_text
 
 
 class _Literal(TypedDict):

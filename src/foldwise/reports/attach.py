@@ -11,15 +11,16 @@ from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
 from foldwise.estimates import Interval
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.across_folds import mean_interval
-from foldwise.inference.checks import an_instance, enough_draws, valid_level
-from foldwise.inference.default import interval_of
-from foldwise.inference.replicates import Plan
-from foldwise.inference.subject import read_groups, subject_of
+from foldwise.inference.checks import an_instance, valid_level
+from foldwise.inference.folds.mean_interval import mean_interval
+from foldwise.inference.intervals import interval_of
+from foldwise.inference.resampling.resamples import Plan, read_plan
+from foldwise.inference.sampling import labels_beside, sampling_of
+from foldwise.inference.scored import scored_on
+from foldwise.inference.study import Study
 from foldwise.problems import BadArgument
-from foldwise.reports.report import Line, Report
+from foldwise.reports.report import Evidence, Report
 from foldwise.results import OK, Outcome, ensure
-from foldwise.support.options import valid_seed
 from foldwise.support.progress import tracked
 from foldwise.support.records import FrozenMapping
 
@@ -31,7 +32,7 @@ P = TypeVar("P")
 def with_intervals(
     scored: Report,
     *,
-    seed: int | None = None,
+    seed: int = 0,
     resamples: int = 1000,
     level: float = 0.95,
     groups: Column[object] | None = None,
@@ -44,7 +45,7 @@ def with_intervals(
 def with_intervals(
     scored: Report | Evaluation[T, P],
     *,
-    seed: int | None = None,
+    seed: int = 0,
     resamples: int = 1000,
     level: float = 0.95,
     groups: Column[object] | None = None,
@@ -68,12 +69,13 @@ def with_intervals(
         checked = ensure(groups is None, stray).bind(lambda _: valid_level(level))
         return checked.map(lambda confidence: _for_evaluation(scored, confidence))
     return Result.do(
-        _for_report(scored, Plan(draws, confidence, state, groups=labels, progress=progress))
+        _for_report(scored, plan, confidence, labels)
         for _ in an_instance("scored", scored, Report, Evaluation)
         for confidence in valid_level(level)
-        for draws in enough_draws("resamples", resamples, confidence)
-        for state in valid_seed(0 if seed is None else seed)
-        for labels in (OK if groups is None else read_groups(groups, actual=range(scored.rows)))
+        for plan in read_plan(resamples, seed, progress, confidence)
+        for labels in (
+            OK if groups is None else labels_beside("groups", groups, actual=range(scored.rows))
+        )
         for _ in same_order(actual=scored._given, groups=groups)
     )
 
@@ -83,20 +85,18 @@ def _for_evaluation(evaluation: Evaluation[T, P], level: float) -> Evaluation[T,
     return replace(evaluation, _intervals=FrozenMapping(intervals))
 
 
-def _for_report(report: Report, plan: Plan) -> Report:
+def _for_report(report: Report, plan: Plan, level: float, groups: object) -> Report:
+    def interval(data: Evidence) -> Outcome[Interval]:
+        return Result.do(
+            interval
+            for scored in scored_on(data.metric, data.actual, data.predicted, None, data.weights)
+            for sampling in sampling_of(scored, groups)
+            for interval in interval_of(
+                Study([scored], sampling, replace(plan, progress=False)), level
+            )
+        )
+
     lines = tracked(report._lines, total=len(report._lines), unit="interval", show=plan.progress)
     return replace(
-        report, _lines=tuple(replace(line, interval=_for_line(line, plan)) for line in lines)
-    )
-
-
-def _for_line(line: Line, plan: Plan) -> Outcome[Interval]:
-    data = line.evidence
-    return Result.do(
-        interval
-        for subject in subject_of(data.metric, data.actual, data.predicted, None, data.weights)
-        for codes in (OK if plan.groups is None else subject.groups(plan.groups))
-        for interval in interval_of(
-            subject, level=plan.level, seed=plan.seed, groups=codes, resamples=plan.resamples
-        )
+        report, _lines=tuple(replace(it, interval=interval(it.evidence)) for it in lines)
     )

@@ -19,7 +19,7 @@ from foldwise.estimates import (
     notes_text,
     span,
 )
-from foldwise.inference.subject import Judge
+from foldwise.inference.scored import Judge
 from foldwise.metrics.core.finite import Score
 from foldwise.problems import BadArgument, counted, listed, shown
 from foldwise.results import Outcome, is_success, problem_in

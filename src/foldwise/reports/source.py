@@ -8,8 +8,8 @@ from returns.result import Result
 from foldwise.columns.alignment import same_order
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.checks import an_instance
-from foldwise.inference.fold_scores import groups_of
-from foldwise.inference.predictions import Predictions, held_out, numbered_groups
+from foldwise.inference.folds.held_out import Predictions, held_out, numbered_groups
+from foldwise.inference.folds.scores import groups_of
 from foldwise.reports.report import Report
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -11,18 +12,16 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.encoding import encode, in_order
 from foldwise.columns.listing import cells_of
-from foldwise.columns.partition import split_by
 from foldwise.columns.rows import take_rows
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.predictions import Predictions
-from foldwise.inference.subject import Subject
+from foldwise.inference.folds.held_out import Predictions
+from foldwise.inference.scored import Scored
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, counted, shown
 from foldwise.reports.report import Report
-from foldwise.reports.row_values import RowValues, row_values
 from foldwise.reports.source import predictions_behind
-from foldwise.results import Outcome, collect, guarded, traverse
-from foldwise.support.arrays import Indices
+from foldwise.results import Outcome, guarded
+from foldwise.support.arrays import Floats, Indices, widened
 from foldwise.support.options import Goal, whole_number
 from foldwise.support.tables import Table, Tabular, figure, label_text
 
@@ -82,10 +81,10 @@ def worst_rows(
         WorstRows(name, *columns, notes=traits.notes(name, goal) + _notes(predictions, found))
         for most in whole_number("count", count, least=1)
         for predictions in predictions_behind(evaluation, name)
-        for found in predictions.subject().bind(lambda subject: _row_values(name, subject))
+        for found in predictions.scored().bind(lambda scored: _row_values(name, scored))
         for traits in Success(traits_of(predictions.metric))
         for sign in traits.sign(goal)
-        for worst in _worst(predictions.rows[found.positions], found, sign, most)
+        for worst in Success(_worst(predictions.rows[found.positions], found, sign, most))
         for columns in guarded("Listing the rows", partial(_columns, predictions, worst))
     )
 
@@ -99,33 +98,40 @@ class _Entry:
     position: int
 
 
-def _row_values(name: str, subject: Subject) -> Outcome[RowValues]:
+@dataclass(frozen=True, eq=False)
+class _Counted:
+    """The metric to this `power` is the mean of `values`, which are for the rows at `positions`."""
+
+    positions: Indices
+    values: Floats
+    power: int
+
+
+def _row_values(name: str, scored: Scored) -> Outcome[_Counted]:
     reason = (
         "is not a mean over rows or a share of them, so no row has a value of its own; use one "
         "that is, such as accuracy, log loss or MAE (with_metric() adds it to an evaluation)"
     )
-    found = row_values(subject)
-    return Success(found) if found else Failure(BadArgument(f"The metric {shown(name)}", reason))
+    influence = scored.influence
+    if influence is None or (each := influence.mean_of) is None:
+        return Failure(BadArgument(f"The metric {shown(name)}", reason))
+    counted = each.trials
+    return Success(_Counted(scored.rows[counted], widened(each.values[counted]), influence.power))
 
 
-def _worst(rows: Indices, found: RowValues, sign: int, count: int) -> Outcome[list[_Entry]]:
-    """The formula may rise or fall with the mean, so it is tried on the rows at both extremes."""
+def _worst(rows: Indices, found: _Counted, sign: int, count: int) -> list[_Entry]:
+    """A row that was predicted several times has its mean value, and its worst prediction."""
     codes, distinct = encode(rows)
     means = np.bincount(codes, found.values) / np.bincount(codes)
-    extremes = np.union1d(*(np.argsort(side, kind="stable")[:count] for side in (means, -means)))
-    theirs = np.flatnonzero(np.isin(codes, extremes))
 
-    def entry(code: int, own: Indices) -> Outcome[_Entry]:
-        return Result.do(
-            _Entry(int(distinct[code]), value, int(found.positions[own[worst]]))
-            for value in found.formula(float(means[code]))
-            for each in traverse(found.formula, found.values[own].tolist())
-            for worst in Success(np.argmin(sign * np.array(each)))
-        )
+    def entry(code: int) -> _Entry:
+        own = order[starts[code] : starts[code + 1]]
+        position = found.positions[own[np.argmin(sign * found.values[own])]]
+        value = means[code] if found.power == 1 else math.sqrt(means[code])
+        return _Entry(int(distinct[code]), float(value), int(position))
 
-    parts = split_by(encode(codes[theirs])[0])
-    entries = collect(entry(code, theirs[own]) for code, own in zip(extremes, parts, strict=False))
-    return entries.map(lambda all: sorted(all, key=lambda each: sign * each.value)[:count])
+    order, starts = np.argsort(codes, kind="stable"), np.append(0, np.bincount(codes).cumsum())
+    return list(map(entry, np.argsort(sign * means, kind="stable")[:count].tolist()))
 
 
 def _columns(
@@ -138,7 +144,7 @@ def _columns(
     return rows, tuple(actual), tuple(predicted), tuple(each.value for each in worst)
 
 
-def _notes(predictions: Predictions, found: RowValues) -> tuple[str, ...]:
+def _notes(predictions: Predictions, found: _Counted) -> tuple[str, ...]:
     applies = {
         _REPEATED: predictions.repeats_a_row,
         _WEIGHTED: predictions.weights is not None,

@@ -12,12 +12,11 @@ from zipfile import ZipFile, ZipInfo
 
 from returns.result import Failure, Success
 
-from foldwise.problems import BadArgument, Problem, Raised, TooLarge, shown
+from foldwise.problems import BadArgument, Problem, Raised, TooLarge, printable, shown
 from foldwise.results import Outcome, guarded
 from foldwise.storage.atomic import refuse_non_file, replacing
 from foldwise.storage.pools import Pools, array_in
 from foldwise.support.arrays import Array
-from foldwise.support.tables import printable
 
 A = TypeVar("A")
 

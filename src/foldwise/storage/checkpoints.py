@@ -21,7 +21,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.resuming import Checkpoint, Shelf, Trial
-from foldwise.problems import BadArgument, shown
+from foldwise.problems import BadArgument, printable, shown
 from foldwise.results import Outcome, ensure, guarded
 from foldwise.splits.folds import Folds
 from foldwise.storage.archive import Document, at_fault, path_of, read_archive, write_archive
@@ -32,7 +32,6 @@ from foldwise.storage.reading import Reader
 from foldwise.storage.soundness import require, sound, with_rows
 from foldwise.storage.writing import Writer
 from foldwise.support.arrays import Array
-from foldwise.support.tables import printable
 
 A = TypeVar("A")
 

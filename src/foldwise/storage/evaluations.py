@@ -23,7 +23,7 @@ from foldwise.evaluation.display import pooled_figure
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult, Scores
-from foldwise.inference.across_folds import mean_interval
+from foldwise.inference.folds.mean_interval import mean_interval
 from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.scoring import formula_of, is_opaque

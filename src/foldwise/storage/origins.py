@@ -10,13 +10,12 @@ import numpy as np
 
 from foldwise.columns.containers import native
 from foldwise.evaluation.experiment import Data
-from foldwise.problems import BadArgument
+from foldwise.problems import BadArgument, printable
 from foldwise.results import Outcome, collect, guarded
 from foldwise.splits.folds import Fold, Folds
 from foldwise.storage.digests import digest, fingerprint
 from foldwise.storage.libraries import versions_of
 from foldwise.storage.spans import unused_by
-from foldwise.support.tables import printable
 from foldwise.training.fitting import context_columns
 
 Origin: TypeAlias = dict[str, str]

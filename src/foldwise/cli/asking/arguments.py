@@ -13,7 +13,7 @@ from typing import NoReturn, TypeVar
 from foldwise.cli.asking import values
 from foldwise.cli.asking.options import MODELS, TREE_DEPTH, CompareOptions, Options
 from foldwise.cli.asking.values import whole
-from foldwise.support.tables import printable
+from foldwise.problems import printable
 
 Chosen = TypeVar("Chosen", bound=Options | CompareOptions)
 

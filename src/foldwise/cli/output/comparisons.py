@@ -9,10 +9,9 @@ from returns.result import Failure, Success
 
 from foldwise.cli.output.measures import Json, interval_json
 from foldwise.inference.comparison import Comparison, Verdict
-from foldwise.problems import shown
+from foldwise.problems import printable, shown
 from foldwise.results import Outcome, cases, problem_in
 from foldwise.support.options import Goal
-from foldwise.support.tables import printable
 
 
 @dataclass(frozen=True)

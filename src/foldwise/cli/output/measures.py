@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from foldwise.cli.task import Place
 from foldwise.estimates import ZERO_OVER_ZERO, Interval, caveats, interval_cells, interval_header
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.across_folds import mean_interval
+from foldwise.inference.folds.mean_interval import mean_interval
 from foldwise.problems import BadValue, Custom, FoldFailed, PartFailed, Problem
 from foldwise.results import Outcome, problem_in
 from foldwise.support.tables import Table, figure

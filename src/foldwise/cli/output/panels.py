@@ -10,9 +10,9 @@ from returns.result import Success
 import foldwise as fw
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.task import Classes, Quantities, Task
+from foldwise.problems import printable
 from foldwise.results import Outcome, collect
 from foldwise.support.arrays import Floats, Numbers
-from foldwise.support.tables import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

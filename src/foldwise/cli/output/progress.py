@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from foldwise.support.tables import printable
+from foldwise.problems import printable
 
 
 def watched() -> bool:

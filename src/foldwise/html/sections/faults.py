@@ -15,7 +15,7 @@ from foldwise.html.readings import Amounts, Reading
 from foldwise.html.review import Review
 from foldwise.html.sections.scores import scored
 from foldwise.inference.comparison import p_text
-from foldwise.inference.subject import Judge
+from foldwise.inference.scored import Judge
 from foldwise.metrics.labels.classification import accuracy
 from foldwise.metrics.regression.errors import mean_absolute_error
 from foldwise.metrics.scores.class_losses import multiclass_log_loss

@@ -71,7 +71,7 @@ COUNTED = Summariser(_ANY_KINDS.requiring(_whole_weights), count_cells)
 def of_contingency(
     summariser: Summariser[object, Column[object], LabelRows, Contingency],
     bounds: Bounds,
-    shape: Shape[LabelRows],
+    shape: Shape[LabelRows, Contingency],
 ) -> Callable[[Callable[[Contingency], Value]], LabelMetric]:
     """As `define_metric`. One model's cluster 0 is not another's, so these metrics do not pool."""
     traits = Traits("maximise", bounds, pools=False)

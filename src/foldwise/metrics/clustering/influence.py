@@ -7,16 +7,35 @@ times the row's distance from each mean.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from foldwise.columns.encoding import encode
+from foldwise.metrics.clustering.contingency import Contingency
+from foldwise.metrics.core.influence import (
+    Influence,
+    Unseen,
+    count_of,
+    influence_from,
+    row_at_bounds,
+)
 from foldwise.metrics.core.readers import LabelRows
 from foldwise.metrics.core.sample import weights_of
-from foldwise.metrics.core.shapes import OfClusters, Shape
+from foldwise.metrics.core.shapes import Shape, Smooth
+from foldwise.metrics.core.traits import UNIT
 from foldwise.support.arrays import Array, Floats, totals_by
 from foldwise.support.records import Applied
+
+# One row in the wrong cluster lowers these metrics by about this many rows' share.
+_COST_OF_A_STRAY = 3
+# The bias by chance is an average, and that of one sample may be greater.
+_ROOM_FOR_LUCK = 1.5
+_MOST_LUCK = 0.1
+_CROWDED = (
+    "There are few rows for so many classes and clusters, which biases a mutual information; "
+    "use more rows, or adjusted_rand_index."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +58,7 @@ def _shares(rows: LabelRows) -> _Shares:
     return _Shares(own, shared(cells), shared(actual), shared(predicted))
 
 
-def on_pairs(rows: LabelRows, index: float) -> Floats:
+def on_pairs(rows: LabelRows, _table: Contingency, index: float) -> Influence:
     """The pull on the adjusted Rand `index`. A row is in two roles in its pairs, hence the 2."""
     it = _shares(rows)
     # The chance that another row, drawn at random, is with this one.
@@ -47,7 +66,9 @@ def on_pairs(rows: LabelRows, index: float) -> Floats:
     _, first, second = means = chances @ it.own
     slopes = [2, 2 * second * (index - 1) - index, 2 * first * (index - 1) - index]
     pulls: Floats = slopes @ (chances - means[:, np.newaxis]) * it.own
-    return 2 * pulls / float(first + second - 2 * first * second)
+    return influence_from(
+        2 * pulls / float(first + second - 2 * first * second), _stray(rows, index)
+    )
 
 
 def _on_entropy(sides: tuple[bool, bool], rows: LabelRows, value: float) -> Floats:
@@ -70,7 +91,23 @@ def _luck(sides: tuple[bool, bool], rows: LabelRows, count: float) -> float:
     return float(sum(sides) * math.log1p(max(float(degrees), 0) / (2 * count)) / entropy)
 
 
-def entropy_shape(*, classes: bool, clusters: bool, adjusted: bool = False) -> Shape[LabelRows]:
+def entropy_shape(
+    *, classes: bool, clusters: bool, adjusted: bool = False
+) -> Shape[LabelRows, Contingency]:
     """The shape of the share that is explained of these columns' entropy."""
-    sides = classes, clusters
-    return OfClusters(Applied(_on_entropy, sides), Applied(_luck, sides), adjusted)
+    return Smooth(Applied(_of_entropy, ((classes, clusters), adjusted)))
+
+
+def _of_entropy(
+    settings: tuple[tuple[bool, bool], bool], rows: LabelRows, _: Contingency, value: float
+) -> Influence:
+    """Luck adds to a plain mutual information. Adjusting also takes it off the divisor."""
+    sides, adjusted = settings
+    luck = _luck(sides, rows, count_of(rows))
+    bias = luck * (max(value, 0) if adjusted else _ROOM_FOR_LUCK)
+    made = influence_from(_on_entropy(sides, rows, value), _stray(rows, value), bias)
+    return replace(made, notes=(_CROWDED,) if luck > _MOST_LUCK else ())
+
+
+def _stray(rows: LabelRows, value: float) -> Unseen:
+    return row_at_bounds(value, UNIT, count_of(rows) / _COST_OF_A_STRAY)

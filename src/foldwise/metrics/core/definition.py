@@ -9,28 +9,38 @@ from typing import Never, cast
 from returns.result import Failure
 
 from foldwise.metrics.core.finite import Score, Value, judged
+from foldwise.metrics.core.history import View
+from foldwise.metrics.core.influence import Influence
+from foldwise.metrics.core.kinds import Kinds
 from foldwise.metrics.core.names import name_of, named_after
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import P, Reader, T
 from foldwise.metrics.core.sample import R, Rows
-from foldwise.metrics.core.shapes import Opaque, Shape
+from foldwise.metrics.core.shapes import Extreme, Median, Opaque, Shape, Smooth
 from foldwise.metrics.core.summary import Sealed, Summariser, Summary, opened, sealed
+from foldwise.metrics.core.sums import influence_of_sums
 from foldwise.metrics.core.tallies import S, Tally, keep_rows
 from foldwise.metrics.core.traits import UNBOUNDED, Bounds, Traits, read_traits
 from foldwise.problems import Problem, printable
 from foldwise.results import Outcome, problem_in
 from foldwise.support.options import Goal
+from foldwise.support.records import Applied
 
 
 @dataclass(frozen=True, repr=False)
 class Definition:
-    """The steps of a metric and what it declares. Users see it as a `SummaryMetric`."""
+    """The steps of a metric and what it declares. Users see it as a `SummaryMetric`.
+
+    `kinds` is only for speed. A metric with a `view` is handed what that makes of the truth.
+    """
 
     name: str
     summarise: Sealed
     formula: Callable[[Tally], Value]
     traits: Traits = field(default=Traits(), compare=False)
-    shape: Shape[Rows] = field(default=Opaque(), compare=False)
+    shape: Shape[Rows, Tally] = field(default=Opaque(), compare=False)
+    kinds: Callable[[Rows], Kinds] | None = field(default=None, compare=False)
+    view: View | None = None
 
     def __call__(
         self, actual: object, predicted: object, *, weights: object = None
@@ -38,27 +48,21 @@ class Definition:
         return self.summarise(actual, predicted, weights=weights).bind(self.finish)
 
     def finish(self, summary: Summary, /) -> Outcome[float]:
-        score = opened(summary, self.summarise).bind(self.apply)
-        value = score.map(lambda finite: finite.value)
-        if listener := getattr(summary, "_listener", None):
-            listener(Finished(self, score, value))
-        return value
+        return opened(summary, self.summarise).bind(self.apply).map(lambda score: score.value)
 
     def apply(self, tally: Tally) -> Outcome[Score]:
         score = judged(self.name, lambda: self.formula(tally))
         return score.bind(lambda finite: self.traits.admitting(self.name, finite))
 
+    def influence(self, rows: Rows, tally: Tally, value: float) -> Influence | None:
+        match self.shape:
+            case Smooth(influence):
+                return influence(rows, tally, value)
+            case Median() | Extreme() | Opaque():
+                return None
+
     def __repr__(self) -> str:
         return f"<metric {printable(self.name)}>"
-
-
-@dataclass(frozen=True)
-class Finished:
-    """What one call of `finish` found, and the very result that it returned."""
-
-    definition: Definition
-    score: Outcome[Score]
-    returned: Outcome[float]
 
 
 def define_metric(
@@ -67,14 +71,14 @@ def define_metric(
     goal: Goal | None,
     bounds: Bounds = UNBOUNDED,
     name: str | None = None,
-    shape: Shape[R] | None = None,
+    shape: Shape[R, S] | None = None,
 ) -> Callable[[Callable[[S], Value]], SummaryMetric[T, P]]:
     """Turn a formula on a tally into a metric, as the built-in ones are made.
 
     `goal` says which way is better, or is `None` if neither is, and `bounds` gives the range. The
     formula may return a `Result`. The metric fails if it raises, or its value is not finite or is
-    out of range. `shape` is how a built-in metric asks for an interval in closed form; without it,
-    the interval is a bootstrap.
+    out of range. A tally that is an array of `rows.total(...)` sums gets its interval in closed
+    form, and any other is resampled. `shape` is how a built-in metric gives its own influence.
 
     >>> def sums(rows):
     ...     return np.array([rows.total(rows.predicted), rows.total(rows.actual)])
@@ -99,13 +103,18 @@ def definition(
     summariser: Summariser[T, P, R, S],
     formula: Callable[[S], Value],
     traits: Traits,
-    shape: Shape[R] | None = None,
+    shape: Shape[R, S] | None = None,
+    kinds: Callable[[R], Kinds] | None = None,
 ) -> Definition:
-    """Seal steps that the type checker has seen to fit. The shape defaults to the summariser's."""
-    # As in `sealed`, the casts only hide R and S.
-    hidden = cast("Shape[Rows]", shape or summariser.shape)
+    """Seal steps that the type checker has seen to fit. As in `sealed`, the casts hide R and S."""
+    of_sums: Shape[R, S] = Smooth(Applied(influence_of_sums, (summariser.count, formula)))
     return Definition(
-        name, sealed(summariser), cast("Callable[[Tally], Value]", formula), traits, hidden
+        name,
+        sealed(summariser),
+        cast("Callable[[Tally], Value]", formula),
+        traits,
+        cast("Shape[Rows, Tally]", shape or summariser.shape or of_sums),
+        cast("Callable[[Rows], Kinds] | None", kinds),
     )
 
 
@@ -128,13 +137,6 @@ def refusal_of(metric: Definition) -> Problem | None:
     return source.problem if isinstance(source, _Refusal) else None
 
 
-def reading_with(metric: Definition, reader: Reader[T, P, R]) -> Definition:
-    """The metric behind another reader, which must give the same kind of rows as its own."""
-    old = metric.summarise
-    summariser = Summariser(cast("Reader[object, object, Rows]", reader), old.count, old.shape)
-    return Definition(metric.name, summariser, metric.formula, metric.traits, metric.shape)
-
-
 @dataclass(frozen=True)
 class _Refusal:
     problem: Problem
@@ -144,3 +146,8 @@ class _Refusal:
 
     def accepts(self, *_: object) -> Outcome[None]:
         return Failure(self.problem)
+
+
+def view_of(metric: object) -> View | None:
+    """The view of a metric that has one."""
+    return metric.view if isinstance(metric, Definition) else None

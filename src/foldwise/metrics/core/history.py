@@ -8,11 +8,10 @@ or split into subgroups, and each still carries what its own fold knew.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from foldwise.columns.column import Column
-from foldwise.metrics.core.definition import Definition
 from foldwise.results import Outcome
 from foldwise.support.arrays import Array
 
@@ -28,21 +27,3 @@ class Known:
 
 View: TypeAlias = Callable[[Known, Known], Outcome[Array]]
 """From a fold's training rows and the rows to score, to the truth that the metric is handed."""
-
-
-@dataclass(frozen=True, repr=False)
-class WithHistory(Definition):
-    """A metric that is handed what its `view` makes of the truth."""
-
-    view: View = field(kw_only=True)
-
-
-def with_history(metric: Definition, view: View) -> WithHistory:
-    """The same metric, for a reader that takes what `view` gives."""
-    steps = metric.name, metric.summarise, metric.formula, metric.traits, metric.shape
-    return WithHistory(*steps, view=view)
-
-
-def view_of(metric: object) -> View | None:
-    """The view of a metric that has one."""
-    return metric.view if isinstance(metric, WithHistory) else None

@@ -25,11 +25,11 @@ from foldwise.support.arrays import Array, Floats, read_only, widened
 from foldwise.support.options import Goal
 from foldwise.support.records import Applied
 
-RowFunction: TypeAlias = Callable[[Array, Array], ArrayLike]
+OfArrays: TypeAlias = Callable[[Array, Array], ArrayLike]
 
 
 def row_metric(
-    function: RowFunction, *, goal: Goal | None, bounds: Bounds = UNBOUNDED
+    function: OfArrays, *, goal: Goal | None, bounds: Bounds = UNBOUNDED
 ) -> SummaryMetric[object, Column[object]]:
     """The weighted mean of `function(actual, predicted)`, which gives one number for each row.
 
@@ -46,7 +46,7 @@ def row_metric(
 
     def made(traits: Traits) -> SummaryMetric[object, Column[object]]:
         read = _ARRAYS.then(Applied(_valued, (function, traits.bounds)))
-        return row_mean(name_of(function), read, second_column, goal=goal, bounds=traits.bounds)
+        return row_mean(name_of(function), read, second_column, traits)
 
     problem = BadArgument("function", f"must be a function, not {shown(function)}")
     sound = ensure(callable(function), problem).bind(lambda _: read_traits(goal, bounds))
@@ -68,7 +68,7 @@ _ARRAYS = Reader(ColumnPair(_read_array, _read_array))
 
 
 def _valued(
-    settings: tuple[RowFunction, Bounds],
+    settings: tuple[OfArrays, Bounds],
     rows: Sample[Array | Labels[object], Array | Labels[object]],
 ) -> Outcome[NumberRows]:
     """The truth, and in place of the prediction the row's value."""

@@ -12,11 +12,10 @@ from foldwise.columns.column import Column
 from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.finite import Score, finite_score
 from foldwise.metrics.core.names import name_of
-from foldwise.metrics.core.protocols import Metric, SummaryMetric
+from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.shapes import Opaque
-from foldwise.metrics.core.summary import Summariser, Summary, as_part, opened
+from foldwise.metrics.core.summary import Sealed, Summary, as_part, opened
 from foldwise.metrics.core.traits import traits_of
-from foldwise.metrics.core.wrappers import finished, unwrapped
 from foldwise.problems import BadArgument, shown
 from foldwise.results import OK, Outcome, attempt, collect, guarded, is_success
 from foldwise.support.options import takes_keyword
@@ -32,24 +31,27 @@ def score_all(
     predicted: P,
     weights: object,
     *,
-    within: object = None,
+    is_part: bool = False,
 ) -> dict[str, Outcome[Score]]:
     """Each metric's own result, summarising once for all that share a summary.
 
-    If these rows are only a part, such as a fold, `within` is the truth of the whole data.
+    Rows that are only a part, such as a fold, may lack the positive label: `accepts_truth` has
+    looked for that in the whole.
     """
-    made: list[tuple[object, Outcome[Summary]]] = []
+    made: list[tuple[Sealed, Outcome[Summary]]] = []
 
-    def summary_for(step: Callable[..., Outcome[Summary]]) -> Outcome[Summary]:
+    def summary_for(step: Sealed) -> Outcome[Summary]:
         for earlier, summary in made:
             if same_step(earlier, step):
                 return summary
-        made.append((step, _call(step, actual, predicted, weights)))
+        summary = _call(step, actual, predicted, weights)
+        made.append((step, summary.map(as_part) if is_part else summary))
         return made[-1][1]
 
     def score(metric: Metric[T, P]) -> Outcome[Score]:
-        if isinstance(metric, Definition | SummaryMetric):
-            return summary_for(metric.summarise).bind(lambda each: _finish(metric, each, within))
+        if isinstance(metric, Definition):
+            tally = summary_for(metric.summarise).bind(lambda it: opened(it, metric.summarise))
+            return tally.bind(metric.apply)
         name, value = name_of(metric), _call(metric, actual, predicted, weights)
         finite = value.bind(lambda number: finite_score(name, number))
         return finite.bind(lambda score: traits_of(metric).admitting(name, score))
@@ -58,24 +60,10 @@ def score_all(
 
 
 def score_one(
-    metric: Metric[T, P], actual: Column[T], predicted: P, weights: object, *, within: object = None
+    metric: Metric[T, P], actual: Column[T], predicted: P, weights: object, *, is_part: bool = False
 ) -> Outcome[Score]:
     """As `score_all`, for one metric."""
-    return score_all({"": metric}, actual, predicted, weights, within=within)[""]
-
-
-def definition_of(
-    metric: Metric[T, P], actual: Column[T], predicted: P, weights: object
-) -> Definition | None:
-    """The steps of a metric, if it has them, or is seen on this data to wrap one that has."""
-    if isinstance(metric, Definition) or not isinstance(metric, SummaryMetric):
-        return metric if isinstance(metric, Definition) else None
-    summary: object = _call(metric.summarise, actual, predicted, weights).value_or(None)
-    if not isinstance(summary, Summary) or summary._maker is None:
-        return None
-    # A wrapper that changes the columns before it hands them on has rows that we cannot read.
-    faithful = same_step(summary._maker(actual, predicted, weights=weights).value_or(None), summary)
-    return unwrapped(metric, metric.finish, summary) if faithful else None
+    return score_all({"": metric}, actual, predicted, weights, is_part=is_part)[""]
 
 
 def same_step(first: object, second: object) -> bool:
@@ -91,12 +79,12 @@ def same_metric(first: object, second: object) -> bool:
 
 def formula_of(metric: object) -> str | None:
     """The name that a metric goes by. That of a plain function says nothing of what it computes."""
-    return name_of(metric) if isinstance(metric, SummaryMetric) else None
+    return metric.name if isinstance(metric, Definition) else None
 
 
 def is_opaque(metric: object) -> bool:
     """Whether it declares no shape, so that an interval must call it again for each resample."""
-    return isinstance(getattr(metric, "shape", Opaque()), Opaque)
+    return not isinstance(metric, Definition) or isinstance(metric.shape, Opaque)
 
 
 def usable(metric: object, *, weighted: bool) -> Outcome[None]:
@@ -127,30 +115,12 @@ def all_usable(metrics: Mapping[str, object], *, weighted: bool) -> Outcome[None
 
 def accepts_truth(metric: object, argument: str, truth: object) -> Outcome[None]:
     """Check the whole truth against a metric that can say what it takes."""
-    step = getattr(metric, "summarise", None)
-    return step.read.accepts(argument, truth) if isinstance(step, Summariser) else OK
+    return metric.summarise.read.accepts(argument, truth) if isinstance(metric, Definition) else OK
 
 
 def cannot_take_weights(name: str) -> BadArgument:
     """The problem of weights that would otherwise be ignored."""
     return BadArgument("weights", f"cannot be used: {name} has no `weights` keyword; give it one")
-
-
-def _finish(metric: SummaryMetric[T, P], summary: Summary, within: object) -> Outcome[Score]:
-    name = name_of(metric)
-    if isinstance(metric, Definition):  # `accepts_truth` has vouched for the whole.
-        tally = opened(summary if within is None else as_part(summary), metric.summarise)
-        return tally.bind(metric.apply)
-    if isinstance(summary, Summary):
-        return finished(name, metric.finish, _vouched(summary, within))
-    return attempt(name, lambda: metric.finish(summary)).bind(lambda n: finite_score(name, n))
-
-
-def _vouched(summary: Summary, within: object) -> Summary:
-    """A part may lack the positive label if the whole has it."""
-    if within is None or summary._maker is None or not summary._seen.unmet:
-        return summary
-    return as_part(summary) if is_success(summary._maker.read.accepts("y", within)) else summary
 
 
 def _takes_two_columns(metric: Callable[..., object]) -> bool:

@@ -14,7 +14,7 @@ from foldwise.metrics.core.evidence import LabelsSeen
 from foldwise.metrics.core.one_pass import is_finite
 from foldwise.metrics.core.readers import P, Reader, T
 from foldwise.metrics.core.sample import R, Rows
-from foldwise.metrics.core.shapes import Opaque, Shape
+from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.tallies import S, Tally
 from foldwise.problems import BadArgument, EmptyInput, a_kind
 from foldwise.results import Outcome, guarded
@@ -37,7 +37,7 @@ class Summariser(Generic[T, P, R, S]):
 
     read: Reader[T, P, R]
     count: Callable[[R], S]
-    shape: Shape[R] = field(default=Opaque(), compare=False, repr=False)
+    shape: Shape[R, S] | None = field(default=None, compare=False, repr=False)
 
     def __call__(
         self, actual: object, predicted: object, *, weights: object = None
@@ -102,8 +102,6 @@ class Summary(ArrayRecord):
     _maker: Sealed | None = field(repr=False)
     _seen: LabelsSeen = field(default=LabelsSeen(), repr=False, compare=False)
     _weightless: bool = field(default=False, repr=False, compare=False)
-    # Told of each `finish`, so that what it found can be seen through a user's wrapper.
-    _listener: Callable[[object], None] | None = field(default=None, repr=False, compare=False)
 
     def __add__(self, other: Summary) -> Summary:
         if not isinstance(other, Summary):

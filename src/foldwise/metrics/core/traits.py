@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
 from numbers import Real
-from typing import Final, TypeAlias, TypeVar
+from typing import Final, TypeAlias, TypeVar, cast
 
 from returns.result import Failure, Result, Success
 
 from foldwise.metrics.core.finite import Score
-from foldwise.problems import BadArgument, shown
-from foldwise.results import OK, Outcome, ensure
+from foldwise.metrics.core.names import name_of
+from foldwise.problems import BadArgument, Problem, shown
+from foldwise.results import OK, Outcome, ensure, problem_in
 from foldwise.support.options import Goal, goal_sign
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -65,6 +68,10 @@ class Traits:
         return (f"A {better} {name} is better, but goal={goal!r} asked for the {wanted}.",)
 
 
+SHARE: Final = Traits("maximise", UNIT)
+LOSS: Final = Traits("minimise", NOT_NEGATIVE)
+
+
 def read_traits(goal: Goal | None, bounds: Bounds) -> Outcome[Traits]:
     """Traits as a user gave them, checked."""
     pair = isinstance(bounds, tuple | list) and len(bounds) == 2
@@ -80,7 +87,8 @@ def read_traits(goal: Goal | None, bounds: Bounds) -> Outcome[Traits]:
 def declare(*, goal: Goal | None, bounds: Bounds = UNBOUNDED) -> Callable[[Function], Function]:
     """Say which way a formula or a plain function is better, and the range of its values.
 
-    `goal=` may then be left out wherever it is used, and its intervals stay within `bounds`.
+    `goal=` may then be left out wherever it is used, and its intervals stay within `bounds`. The
+    function that you pass stays as it was. If the declaration is unsound, the new one always fails.
 
     >>> @fw.declare(goal="maximise", bounds=(0, 1))
     ... def g_mean(matrix):
@@ -90,11 +98,27 @@ def declare(*, goal: Goal | None, bounds: Bounds = UNBOUNDED) -> Callable[[Funct
     """
 
     def declared(function: Function) -> Function:
-        # A decorator cannot fail. Keeping the goal leaves it to be refused where it is used.
-        vars(function)["traits"] = read_traits(goal, bounds).value_or(Traits(goal))
-        return function
+        own, asked = traits_of(function), read_traits(goal, bounds)
+        problem, traits = problem_in(asked), asked.value_or(Traits(goal))
+        kept = own.bounds if traits.bounds == UNBOUNDED else traits.bounds
+        # A record, such as a built-in metric, is copied whole, so that it keeps its steps.
+        is_record = is_dataclass(function) and problem is None
+        made = copy(function) if is_record else _calling(function, problem)
+        vars(made)["traits"] = Traits(goal, kept, own.pools)
+        return made
 
     return declared
+
+
+def _calling(function: Function, problem: Problem | None) -> Function:
+    """A new function of the same name and signature. A decorator cannot fail, so this may."""
+
+    @wraps(function, updated=())
+    def call(*arguments: object, **keywords: object) -> object:
+        return function(*arguments, **keywords) if problem is None else Failure(problem)
+
+    call.__name__ = name_of(function)
+    return cast("Function", call)
 
 
 def traits_of(function: object) -> Traits:

@@ -13,11 +13,10 @@ from foldwise.metrics.core.definition import definition, or_refusing
 from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import LabelMetric
-from foldwise.metrics.core.shapes import OfClasses
-from foldwise.metrics.core.skipping import IfZeroOverZero, read_choice
+from foldwise.metrics.core.ratios import IfZeroOverZero, read_choice
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import traits_of
-from foldwise.metrics.labels.class_sums import How, average_shape
+from foldwise.metrics.labels.class_influence import How, average_shape
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
 from foldwise.metrics.labels.formulas import Formula, scores_of
 from foldwise.metrics.labels.in_halves import in_halves
@@ -139,9 +138,11 @@ def _average(
 ) -> LabelMetric:
     def over(declared: Classes, chosen: Classes) -> LabelMetric:
         read = labels_or_sets(declared, must_occur=() if declared else chosen)
-        counts = Summariser(read, Applied(_count, declared), OfClasses())
+        counts = Summariser(read, Applied(_count, declared))
         average = Average(how, counting_as(choice, formula), chosen, skip=choice == "skip")
-        shape = average_shape(how, average.formula, chosen, skip=average.skip)
+        shape = average_shape(
+            how, average.formula, traits_of(formula).bounds, chosen, skip=average.skip
+        )
         return definition(name_of(formula), counts, average, traits_of(formula), shape)
 
     made: Outcome[LabelMetric] = Result.do(

@@ -7,16 +7,17 @@ from typing import Literal, TypeVar, overload
 from foldwise.columns.column import Number
 from foldwise.columns.labels import agreement
 from foldwise.metrics.core.definition import define_metric, definition, or_refusing
-from foldwise.metrics.core.means import mean_of_rows, values_of
+from foldwise.metrics.core.means import mean_of_rows
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
+from foldwise.metrics.core.ratios import read_choice
 from foldwise.metrics.core.readers import LABELS
-from foldwise.metrics.core.shapes import OfCells, Shape, Share
-from foldwise.metrics.core.skipping import read_choice
+from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, traits_of
-from foldwise.metrics.labels.confusion import Flags, binary_counts, cell_of_each
-from foldwise.metrics.labels.formulas import Formula, apply_formula, apply_to_rows
+from foldwise.metrics.labels.cell_influence import cell_influence, cell_kinds
+from foldwise.metrics.labels.confusion import binary_counts
+from foldwise.metrics.labels.formulas import Formula, apply_formula
 from foldwise.metrics.labels.zero_over_zero import counting_as
 from foldwise.support.records import Applied
 
@@ -27,7 +28,6 @@ T = TypeVar("T")
     mean_of_rows(LABELS, agreement, UNIT),
     goal="maximise",
     bounds=UNIT,
-    shape=Share(Applied(values_of, agreement)),
 )
 def accuracy(right: Mean) -> float:
     """The share of rows whose label was predicted exactly.
@@ -65,8 +65,13 @@ def classification_metric(
 
     def made(_: None) -> SummaryMetric[object]:
         chosen = counting_as(if_zero_over_zero, formula)
-        shape: Shape[Flags] = OfCells(cell_of_each, Applied(apply_to_rows, chosen))
+        shape, kinds = (
+            Smooth(Applied(cell_influence, (formula, chosen))),
+            Applied(cell_kinds, chosen),
+        )
         last_step, traits = Applied(apply_formula, chosen), traits_of(formula)
-        return definition(name_of(formula), binary_counts(positive), last_step, traits, shape)
+        return definition(
+            name_of(formula), binary_counts(positive), last_step, traits, shape, kinds
+        )
 
     return or_refusing(read_choice(if_zero_over_zero, may_skip=False).map(made))

@@ -18,12 +18,11 @@ from foldwise.metrics.core.evidence import NamedLabel
 from foldwise.metrics.core.in_blocks import InBlocks
 from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
-from foldwise.metrics.core.shapes import OfCells
 from foldwise.metrics.core.summary import Summariser, tally_of
 from foldwise.problems import BadArgument, listed
 from foldwise.results import Outcome
 from foldwise.support import tables
-from foldwise.support.arrays import BLOCK, Indices, Mask
+from foldwise.support.arrays import BLOCK, Mask
 from foldwise.support.records import Applied
 from foldwise.support.tables import Table, Tabular
 from foldwise.support.tensors import scalar_of
@@ -162,7 +161,7 @@ def binary_counts(positive: Hashable) -> Summariser[object, object, Flags, Confu
     """The summariser of all metrics of a confusion matrix."""
     labels: Reader[object, object, LabelRows]
     labels = Reader(ColumnPair(any_labels, any_labels, named=(NamedLabel(positive),)))
-    return Summariser(labels.then(Applied(_flags, positive)), COUNT_CASES, OfCells(cell_of_each))
+    return Summariser(labels.then(Applied(_flags, positive)), COUNT_CASES)
 
 
 def count_cases(rows: Flags) -> ConfusionMatrix:
@@ -174,13 +173,6 @@ def count_cases(rows: Flags) -> ConfusionMatrix:
 
 # A mask is an eighth the size of a float, so more rows fit in cache.
 COUNT_CASES: Final = InBlocks(count_cases, 8 * BLOCK)
-
-
-def cell_of_each(rows: Flags) -> Indices:
-    """Each row's case, numbered as the cells of a matrix are."""
-    masks = (rows_in(case, rows.actual, rows.predicted) for case in Case)
-    cells: Indices = np.add.reduce([mask * np.uint8(cell) for cell, mask in enumerate(masks)])
-    return cells.astype(np.intp)
 
 
 def _flags(positive: Hashable, rows: LabelRows) -> Outcome[Flags]:

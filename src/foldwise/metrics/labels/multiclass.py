@@ -13,20 +13,15 @@ from foldwise.columns.labels import recoded
 from foldwise.columns.read_labels import read_classes
 from foldwise.metrics.core.definition import define_metric, or_refusing
 from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.means import one_mistake
 from foldwise.metrics.core.protocols import SummaryMetric
+from foldwise.metrics.core.ratios import skill_shape
 from foldwise.metrics.core.readers import LABELS, LabelRows
-from foldwise.metrics.core.shapes import (
-    ClassSums,
-    OfClasses,
-    RatioOfMeans,
-    Shape,
-    one_minus,
-    one_mistake,
-)
+from foldwise.metrics.core.shapes import Shape, Smooth
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import CORRELATION, UNIT
 from foldwise.metrics.labels.averages import mean_over
-from foldwise.metrics.labels.class_sums import average_shape
+from foldwise.metrics.labels.class_influence import ClassSums, average_shape
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
 from foldwise.metrics.labels.pairs import count_pairs
 from foldwise.metrics.labels.rates import recall
@@ -49,11 +44,11 @@ def _count(rows: LabelRows) -> ClassTotals[object]:
     return totals_of_pairs(count_pairs((), rows))
 
 
-_BY_CLASS = Summariser(LABELS, _count, OfClasses())
+_BY_CLASS = Summariser(LABELS, _count)
 
 
 @define_metric(
-    _BY_CLASS, goal="maximise", bounds=UNIT, shape=average_shape("macro", recall, skip=True)
+    _BY_CLASS, goal="maximise", bounds=UNIT, shape=average_shape("macro", recall, UNIT, skip=True)
 )
 def multiclass_balanced_accuracy(totals: ClassTotals[object]) -> Outcome[Score]:
     """The mean recall of the classes that occur in the truth.
@@ -94,8 +89,10 @@ def _of_any_classes(
     return Success(terms(cells))
 
 
-_MATTHEWS = OfClasses(ClassSums(Applied(_of_any_classes, _covariances), _correlation, "micro"))
-_KAPPA = OfClasses(ClassSums(Applied(_of_any_classes, _errors), _kappa, "micro"))
+_MATTHEWS = Smooth(
+    ClassSums(Applied(_of_any_classes, _covariances), _correlation, "micro", CORRELATION)
+)
+_KAPPA = Smooth(ClassSums(Applied(_of_any_classes, _errors), _kappa, "micro", CORRELATION))
 
 
 @define_metric(_BY_CLASS, goal="maximise", bounds=CORRELATION, shape=_MATTHEWS)
@@ -136,9 +133,8 @@ def ordinal_kappa(*, classes: Column[T], penalty: Penalty) -> SummaryMetric[T]:
     """
 
     def over(declared: Classes, power: int) -> SummaryMetric[T]:
-        shape: Shape[LabelRows] = RatioOfMeans(
-            Applied(_costs, (declared, power)), one_minus, one_mistake
-        )
+        shape: Shape[LabelRows, ConfusionTable[object]]
+        shape = skill_shape(Applied(_costs, (declared, power)), one_mistake)
         counts, name = table_counts(declared), "ordinal_kappa"
         define = define_metric(counts, goal="maximise", bounds=CORRELATION, name=name, shape=shape)
         return define(Applied(_ordinal, power))

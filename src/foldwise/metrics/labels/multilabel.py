@@ -12,11 +12,11 @@ from returns.result import Failure, Success
 from foldwise.columns.column import Column
 from foldwise.metrics.core.definition import define_metric, definition, or_refusing
 from foldwise.metrics.core.finite import Score
-from foldwise.metrics.core.means import mean_of_rows, values_of
+from foldwise.metrics.core.means import mean_of_rows
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
-from foldwise.metrics.core.shapes import RatioOfMeans, RowMean, Shape, Share
-from foldwise.metrics.core.skipping import IfZeroOverZero, read_choice
+from foldwise.metrics.core.ratios import IfZeroOverZero, read_choice, skipping_shape
+from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, Bounds, traits_of
@@ -49,32 +49,21 @@ def _per_row_counts(
     return Summariser(read, Applied(in_halves, Applied(totals_by_row, declared)))
 
 
-def _row_values(settings: tuple[Formula, Classes], rows: SetRows) -> Floats:
-    """The formula on each row's own matrix."""
-    return _row_scores(settings, rows)[:, 0]
-
-
-def _unskipped(settings: tuple[Formula, Classes], rows: SetRows) -> tuple[Floats, Floats]:
-    """The same where the row is not 0/0, and whether it is not."""
-    values, marked = _row_scores(settings, rows).T
-    return values * (1 - marked), 1 - marked
-
-
-def _row_scores(settings: tuple[Formula, Classes], rows: SetRows) -> Floats:
-    formula, declared = settings
+def _row_values(settings: tuple[Formula, Classes, bool], rows: SetRows) -> tuple[Floats, Floats]:
+    """The formula on each row's own matrix, and 1 unless the row is 0/0 and those are skipped."""
+    formula, declared, skip = settings
     classes, kinds, kind_of_row = kinds_of_row(declared, rows)
     matrices = (ConfusionMatrix(*kind, len(classes) - sum(kind)) for kind in kinds)
-    # Where the formula fails the metric has failed too, and nobody asks for its parts.
+    # Where the formula fails the metric has failed too, and nobody asks for its rows.
     scores = (apply_formula(formula, each).value_or(Score(0.0, True)) for each in matrices)
-    return np.array([astuple(score) for score in scores]).reshape(-1, 2)[kind_of_row]
+    values, marked = np.array([astuple(score) for score in scores]).reshape(-1, 2)[kind_of_row].T
+    return values, 1 - marked * skip
 
 
 def _mean_of_rows(
     formula: Formula, declared: Classes, bounds: Bounds, *, skip: bool = False
-) -> Shape[SetRows]:
-    if skip:
-        return RatioOfMeans(Applied(_unskipped, (formula, declared)))
-    return RowMean(Applied(_row_values, (formula, declared)), bounds, direct=True)
+) -> Shape[SetRows, RowTotals]:
+    return skipping_shape(Applied(_row_values, (formula, declared, skip)), bounds)
 
 
 def per_row_average(
@@ -129,7 +118,6 @@ def hamming_loss(totals: RowTotals) -> Outcome[float]:
     mean_of_rows(SETS, matches_exactly, UNIT),
     goal="maximise",
     bounds=UNIT,
-    shape=Share(Applied(values_of, matches_exactly)),
 )
 def exact_match(right: Mean) -> float:
     """The share of rows whose whole set of labels was predicted.

@@ -13,7 +13,6 @@ from foldwise.columns.class_scores import undeclared
 from foldwise.columns.column import Column
 from foldwise.columns.labels import place_of
 from foldwise.metrics.core.readers import LABELS, LabelRows
-from foldwise.metrics.core.shapes import OfClasses
 from foldwise.metrics.core.summary import Summariser, Summary
 from foldwise.metrics.labels.class_totals import totals_of_pairs
 from foldwise.metrics.labels.confusion import ConfusionMatrix
@@ -100,7 +99,7 @@ def table_counts(
 ) -> Summariser[object, Column[object], LabelRows, ConfusionTable[object]]:
     """The summariser of a confusion table."""
     read = LABELS.then(Applied(only_declared, declared))
-    return Summariser(read, Applied(_count, declared), OfClasses())
+    return Summariser(read, Applied(_count, declared))
 
 
 def _count(declared: Classes, rows: LabelRows) -> ConfusionTable[object]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from foldwise.metrics.core.skipping import IfZeroOverZero
+from foldwise.metrics.core.ratios import IfZeroOverZero
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.formulas import Formula
 from foldwise.results import Outcome

@@ -13,9 +13,8 @@ from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.means import row_mean, second_column
 from foldwise.metrics.core.protocols import SummaryMetric
+from foldwise.metrics.core.ratios import skipping_mean
 from foldwise.metrics.core.readers import NumberRows, Reader
-from foldwise.metrics.core.shapes import as_seen, one_mistake
-from foldwise.metrics.core.skipping import skipping_mean
 from foldwise.metrics.core.together import Together
 from foldwise.metrics.core.traits import UNIT, Traits
 from foldwise.metrics.ranking.lists import Lists, Queries, for_each
@@ -57,13 +56,9 @@ def query_mean(
         steps = _Steps(formula, if_none_relevant, min_grade, traits, fault)
         read: Reader[Relevance, object, NumberRows]
         read = Reader(Together(read_truth, Applied(_valued, steps))).then(Applied(_checked, steps))
-        # A few queries that all went well do not show that none goes wrong.
-        unseen = one_mistake if traits.bounds == UNIT else as_seen
         if if_none_relevant == "skip":
-            return skipping_mean(name, read, second_column, _has_relevant, traits, unseen)
-        return row_mean(
-            name, read, second_column, goal=traits.goal, bounds=traits.bounds, unseen=unseen
-        )
+            return skipping_mean(name, read, second_column, _has_relevant, traits)
+        return row_mean(name, read, second_column, traits)
 
     return Result.do(
         made()

@@ -13,12 +13,11 @@ from foldwise.columns.matching import NumberTable
 from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.definition import define_metric, or_refusing
-from foldwise.metrics.core.means import mean_of_rows, row_mean, second_column, values_of
+from foldwise.metrics.core.means import mean_of_rows, row_mean, second_column
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import NumberRows, Reader, read_floats
-from foldwise.metrics.core.shapes import Share
 from foldwise.metrics.core.tallies import Mean
-from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT
+from foldwise.metrics.core.traits import LOSS, UNIT
 from foldwise.metrics.regression.errors import Loss
 from foldwise.metrics.regression.forecast_columns import Order, by_quantile, low_then_high
 from foldwise.problems import BadColumn, counted
@@ -67,7 +66,7 @@ class _Columns:
 def mean_forecast_loss(name: str, read: Forecasts, loss: Loss) -> ForecastMetric:
     """The mean of a loss on the truth and a matrix, which is worked out once, as they are read."""
     valued = read.then(Applied(_valued, loss))
-    return row_mean(name, valued, second_column, goal="minimise", bounds=NOT_NEGATIVE)
+    return row_mean(name, valued, second_column, LOSS)
 
 
 def _valued(loss: Loss, rows: NumberRows) -> Outcome[NumberRows]:
@@ -100,7 +99,6 @@ def _covered(actual: Numbers, predicted: Numbers) -> Mask:
     mean_of_rows(_INTERVALS, _covered, UNIT),
     goal=None,
     bounds=UNIT,
-    shape=Share(Applied(values_of, _covered)),
 )
 def interval_coverage(covered: Mean) -> float:
     """The share of rows whose truth lies in the predicted interval, ends included.

@@ -13,17 +13,16 @@ from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import difference
 from foldwise.metrics.core.definition import define_metric
 from foldwise.metrics.core.in_blocks import InBlocks
-from foldwise.metrics.core.means import mean_of_rows, values_of
+from foldwise.metrics.core.means import mean_of_rows, mean_shape
 from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.readers import NUMBERS, NumberRows
-from foldwise.metrics.core.shapes import Extreme, RowMedian
+from foldwise.metrics.core.shapes import Extreme, Median
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
 from foldwise.metrics.core.traits import NOT_NEGATIVE, UNBOUNDED
 from foldwise.metrics.regression.quantiles import quantile_of
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Numbers
-from foldwise.support.records import Applied
 
 Loss: TypeAlias = Callable[[Numbers, Numbers], Floats]
 
@@ -59,7 +58,12 @@ def mean_squared_error(squared_error: Mean) -> float:
     return squared_error.total / squared_error.weight
 
 
-@define_metric(SQUARED, goal="minimise", bounds=NOT_NEGATIVE)
+@define_metric(
+    SQUARED,
+    goal="minimise",
+    bounds=NOT_NEGATIVE,
+    shape=mean_shape(squared_errors, NOT_NEGATIVE, root=True),
+)
 def root_mean_squared_error(squared_error: Mean) -> float:
     """The square root of the mean squared error, in the units of the truth.
 
@@ -119,17 +123,15 @@ def max_error(largest: Largest) -> float:
     return largest.value
 
 
-@define_metric(
-    KEPT, goal="minimise", bounds=NOT_NEGATIVE, shape=RowMedian(Applied(values_of, absolute_errors))
-)
+def _sizes(rows: NumberRows) -> Floats:
+    return absolute_errors(rows.actual, rows.predicted)
+
+
+@define_metric(KEPT, goal="minimise", bounds=NOT_NEGATIVE, shape=Median(_sizes))
 def median_absolute_error(rows: KeptRows[Numbers, Numbers]) -> Outcome[float]:
     """The median of |predicted - actual|, which a few wild errors cannot move.
 
     >>> fw.median_absolute_error([0, 0, 0], [1, 2, 90])
     <Success: 2.0>
     """
-    return rows.joined().map(
-        lambda sample: quantile_of(
-            absolute_errors(sample.actual, sample.predicted), sample.weights, 0.5
-        )
-    )
+    return rows.joined().map(lambda sample: quantile_of(_sizes(sample), sample.weights, 0.5))

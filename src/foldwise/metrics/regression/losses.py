@@ -15,7 +15,7 @@ from foldwise.metrics.core.definition import or_refusing
 from foldwise.metrics.core.means import row_mean
 from foldwise.metrics.core.protocols import NumberMetric
 from foldwise.metrics.core.readers import NUMBERS, NumberRows, Reader
-from foldwise.metrics.core.traits import NOT_NEGATIVE
+from foldwise.metrics.core.traits import LOSS
 from foldwise.metrics.regression.distributions import ForecastMetric, forecasts, mean_forecast_loss
 from foldwise.metrics.regression.errors import Loss, absolute_errors, errors, squared_errors
 from foldwise.metrics.regression.forecast_columns import by_quantile
@@ -103,7 +103,7 @@ def tweedie_deviance(*, power: float) -> NumberMetric:
 def _mean_loss(
     name: str, read: Reader[Number, Column[Number], NumberRows], loss: Loss
 ) -> NumberMetric:
-    return row_mean(name, read, loss, goal="minimise", bounds=NOT_NEGATIVE)
+    return row_mean(name, read, loss, LOSS)
 
 
 def pinball(quantile: float | Floats, actual: Numbers, predicted: Numbers) -> Floats:

@@ -12,15 +12,21 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column, Number
 from foldwise.columns.matching import Frame
-from foldwise.metrics.core.definition import Definition, definition, or_refusing, refusal_of
+from foldwise.metrics.core.definition import (
+    Definition,
+    definition,
+    or_refusing,
+    refusal_of,
+    view_of,
+)
 from foldwise.metrics.core.evidence import LabelsSeen
 from foldwise.metrics.core.finite import Score
-from foldwise.metrics.core.history import view_of
 from foldwise.metrics.core.names import name_of
+from foldwise.metrics.core.parts import Part, parts_shape
 from foldwise.metrics.core.protocols import Metric, SummaryMetric
 from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.scoring import score_one, usable
-from foldwise.metrics.core.shapes import Extreme, MeanOfParts, Part
+from foldwise.metrics.core.shapes import Extreme, Shape
 from foldwise.metrics.core.summary import Summariser, read_whole
 from foldwise.metrics.core.tallies import KeptRows, Tally
 from foldwise.metrics.core.traits import traits_of
@@ -118,7 +124,7 @@ def _called(metric: Metric[float], kept: KeptRows[Numbers, Numbers]) -> Outcome[
 def _averaged(inner: Definition, weighing: Weighing) -> Definition:
     by_variance = weighing == "variance"
     read = OUTPUTS.then(Applied(weighed, weighing)).then(Applied(_read_each, inner))
-    parts = MeanOfParts(Applied(_parts, (inner, by_variance)))
+    parts: Shape[OutputRows, _ByOutput] = parts_shape(Applied(_parts, (inner, by_variance)))
     shape = Extreme() if isinstance(inner.shape, Extreme) else parts
     summariser = Summariser(read, Applied(_count, (inner, by_variance)), shape)
     formula = Applied(_mean, (inner, by_variance))
@@ -219,5 +225,5 @@ def _parts(settings: tuple[Definition, bool], rows: OutputRows) -> Iterator[Part
     for output, total in zip(rows.actual.each, totals, strict=True):
         if total:
             varying = support(output) * (rows.total() / sum(totals)) if by_variance else None
-            columns = columns_of(rows, output)
-            yield Part(inner, *columns, rows.weights, total / sum(totals), support=varying)
+            columns = rows.holding(*columns_of(rows, output))
+            yield Part(inner, columns, total / sum(totals), support=varying)

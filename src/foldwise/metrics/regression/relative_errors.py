@@ -9,10 +9,10 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.definition import Definition, define_metric, definition, or_refusing
-from foldwise.metrics.core.means import mean_of_rows, mean_value, row_mean
+from foldwise.metrics.core.means import mean_of_rows, mean_shape, mean_value, row_mean
 from foldwise.metrics.core.protocols import NumberMetric
+from foldwise.metrics.core.ratios import IfZeroOverZero, ratio_of_rows, read_choice, skipping_mean
 from foldwise.metrics.core.readers import NUMBERS, NumberRows
-from foldwise.metrics.core.skipping import IfZeroOverZero, ratio_of_rows, read_choice, skipping_mean
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import NOT_NEGATIVE, Traits
 from foldwise.metrics.regression.errors import absolute_errors
@@ -97,7 +97,7 @@ class _Smape(Definition):
                     _SMAPE, NUMBERS, _symmetric_errors, _not_zero_over_zero, _UP_TO_TWO
                 )
             errors = Applied(_symmetric_errors_or, float(choice))
-            return row_mean(_SMAPE, NUMBERS, errors, goal="minimise", bounds=_UP_TO_TWO.bounds)
+            return row_mean(_SMAPE, NUMBERS, errors, _UP_TO_TWO)
 
         return or_refusing(read_choice(choice).map(made))
 
@@ -163,7 +163,12 @@ def mean_squared_log_error(squared: Mean) -> float:
     return squared.value
 
 
-@define_metric(_SQUARED_LOGS, goal="minimise", bounds=NOT_NEGATIVE)
+@define_metric(
+    _SQUARED_LOGS,
+    goal="minimise",
+    bounds=NOT_NEGATIVE,
+    shape=mean_shape(_squared_log_errors, NOT_NEGATIVE, root=True),
+)
 def root_mean_squared_log_error(squared: Mean) -> float:
     """RMSLE: the square root of `mean_squared_log_error`.
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
@@ -17,15 +16,16 @@ from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.times import index_times, read_times
 from foldwise.metrics.core.column_pair import ColumnPair
-from foldwise.metrics.core.definition import definition, or_refusing
-from foldwise.metrics.core.history import Known, with_history
-from foldwise.metrics.core.means import mean_of_rows
+from foldwise.metrics.core.definition import Definition, definition, or_refusing
+from foldwise.metrics.core.history import Known
+from foldwise.metrics.core.means import count_mean, mean_shape, mean_value
 from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.protocols import NumberMetric
-from foldwise.metrics.core.readers import Reader, read_floats
+from foldwise.metrics.core.readers import NumberRows, Reader, read_floats
 from foldwise.metrics.core.sample import Sample
+from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
-from foldwise.metrics.core.traits import NOT_NEGATIVE, Traits
+from foldwise.metrics.core.traits import LOSS, NOT_NEGATIVE
 from foldwise.metrics.regression.errors import Loss, absolute_errors, squared_errors
 from foldwise.metrics.regression.seasons import season_apart
 from foldwise.problems import BadArgument, BadColumn, Undefined
@@ -34,7 +34,6 @@ from foldwise.support.arrays import Array, Floats, Indices, Numbers
 from foldwise.support.options import whole_number
 from foldwise.support.records import Applied
 
-_LOSS: Final = Traits("minimise", NOT_NEGATIVE)
 _WITH_SCALE: Final = np.dtype([("value", np.float64), ("scale", np.float64)])
 
 _NO_HISTORY = BadArgument(
@@ -67,7 +66,7 @@ def mean_absolute_scaled_error(
     >>> fw.mean_absolute_scaled_error([1, 3, 5])([7, 9], [6, 10])
     <Success: 0.5>
     """
-    scaled = _Scaled("mean_absolute_scaled_error", "MASE", absolute_errors, float)
+    scaled = _Scaled("mean_absolute_scaled_error", "MASE", absolute_errors, root=False)
     return scaled.by(history, season, times)
 
 
@@ -81,18 +80,18 @@ def root_mean_squared_scaled_error(
     >>> fw.root_mean_squared_scaled_error([1, 3, 5])([7, 9], [6, 16])
     <Success: 2.5>
     """
-    scaled = _Scaled("root_mean_squared_scaled_error", "RMSSE", squared_errors, math.sqrt)
+    scaled = _Scaled("root_mean_squared_scaled_error", "RMSSE", squared_errors, root=True)
     return scaled.by(history, season, times)
 
 
 @dataclass(frozen=True)
 class _Scaled:
-    """`outer` of the mean of a `loss` over that of the naive forecast."""
+    """The mean of a `loss` over that of the naive forecast, or the `root` of that."""
 
     name: str
     initials: str
     loss: Loss
-    outer: Callable[[float], float]
+    root: bool
 
     def by(self, history: Column[Number] | None, season: int, times: object) -> NumberMetric:
         lag = whole_number("season", season, least=1)
@@ -110,13 +109,18 @@ class _Scaled:
         )
 
     def _by_scale(self, scale: float) -> NumberMetric:
-        losses = mean_of_rows(NUMBERS_IN_ONE_PASS, self.loss, NOT_NEGATIVE)
-        return definition(self.name, losses, Applied(_value, (self.outer, scale)), _LOSS)
+        return self._mean(NUMBERS_IN_ONE_PASS, Applied(_losses_over, (self.loss, scale)))
 
     def _by_fold(self, lag: int) -> NumberMetric:
-        losses = mean_of_rows(_SCALED_ROWS, Applied(_scaled_losses, self.loss), NOT_NEGATIVE)
-        metric = definition(self.name, losses, Applied(_value, (self.outer, 1.0)), _LOSS)
-        return with_history(metric, Applied(_with_scales, (self.loss, lag)))
+        metric = self._mean(_SCALED_ROWS, Applied(_scaled_losses, self.loss))
+        return replace(metric, view=Applied(_with_scales, (self.loss, lag)))
+
+    def _mean(self, read: Reader[Number, Column[Number], NumberRows], losses: Loss) -> Definition:
+        shape, formula = (
+            mean_shape(losses, NOT_NEGATIVE, root=self.root),
+            _root if self.root else mean_value,
+        )
+        return definition(self.name, Summariser(read, count_mean(losses), shape), formula, LOSS)
 
     def _scale_of(self, series: Numbers, times: Array, lag: int) -> Outcome[float]:
         def usable(errors: Floats) -> Outcome[float]:
@@ -148,9 +152,13 @@ def _times_of(history: object, times: object, rows: int) -> Outcome[Array]:
     )
 
 
-def _value(settings: tuple[Callable[[float], float], float], losses: Mean) -> float:
-    outer, scale = settings
-    return outer(losses.value / scale)
+def _root(losses: Mean) -> float:
+    return math.sqrt(losses.value)
+
+
+def _losses_over(settings: tuple[Loss, float], actual: Numbers, predicted: Numbers) -> Floats:
+    loss, scale = settings
+    return loss(actual, predicted) / scale
 
 
 def _scaled_losses(loss: Loss, actual: Array, predicted: Numbers) -> Floats:

@@ -14,10 +14,11 @@ from foldwise.metrics.core.definition import define_metric, or_refusing
 from foldwise.metrics.core.in_blocks import InBlocks
 from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.protocols import NumberMetric
+from foldwise.metrics.core.ratios import skill_shape
 from foldwise.metrics.core.readers import NumberRows
-from foldwise.metrics.core.shapes import RatioOfMeans, Shape, one_minus
+from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.tallies import KeptRows
+from foldwise.metrics.core.tallies import KeptRows, S
 from foldwise.metrics.core.traits import AT_MOST_ONE
 from foldwise.metrics.regression.errors import KEPT, Loss, errors, squared_errors
 from foldwise.metrics.regression.losses import pinball, tweedie, tweedie_power, tweedie_reader
@@ -54,8 +55,8 @@ def _deviations(rows: NumberRows) -> tuple[Floats, Floats]:
     return first, second
 
 
-def _skill_shape(baseline: Baseline) -> Shape[NumberRows]:
-    return RatioOfMeans(Applied(_losses, baseline), one_minus)
+def _skill_shape(baseline: Baseline) -> Shape[NumberRows, S]:
+    return skill_shape(Applied(_losses, baseline))
 
 
 _FIT = Summariser(NUMBERS_IN_ONE_PASS, InBlocks(count_fit))
@@ -73,9 +74,7 @@ def r2_score(fit: Fit) -> Outcome[float]:
     return _explained("R²", fit.errors.squares_about_zero, fit.truth.squares)
 
 
-@define_metric(
-    _FIT, goal="maximise", bounds=AT_MOST_ONE, shape=RatioOfMeans(_deviations, one_minus)
-)
+@define_metric(_FIT, goal="maximise", bounds=AT_MOST_ONE, shape=skill_shape(_deviations))
 def explained_variance(fit: Fit) -> Outcome[float]:
     """1 - variance of the errors / variance of the truth: R² that forgives a constant bias.
 
@@ -121,7 +120,9 @@ def d2_tweedie_score(*, power: float) -> NumberMetric:
 
     def of(exponent: float) -> NumberMetric:
         kept = replace(KEPT, read=tweedie_reader(exponent))
-        shape = _skill_shape((Applied(tweedie, exponent), _truth_mean))
+        shape: Shape[NumberRows, KeptRows[Numbers, Numbers]] = _skill_shape(
+            (Applied(tweedie, exponent), _truth_mean)
+        )
         define = define_metric(
             kept, goal="maximise", bounds=AT_MOST_ONE, name="d2_tweedie_score", shape=shape
         )

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Final
 
 import numpy as np
 
-from foldwise.metrics.core.traits import UNIT
-from foldwise.metrics.scores.counts import (
-    MEAN_PRECISION,
-    RANKED,
-    WIN_RATE,
-    ScoreCounts,
-    both_classes,
-    some_positives,
-)
+from foldwise.metrics.core.shapes import Opaque, Smooth
+from foldwise.metrics.core.traits import SHARE
+from foldwise.metrics.scores.counts import ScoreCounts, both_classes, count_scores, some_positives
 from foldwise.metrics.scores.curves import RocCurve
-from foldwise.metrics.scores.positive_class import (
-    BuiltInScoreFunction,
-    or_refusing_scores,
-    score_function,
+from foldwise.metrics.scores.rank_influence import (
+    auc_influence,
+    precision_influence,
+    score_kinds,
+    two_classes,
 )
 from foldwise.metrics.scores.rises import (
     WORTH_WALKING,
@@ -28,13 +24,20 @@ from foldwise.metrics.scores.rises import (
     total,
     win_rate_by_rises,
 )
+from foldwise.metrics.scores.score_function import (
+    BuiltInScoreFunction,
+    or_refusing_scores,
+    score_function,
+)
 from foldwise.results import Outcome
 from foldwise.support.arrays import Numbers
 from foldwise.support.options import real_number
 from foldwise.support.records import Applied
 
+WIN_RATE: Final = Smooth(auc_influence)
 
-@score_function(RANKED, goal="maximise", bounds=UNIT, shape=WIN_RATE)
+
+@score_function(count_scores, WIN_RATE, SHARE, needs="order", kinds=score_kinds)
 def roc_auc(counts: ScoreCounts) -> Outcome[float]:
     """The chance that a positive row outscores a negative one, a tie counting as half.
 
@@ -48,7 +51,7 @@ def roc_auc(counts: ScoreCounts) -> Outcome[float]:
     )
 
 
-@score_function(RANKED, goal="maximise", bounds=UNIT, shape=MEAN_PRECISION)
+@score_function(count_scores, Smooth(precision_influence), SHARE, needs="order", kinds=score_kinds)
 def average_precision(counts: ScoreCounts) -> Outcome[float]:
     """The mean, over the positive rows, of the precision at that row's score.
 
@@ -98,7 +101,9 @@ def with_setting(
     name: str, formula: Callable[[float, ScoreCounts], Outcome[float]], setting: Outcome[float]
 ) -> BuiltInScoreFunction:
     """A formula on ranked counts that takes one setting, and gives a share to maximise."""
-    define = score_function(RANKED, goal="maximise", bounds=UNIT, name=name)
+    define = score_function(
+        count_scores, Opaque(two_classes), SHARE, needs="order", kinds=score_kinds, name=name
+    )
     return or_refusing_scores(setting.map(lambda checked: define(Applied(formula, checked))))
 
 

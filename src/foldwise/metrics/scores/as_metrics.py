@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Never, TypeAlias, TypeVar, overload
 
 import numpy as np
@@ -12,7 +13,7 @@ from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import Labels, agreement, recoded
 from foldwise.metrics.core.column_pair import ReadColumn
-from foldwise.metrics.core.definition import Definition, definition, reading_with, refusal_of
+from foldwise.metrics.core.definition import Definition, definition, refusal_of
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
     Metric,
@@ -24,10 +25,10 @@ from foldwise.metrics.core.protocols import (
 from foldwise.metrics.core.readers import Reader
 from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.scoring import cannot_take_weights
+from foldwise.metrics.core.shapes import Opaque
 from foldwise.metrics.core.summary import Sealed, Summariser
 from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
 from foldwise.metrics.core.traits import traits_of
-from foldwise.metrics.scores.positive_class import AwaitingPositive
 from foldwise.metrics.scores.readers import (
     PROBABILITIES,
     Marked,
@@ -41,6 +42,7 @@ from foldwise.metrics.scores.readers import (
     scores_of,
     with_rankable,
 )
+from foldwise.metrics.scores.score_function import AwaitingPositive
 from foldwise.results import Outcome, attempt
 from foldwise.support.arrays import Numbers
 from foldwise.support.options import takes_keyword
@@ -145,7 +147,8 @@ def with_positive(function: OfScores, positive: Hashable, read: ReadColumn[Score
         return function.given(positive, read)
     if isinstance(function, Definition):
         as_numbers = marked_for(positive, read).then(Applied(_read_as_numbers, function.summarise))
-        return function if refusal_of(function) else reading_with(function, as_numbers)
+        summariser = replace(function.summarise, read=as_numbers)
+        return function if refusal_of(function) else replace(function, summarise=summariser)
     return _handed_rows(function, positive, scores_of(positive, read))
 
 
@@ -169,8 +172,8 @@ def top_label(
     """
     both: Reader[object, object, ScoreRows] = Reader(PROBABILITIES.source)
     if isinstance(function, AwaitingPositive):
-        read = both.then(with_rankable) if function.only_compares else both
-        return function.behind(read.then(_confidences))
+        read = both.then(with_rankable) if function.needs == "order" else both
+        return function.on(read.then(_confidences))
     return _handed_rows(function, True, both.then(_confidences).then(_as_labels))
 
 
@@ -190,7 +193,9 @@ def _handed_rows(
     kept: Summariser[object, object, OneColumn, KeptRows[Labels[object], Numbers]]
     kept = Summariser(read, keep_rows)
     call = Applied(_called, (function, positive))
-    return definition(name_of(function), kept, Applied(on_rows, call), traits_of(function))
+    return definition(
+        name_of(function), kept, Applied(on_rows, call), traits_of(function), Opaque()
+    )
 
 
 def _called(settings: tuple[OfScores, Hashable], rows: OneColumn) -> Outcome[float]:

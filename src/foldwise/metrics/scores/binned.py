@@ -8,21 +8,22 @@ from dataclasses import dataclass
 import numpy as np
 from returns.result import Result
 
-from foldwise.metrics.core.shapes import OfRanks, Shape
-from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.traits import UNIT
+from foldwise.metrics.core.influence import Influence
+from foldwise.metrics.core.shapes import Smooth
+from foldwise.metrics.core.traits import SHARE
 from foldwise.metrics.scores.areas import win_rate
 from foldwise.metrics.scores.counts import ScoreCounts, both_classes
 from foldwise.metrics.scores.grid import on_grid
-from foldwise.metrics.scores.positive_class import (
+from foldwise.metrics.scores.rank_influence import auc_influence
+from foldwise.metrics.scores.readers import Marked
+from foldwise.metrics.scores.score_function import (
     BuiltInScoreFunction,
     or_refusing_scores,
     score_function,
 )
-from foldwise.metrics.scores.readers import MARKED, Marked
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, ensure
-from foldwise.support.arrays import Indices, Mask, Numbers, read_only, totals_by
+from foldwise.support.arrays import Indices, Numbers, read_only, totals_by
 from foldwise.support.options import bounded_count, real_number
 from foldwise.support.records import Applied, ArrayRecord
 
@@ -87,9 +88,11 @@ def binned_roc_auc(
     )
 
     def over(grid: _Bins) -> BuiltInScoreFunction:
-        shape: Shape[Marked] = OfRanks(Applied(_marks, grid), "win rate")
-        counts = Summariser(MARKED.requiring(Applied(_within, grid)), Applied(_count, grid), shape)
-        define = score_function(counts, goal="maximise", bounds=UNIT, name="binned_roc_auc")
+        count, shape = Applied(_count, grid), Smooth(Applied(_influence, grid))
+        checks = (Applied(_within, grid),)
+        define = score_function(
+            count, shape, SHARE, needs="scores", checks=checks, name="binned_roc_auc"
+        )
         return define(BinnedCounts._auc)
 
     return or_refusing_scores(checked.map(over))
@@ -108,8 +111,11 @@ def _places(bins: _Bins, rows: Marked) -> Indices:
     return np.minimum(depth.astype(np.intp), bins.count - 1)
 
 
-def _marks(bins: _Bins, rows: Marked) -> tuple[Mask, Numbers]:
-    return rows.actual, -_places(bins, rows)
+def _influence(bins: _Bins, rows: Marked, counts: BinnedCounts, auc: float) -> Influence:
+    """That of the exact AUC, with each row's bin for its score."""
+    used = (counts.positives + counts.negatives) > 0
+    ranked = ScoreCounts(np.empty(0), counts.positives[used], counts.negatives[used])
+    return auc_influence(rows.holding(rows.actual, -_places(bins, rows)), ranked, auc)
 
 
 def _count(bins: _Bins, rows: Marked) -> BinnedCounts:

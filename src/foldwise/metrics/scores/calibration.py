@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypeVar, get_args
 
@@ -9,24 +10,20 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.columns.column import Column, Number
+from foldwise.metrics.core.influence import Influence, norm, shares_of
 from foldwise.metrics.core.sample import weights_of
-from foldwise.metrics.core.shapes import OfGaps
+from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.summary import Summariser, tally_of
-from foldwise.metrics.core.traits import UNIT
+from foldwise.metrics.core.traits import UNIT, Traits
 from foldwise.metrics.scores.grid import on_grid
-from foldwise.metrics.scores.positive_class import (
+from foldwise.metrics.scores.readers import Marked, are_probabilities, marked_for
+from foldwise.metrics.scores.score_function import (
     BuiltInScoreFunction,
     or_refusing_scores,
     score_function,
 )
-from foldwise.metrics.scores.readers import (
-    MARKED_PROBABILITIES,
-    Marked,
-    are_probabilities,
-    marked_for,
-)
 from foldwise.results import Outcome
-from foldwise.support.arrays import Floats, Indices, Numbers, read_only, totals_by, widened
+from foldwise.support.arrays import Floats, Numbers, read_only, totals_by, widened
 from foldwise.support.options import bounded_count, one_of
 from foldwise.support.records import Applied, ArrayRecord, OnDemand
 
@@ -35,6 +32,10 @@ T = TypeVar("T")
 Spacing: TypeAlias = Literal["uniform", "quantile"]
 
 _MOST_BINS = 1_000_000
+_MOSTLY_NOISE = (
+    "Chance alone could give most of this value, so the estimate is probably too high; "
+    "use fewer bins, or more rows."
+)
 
 
 @dataclass(frozen=True)
@@ -120,11 +121,11 @@ def expected_calibration_error(*, bins: int = 10) -> BuiltInScoreFunction:
     """
 
     def over(size: int) -> BuiltInScoreFunction:
-        totals = Summariser(
-            MARKED_PROBABILITIES, Applied(_in_uniform_bins, size), OfGaps(Applied(_misses, size))
+        count, shape = Applied(_in_uniform_bins, size), Smooth(Applied(_influence, size))
+        traits, name = Traits("minimise", UNIT), "expected_calibration_error"
+        return score_function(count, shape, traits, needs="probabilities", name=name)(
+            _BinTotals.error
         )
-        name = "expected_calibration_error"
-        return score_function(totals, goal="minimise", bounds=UNIT, name=name)(_BinTotals.error)
 
     return or_refusing_scores(_bin_count(bins).map(over))
 
@@ -138,9 +139,35 @@ def _in_uniform_bins(bins: int, rows: Marked) -> _BinTotals:
     return _totals(np.arange(1, bins) / bins, rows.holding(rows.actual, scores))
 
 
-def _misses(bins: int, rows: Marked) -> tuple[Indices, Floats]:
-    scores = on_grid(rows.predicted, 0, 1, bins)
-    return np.searchsorted(np.arange(1, bins) / bins, scores), scores - rows.actual
+def _influence(bins: int, rows: Marked, _: _BinTotals, value: float) -> Influence:
+    """A row pulls by its miss, in the direction of its bin's. Noise can only enlarge such a sum."""
+    scores, shares = on_grid(rows.predicted, 0, 1, bins), shares_of(rows)
+    place, misses = (
+        np.searchsorted(np.arange(1, bins) / bins, scores),
+        (scores - rows.actual) * shares,
+    )
+    totals, seen = np.bincount(place, misses), np.bincount(place, np.square(misses))
+    # A bin in which the rare outcome never came shows too little variance. If its probabilities
+    # are right it has p (1 - p) a row, and the size of a miss is either p or 1 - p.
+    errors = np.sqrt(np.maximum(seen, np.bincount(place, np.abs(misses) * shares) - seen))
+    used = errors > 0
+    # A bin's true miss is taken to be one standard error smaller than the one seen.
+    bias = float(errors[used] @ _folding(np.abs(totals[used]) / errors[used] - 1))
+    return Influence(
+        lambda: np.sign(totals).take(place) * misses - value * shares,
+        norm(widened(errors)),
+        bias=bias,
+        notes=(_MOSTLY_NOISE,) if bias > value / 2 else (),
+    )
+
+
+def _folding(means: Floats) -> Floats:
+    """E|m + Z| - m for a standard normal Z: the bias of a folded normal, at each mean m."""
+    from scipy.special import ndtr  # SciPy is slow to import, so that waits for first use.
+
+    sizes = np.maximum(means, 0)
+    density = np.exp(-np.square(sizes) / 2) / math.sqrt(2 * math.pi)
+    return widened(2 * (density - sizes * ndtr(-sizes)))
 
 
 def _in_quantile_bins(bins: int, rows: Marked) -> _BinTotals:

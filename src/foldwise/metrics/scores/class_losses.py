@@ -13,13 +13,18 @@ from foldwise.columns.class_scores import ClassScores, Probabilities, among
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels, recoded
 from foldwise.columns.logits import LogProbabilities
-from foldwise.metrics.core.definition import Definition, define_metric, definition, or_refusing
-from foldwise.metrics.core.means import mean_of_rows, mean_value, row_mean
+from foldwise.metrics.core.definition import Definition, define_metric, or_refusing
+from foldwise.metrics.core.means import (
+    mean_of_rows,
+    one_mistake,
+    one_surprise,
+    row_mean,
+)
 from foldwise.metrics.core.protocols import SummaryMetric
-from foldwise.metrics.core.shapes import RatioOfMeans, one_minus, one_mistake, one_surprise
+from foldwise.metrics.core.ratios import skill_shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
-from foldwise.metrics.core.traits import AT_MOST_ONE, NOT_NEGATIVE, UNIT, Traits
+from foldwise.metrics.core.traits import AT_MOST_ONE, LOSS, NOT_NEGATIVE, SHARE, Traits
 from foldwise.metrics.scores.class_pairs import ScoresMetric
 from foldwise.metrics.scores.log_loss import CERTAIN_AND_WRONG, clipped, clipped_bounds, read_clip
 from foldwise.metrics.scores.readers import CLASS_SCORES, PROBABILITIES, ScoreRows, with_rankable
@@ -81,7 +86,7 @@ class _MulticlassLogLoss(Definition):
         def within(margin: float) -> ProbabilitiesMetric:
             loss, bounds = Applied(_clipped_surprises, margin), clipped_bounds(margin)
             return row_mean(
-                self.name, PROBABILITIES, loss, goal="minimise", bounds=bounds, unseen=one_surprise
+                self.name, PROBABILITIES, loss, Traits("minimise", bounds), one_surprise
             )
 
         return or_refusing(read_clip(clip).map(within))
@@ -99,11 +104,8 @@ class _MulticlassLogLoss(Definition):
 
 
 _UNCERTAIN = PROBABILITIES.requiring(_never_certain_and_wrong)
-_SURPRISES = mean_of_rows(_UNCERTAIN, _surprises, NOT_NEGATIVE, one_surprise)
 multiclass_log_loss = _MulticlassLogLoss(
-    **vars(
-        definition("multiclass_log_loss", _SURPRISES, mean_value, Traits("minimise", NOT_NEGATIVE))
-    )
+    **vars(row_mean("multiclass_log_loss", _UNCERTAIN, _surprises, LOSS, one_surprise))
 )
 
 
@@ -115,7 +117,7 @@ def _squared_misses(actual: Truth, predicted: Predicted) -> Floats:
 
 
 @define_metric(
-    mean_of_rows(PROBABILITIES, _squared_misses, (0, 2), one_mistake),
+    mean_of_rows(PROBABILITIES, _squared_misses, (0, 2)),
     goal="minimise",
     bounds=(0, 2),
 )
@@ -158,7 +160,7 @@ _KEPT: Summariser[object, Probabilities[object], ScoreRows, Kept] = Summariser(
     replace(_KEPT, read=_UNCERTAIN),
     goal="maximise",
     bounds=AT_MOST_ONE,
-    shape=RatioOfMeans(_log_losses, one_minus, one_surprise),
+    shape=skill_shape(_log_losses, one_surprise),
 )
 def d2_log_loss_score(rows: Kept) -> Outcome[float]:
     """1 - log loss / the log loss of always giving the classes' frequencies. One class fails.
@@ -174,7 +176,7 @@ def d2_log_loss_score(rows: Kept) -> Outcome[float]:
     _KEPT,
     goal="maximise",
     bounds=AT_MOST_ONE,
-    shape=RatioOfMeans(_brier_losses, one_minus, one_mistake),
+    shape=skill_shape(_brier_losses, one_mistake),
 )
 def d2_brier_score(rows: Kept) -> Outcome[float]:
     """1 - Brier score / that of always giving the classes' frequencies. One class fails.
@@ -206,9 +208,7 @@ def top_k_accuracy(k: int) -> ScoresMetric:
 
     def among_top(places: int) -> ScoresMetric:
         credit = Applied(_credit, places)
-        return row_mean(
-            "top_k_accuracy", CLASS_SCORES.then(with_rankable), credit, goal="maximise", bounds=UNIT
-        )
+        return row_mean("top_k_accuracy", CLASS_SCORES.then(with_rankable), credit, SHARE)
 
     return or_refusing(whole_number("k", k, least=1).map(among_top))
 

@@ -13,8 +13,9 @@ from returns.result import Failure, Result
 from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.labels import Labels
 from foldwise.columns.partition import split_by
-from foldwise.metrics.core.definition import definition, or_refusing, refusal_of
+from foldwise.metrics.core.definition import definition, or_refusing, refusing
 from foldwise.metrics.core.names import name_of
+from foldwise.metrics.core.parts import Part, parts_shape
 from foldwise.metrics.core.protocols import (
     Metric,
     ScoreFunction,
@@ -22,7 +23,6 @@ from foldwise.metrics.core.protocols import (
     WeightedScoreFunction,
 )
 from foldwise.metrics.core.sample import Rows, renumbered
-from foldwise.metrics.core.shapes import MeanOfParts, Part
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
 from foldwise.metrics.core.traits import traits_of
@@ -37,12 +37,11 @@ from foldwise.metrics.scores.each_class import (
     classes_in,
     has_class,
 )
-from foldwise.metrics.scores.positive_class import AwaitingPositive
 from foldwise.metrics.scores.readers import (
-    are_probabilities,
     read_plain_scores,
     with_rankable,
 )
+from foldwise.metrics.scores.score_function import AwaitingPositive
 from foldwise.problems import BadArgument, BadColumn, PartFailed, TooLarge, Undefined
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Indices, Numbers
@@ -119,15 +118,14 @@ def _over_classes(
     parts: Callable[[ClassRows], Iterable[Part]],
 ) -> ScoresMetric:
     """Keep the rows, reading them as strictly as the function itself would."""
-    if isinstance(function, AwaitingPositive) and refusal_of(function.metric):
-        return function.metric
-    strict = isinstance(function, AwaitingPositive) and are_probabilities in function.checks
+    if isinstance(function, AwaitingPositive) and function.refusal is not None:
+        return refusing(function.refusal)
+    needs = function.needs if isinstance(function, AwaitingPositive) else "scores"
     kept: Summariser[object, object, ClassRows, KeptRows[Truth, ByClass]]
-    read = by_class(probabilities=strict)
-    compares = isinstance(function, AwaitingPositive) and function.only_compares
-    kept = Summariser(read.then(with_rankable) if compares else read, keep_rows)
+    read = by_class(probabilities=needs == "probabilities")
+    kept = Summariser(read.then(with_rankable) if needs == "order" else read, keep_rows)
     return definition(
-        name_of(function), kept, Applied(on_rows, formula), traits_of(function), MeanOfParts(parts)
+        name_of(function), kept, Applied(on_rows, formula), traits_of(function), parts_shape(parts)
     )
 
 

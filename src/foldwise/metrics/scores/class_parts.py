@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from foldwise.metrics.core.shapes import Part
+from foldwise.metrics.core.parts import Part
 from foldwise.metrics.scores.as_metrics import OfScores, with_positive
 from foldwise.metrics.scores.each_class import ClassRows, all_pairs, classes_in, has_class
 from foldwise.metrics.scores.readers import Marked, read_plain_scores
@@ -54,4 +54,4 @@ def _part(
     support: Mask | None = None,
 ) -> Part:
     metric = with_positive(function, True, read_plain_scores)
-    return Part(metric, rows.actual, rows.predicted, rows.weights, share, positions, support)
+    return Part(metric, rows, share, positions, support)

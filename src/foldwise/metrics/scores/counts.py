@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Final
 
 import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.metrics.core.names import name_of
-from foldwise.metrics.core.shapes import OfRanks, Shape
-from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.labels.formulas import Formula, apply_to_each
 from foldwise.metrics.scores.curves import (
     DetCurve,
@@ -21,11 +18,11 @@ from foldwise.metrics.scores.curves import (
     ThresholdCurve,
 )
 from foldwise.metrics.scores.packed_sort import rank_packed
-from foldwise.metrics.scores.readers import MARKED, Marked
+from foldwise.metrics.scores.readers import Marked
 from foldwise.metrics.scores.sorting import rank, rank_counts
 from foldwise.problems import Undefined
 from foldwise.results import OK, Outcome
-from foldwise.support.arrays import Floats, Mask, Numbers, joined, read_only
+from foldwise.support.arrays import Floats, Numbers, joined, read_only
 from foldwise.support.records import ArrayRecord
 
 
@@ -93,15 +90,6 @@ class ScoreCounts(ArrayRecord):
 def count_scores(rows: Marked) -> ScoreCounts:
     """The counts of rows that are marked "is positive" and have a score."""
     return ScoreCounts(*map(read_only, rank_packed(rows) or rank(rows)))
-
-
-def _marks(rows: Marked) -> tuple[Mask, Numbers]:
-    return rows.actual, rows.predicted
-
-
-RANKED: Final = Summariser(MARKED, count_scores, OfRanks(_marks))
-WIN_RATE: Final[Shape[Marked]] = OfRanks(_marks, "win rate")
-MEAN_PRECISION: Final[Shape[Marked]] = OfRanks(_marks, "mean precision")
 
 
 def running(counts: Numbers) -> Numbers:

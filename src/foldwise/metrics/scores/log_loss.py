@@ -13,24 +13,30 @@ from foldwise.columns.column import Column, Number
 from foldwise.columns.labels import place_of
 from foldwise.columns.logits import LogProbabilities
 from foldwise.metrics.core.column_pair import ColumnPair, ReadColumn
-from foldwise.metrics.core.definition import Definition, definition
+from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.evidence import NamedLabel
-from foldwise.metrics.core.means import mean_of_rows, mean_value, second_column
-from foldwise.metrics.core.readers import Reader, any_labels
-from foldwise.metrics.core.shapes import one_surprise
-from foldwise.metrics.core.traits import NOT_NEGATIVE, Bounds, Traits
-from foldwise.metrics.scores.positive_class import (
-    AwaitingPositive,
-    BuiltInScoreFunction,
-    or_refusing_scores,
+from foldwise.metrics.core.means import (
+    count_mean,
+    mean_shape,
+    mean_value,
+    one_surprise,
+    row_mean,
+    second_column,
 )
+from foldwise.metrics.core.readers import Reader, any_labels
+from foldwise.metrics.core.traits import LOSS, Bounds, Traits
 from foldwise.metrics.scores.readers import (
-    MARKED_PROBABILITIES,
     Marked,
     ScoreRows,
     Scores,
     read_plain_scores,
     read_probabilities,
+)
+from foldwise.metrics.scores.score_function import (
+    AwaitingPositive,
+    BuiltInScoreFunction,
+    or_refusing_scores,
+    score_function,
 )
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Mask, Numbers, widened
@@ -73,22 +79,6 @@ def _never_certain_and_wrong(rows: Marked) -> Outcome[None]:
     return rows.forbid("scores", rows.predicted == ~rows.actual, CERTAIN_AND_WRONG)
 
 
-@dataclass(frozen=True, repr=False)
-class _OfLogs(AwaitingPositive):
-    """A log loss that reads `Probabilities` by the logarithms that `from_logits` keeps exact."""
-
-    clip: float | None = None
-
-    def given(self, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
-        if read is read_plain_scores:
-            return super().given(positive, read)
-        by_class: Reader[object, object, ScoreRows]
-        by_class = Reader(ColumnPair(any_labels, read_probabilities, named=(NamedLabel(positive),)))
-        valued = by_class.then(Applied(_exact_surprises, (positive, self.clip)))
-        surprises = mean_of_rows(valued, second_column, self.traits.bounds, one_surprise)
-        return definition(self.name, surprises, mean_value, self.traits)
-
-
 def _exact_surprises(settings: tuple[Hashable, float | None], rows: ScoreRows) -> Outcome[Marked]:
     """Whether each row is positive, and in place of its score its loss."""
     (positive, clip), predicted = settings, rows.predicted
@@ -107,20 +97,32 @@ def _exact_surprises(settings: tuple[Hashable, float | None], rows: ScoreRows) -
     )
 
 
-class _LogLoss(_OfLogs):
+@dataclass(frozen=True, repr=False)
+class _LogLoss(AwaitingPositive):
     """The mean of -ln(the probability given to the true class).
 
     It fails on a score outside 0 to 1, and on a row that is certain and wrong unless you pass
     `clip`, which keeps probabilities that far from 0 and 1. To clip in `probability_metric` or
-    `bootstrap`, give them `log_loss.clipped(clip)`.
+    `compare`, give them `log_loss.clipped(clip)`.
 
     >>> round(fw.log_loss(["y", "n"], [0.9, 0.1], positive="y").unwrap(), 5)
     0.10536
     """
 
+    clip: float | None = None
+
+    def given(self, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
+        """`Probabilities` are read by the logarithms that `from_logits` keeps exact."""
+        if read is read_plain_scores:
+            return super().given(positive, read)
+        by_class: Reader[object, object, ScoreRows]
+        by_class = Reader(ColumnPair(any_labels, read_probabilities, named=(NamedLabel(positive),)))
+        valued = by_class.then(Applied(_exact_surprises, (positive, self.clip)))
+        return row_mean(self.name, valued, second_column, self.traits, one_surprise)
+
     def clipped(self, clip: float) -> BuiltInScoreFunction:
         """The log loss with this `clip`."""
-        return or_refusing_scores(read_clip(clip).map(_clipped_log_loss))
+        return or_refusing_scores(read_clip(clip).map(_log_loss))
 
     def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
         self,
@@ -136,19 +138,15 @@ class _LogLoss(_OfLogs):
         return self.clipped(clip)(actual, scores, positive=positive, weights=weights)
 
 
-def _clipped_log_loss(clip: float) -> BuiltInScoreFunction:
-    bounds = clipped_bounds(clip)
-    surprises = mean_of_rows(
-        MARKED_PROBABILITIES, Applied(_clipped_surprises, clip), bounds, one_surprise
+def _log_loss(clip: float | None) -> _LogLoss:
+    traits = LOSS if clip is None else Traits("minimise", clipped_bounds(clip))
+    losses = _surprises if clip is None else Applied(_clipped_surprises, clip)
+    checks = (_never_certain_and_wrong,) if clip is None else ()
+    shape = mean_shape(losses, traits.bounds, one_surprise)
+    define = score_function(
+        count_mean(losses), shape, traits, needs="probabilities", checks=checks, name="log_loss"
     )
-    metric = definition("log_loss", surprises, mean_value, Traits("minimise", bounds))
-    return _OfLogs(metric, surprises.read.checks, clip)
+    return _LogLoss(**vars(define(mean_value)), clip=clip)
 
 
-_SURPRISES = mean_of_rows(
-    MARKED_PROBABILITIES.requiring(_never_certain_and_wrong), _surprises, NOT_NEGATIVE, one_surprise
-)
-log_loss = _LogLoss(
-    definition("log_loss", _SURPRISES, mean_value, Traits("minimise", NOT_NEGATIVE)),
-    _SURPRISES.read.checks,
-)
+log_loss = _log_loss(None)

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from foldwise.metrics.core.means import mean_of_rows
-from foldwise.metrics.core.shapes import one_mistake
+from foldwise.metrics.core.means import count_mean, mean_shape, one_mistake
 from foldwise.metrics.core.tallies import Mean
-from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT
-from foldwise.metrics.scores.positive_class import score_function
-from foldwise.metrics.scores.readers import MARKED, MARKED_PROBABILITIES
+from foldwise.metrics.core.traits import LOSS, NOT_NEGATIVE, UNIT, Traits
+from foldwise.metrics.scores.score_function import score_function
 from foldwise.support.arrays import Floats, Mask, Numbers, widened
 
 
@@ -18,9 +16,10 @@ def _squared_misses(is_positive: Mask, probabilities: Numbers) -> Floats:
 
 
 @score_function(
-    mean_of_rows(MARKED_PROBABILITIES, _squared_misses, UNIT, one_mistake),
-    goal="minimise",
-    bounds=UNIT,
+    count_mean(_squared_misses),
+    mean_shape(_squared_misses, UNIT),
+    Traits("minimise", UNIT),
+    needs="probabilities",
 )
 def brier_score(squared_miss: Mean) -> float:
     """The mean of (probability - outcome)², the outcome being 0 or 1. It fails outside 0 to 1.
@@ -36,9 +35,10 @@ def _shortfalls(is_positive: Mask, decisions: Numbers) -> Floats:
 
 
 @score_function(
-    mean_of_rows(MARKED, _shortfalls, NOT_NEGATIVE, one_mistake),
-    goal="minimise",
-    bounds=NOT_NEGATIVE,
+    count_mean(_shortfalls),
+    mean_shape(_shortfalls, NOT_NEGATIVE, one_mistake),
+    LOSS,
+    needs="scores",
 )
 def hinge_loss(shortfall: Mean) -> float:
     """The mean of max(0, 1 - sign * decision value), where the sign is +1 for a positive row.

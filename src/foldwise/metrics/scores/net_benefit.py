@@ -10,25 +10,22 @@ from returns.result import Result
 
 from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import at_least, read_numbers
-from foldwise.metrics.core.shapes import OfCells, Shape
-from foldwise.metrics.core.summary import Summariser, read_whole
-from foldwise.metrics.labels.confusion import ConfusionMatrix, cell_of_each
-from foldwise.metrics.labels.formulas import apply_to_rows
-from foldwise.metrics.scores.positive_class import (
+from foldwise.metrics.core.influence import Influence
+from foldwise.metrics.core.shapes import Smooth
+from foldwise.metrics.core.summary import read_whole
+from foldwise.metrics.core.traits import Traits
+from foldwise.metrics.labels.cell_influence import cell_influence
+from foldwise.metrics.labels.confusion import ConfusionMatrix
+from foldwise.metrics.scores.readers import Marked, are_probabilities, marked_for
+from foldwise.metrics.scores.score_function import (
     BuiltInScoreFunction,
     or_refusing_scores,
     score_function,
 )
-from foldwise.metrics.scores.readers import (
-    MARKED_PROBABILITIES,
-    Marked,
-    are_probabilities,
-    marked_for,
-)
 from foldwise.metrics.scores.thresholds import count_at
 from foldwise.problems import EmptyInput, TooLarge
 from foldwise.results import Outcome, ensure, traverse
-from foldwise.support.arrays import Floats, Indices, read_only
+from foldwise.support.arrays import Floats, read_only
 from foldwise.support.options import real_number
 from foldwise.support.records import Applied, ArrayRecord
 
@@ -59,10 +56,9 @@ def net_benefit(*, threshold: float) -> BuiltInScoreFunction:
 
     def at(cut: float) -> BuiltInScoreFunction:
         benefit = Applied(_benefit, cut)
-        shape: Shape[Marked] = OfCells(Applied(_cells, cut), Applied(apply_to_rows, benefit))
-        counts = Summariser(MARKED_PROBABILITIES, Applied(count_at, cut), shape)
-        bounds = (-cut / (1 - cut), 1.0)
-        define = score_function(counts, goal="maximise", bounds=bounds, name="net_benefit")
+        count, shape = Applied(count_at, cut), Smooth(Applied(_influence, cut))
+        traits = Traits("maximise", (-cut / (1 - cut), 1.0))
+        define = score_function(count, shape, traits, needs="probabilities", name="net_benefit")
         return define(benefit)
 
     return or_refusing_scores(_read_cut("threshold", threshold).map(at))
@@ -110,8 +106,12 @@ def _benefit(cut: float, matrix: ConfusionMatrix) -> float:
     return (matrix.true_positive - matrix.false_positive * cut / (1 - cut)) / matrix.total
 
 
-def _cells(cut: float, rows: Marked) -> Indices:
-    return cell_of_each(rows.holding(rows.actual, at_least(rows.predicted, cut)))
+def _influence(cut: float, rows: Marked, matrix: ConfusionMatrix, value: float) -> Influence | None:
+    flags, benefit = (
+        rows.holding(rows.actual, at_least(rows.predicted, cut)),
+        Applied(_benefit, cut),
+    )
+    return cell_influence((benefit, benefit), flags, matrix, value)
 
 
 def _read_cut(argument: str, threshold: float) -> Outcome[float]:

@@ -6,7 +6,7 @@ from returns.result import Failure, Success
 
 from foldwise.metrics.scores.areas import with_setting
 from foldwise.metrics.scores.counts import ScoreCounts, running, some_positives
-from foldwise.metrics.scores.positive_class import BuiltInScoreFunction
+from foldwise.metrics.scores.score_function import BuiltInScoreFunction
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.options import closed_share

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import Final, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from returns.result import Failure, Success
@@ -116,9 +116,3 @@ def _one_column(positive: Hashable, rows: Sample[Labels[object], Scores]) -> Out
 def _marked(positive: Hashable, rows: Sample[Labels[object], Scores]) -> Outcome[Marked]:
     is_positive = rows.actual.matches(positive)
     return _own_scores(positive, rows.predicted).map(lambda own: rows.holding(is_positive, own))
-
-
-MARKED: Final = marked_for(True)
-"""What a score function is defined on. `given` puts a reader for the real label in its place."""
-
-MARKED_PROBABILITIES: Final = MARKED.requiring(are_probabilities)

@@ -8,13 +8,14 @@ from typing import TypeAlias
 import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.metrics.core.finite import Value
+from foldwise.metrics.core.influence import Influence, influence_from
 from foldwise.metrics.core.sample import weights_of
-from foldwise.metrics.core.shapes import Fitted
-from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.traits import UNBOUNDED
+from foldwise.metrics.core.shapes import Smooth
+from foldwise.metrics.core.traits import Traits
 from foldwise.metrics.scores.counts import ScoreCounts, both_classes, count_scores
-from foldwise.metrics.scores.positive_class import score_function
-from foldwise.metrics.scores.readers import MARKED_PROBABILITIES, Marked
+from foldwise.metrics.scores.readers import Marked
+from foldwise.metrics.scores.score_function import BuiltInScoreFunction, score_function
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, ensure
 from foldwise.support.arrays import Floats, Numbers, widened
@@ -32,9 +33,6 @@ def _never_certain(rows: Marked) -> Outcome[None]:
     return rows.forbid("scores", (rows.predicted == 0) | (rows.predicted == 1), reason)
 
 
-_COUNTS = Summariser(MARKED_PROBABILITIES.requiring(_never_certain), count_scores)
-
-
 def _line(odds: Floats) -> tuple[Floats, Floats]:
     return np.column_stack([np.ones(len(odds)), odds]), odds * 0
 
@@ -43,18 +41,25 @@ def _shift(odds: Floats) -> tuple[Floats, Floats]:
     return np.ones((len(odds), 1)), odds
 
 
-def _influence(terms: Terms, rows: Marked) -> Floats:
+def _influence(terms: Terms, rows: Marked, counts: ScoreCounts, _: float) -> Influence:
     """How far each row pulls the last coefficient: the Newton step that it alone would cause."""
     design, offset = terms(_log_odds(rows.predicted))
     weights = weights_of(rows)
-    fitted = _fit("", terms, count_scores(rows)).value_or([np.nan] * design.shape[1])
+    fitted = _fit("", terms, counts).value_or([np.nan] * design.shape[1])
     chances = np.exp(-np.logaddexp(0, -offset - design @ fitted))
     curvature = (design.T * (weights * chances * (1 - chances))) @ design
     pulls: Floats = design @ np.linalg.pinv(curvature, 0)[-1] * weights * (rows.actual - chances)
-    return pulls
+    return influence_from(pulls)
 
 
-@score_function(_COUNTS, goal=None, bounds=UNBOUNDED, shape=Fitted(Applied(_influence, _line)))
+def _coefficient(terms: Terms) -> Callable[[Callable[[ScoreCounts], Value]], BuiltInScoreFunction]:
+    shape = Smooth(Applied(_influence, terms))
+    return score_function(
+        count_scores, shape, Traits(), needs="probabilities", checks=(_never_certain,)
+    )
+
+
+@_coefficient(_line)
 def calibration_slope(counts: ScoreCounts) -> Outcome[float]:
     """The slope b in: log odds of the outcome = a + b * the model's log odds.
 
@@ -77,7 +82,7 @@ def calibration_slope(counts: ScoreCounts) -> Outcome[float]:
     )
 
 
-@score_function(_COUNTS, goal=None, bounds=UNBOUNDED, shape=Fitted(Applied(_influence, _shift)))
+@_coefficient(_shift)
 def calibration_intercept(counts: ScoreCounts) -> Outcome[float]:
     """The intercept a in: log odds of the outcome = a + the model's log odds.
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from foldwise.problems import printable
 from foldwise.support.arrays import Indices
 from foldwise.support.records import ArrayRecord
-from foldwise.support.tables import printable
 
 
 class FindingKind(Enum):

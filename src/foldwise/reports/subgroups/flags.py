@@ -11,10 +11,9 @@ from returns.result import Result, Success
 
 from foldwise.estimates import Interval
 from foldwise.inference.difference import p_apart
+from foldwise.inference.folds.held_out import Pooled, Predictions, pooled
 from foldwise.inference.multiplicity import holm
-from foldwise.inference.predictions import Pooled, Predictions, pooled
-from foldwise.inference.subject import Subject
-from foldwise.metrics.core.shapes import OfRanks
+from foldwise.inference.scored import Scored
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
 
@@ -87,12 +86,9 @@ def _is_testable(part: Part) -> bool:
     ).value_or(False)
 
 
-def _rows_behind(subject: Subject) -> int:
-    """A statistic of ranks, such as AUC, is only as steady as its rarer class."""
-    if not isinstance(subject.shape, OfRanks):
-        return len(subject.sample)
-    is_positive, _ = subject.shape.marks(subject.sample)
-    return int(min(is_positive.sum(), (~is_positive).sum()))
+def _rows_behind(scored: Scored) -> int:
+    """A score such as AUC is only as steady as its rarer class."""
+    return min((int(np.count_nonzero(each)) for each in scored.classes), default=len(scored.sample))
 
 
 def _p_worse(part: Part, rest: Part, sign: int, level: float) -> Outcome[float]:

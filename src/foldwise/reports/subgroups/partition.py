@@ -17,7 +17,7 @@ from foldwise.columns.listing import cells_of
 from foldwise.columns.matrices import is_row
 from foldwise.columns.read_labels import read_labels
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.predictions import Predictions
+from foldwise.inference.folds.held_out import Predictions
 from foldwise.problems import BadArgument, Problem, TooLarge, shown
 from foldwise.reports.report import Report
 from foldwise.results import Outcome, collect, ensure, guarded

@@ -13,9 +13,8 @@ from foldwise.columns.column import Column
 from foldwise.columns.partition import split_by
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.checks import valid_level
-from foldwise.inference.choose import method_for
-from foldwise.inference.fold_scores import time_notes
-from foldwise.inference.predictions import SHARED_TRAINING, Predictions
+from foldwise.inference.folds.held_out import SHARED_TRAINING, Predictions
+from foldwise.inference.folds.scores import time_notes
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import TooLarge, counted
 from foldwise.reports.report import Report
@@ -78,7 +77,7 @@ def _affordable(whole: Part, count: int) -> Outcome[None]:
     """An interval with no closed form scores each subgroup a thousand times."""
     if count <= _MOST_RESAMPLED:
         return OK
-    closed = whole.pooled.bind(lambda it: method_for(it.evidence, seed=0).map(bool)).value_or(True)
+    closed = whole.pooled.map(lambda it: not it.evidence.is_resampled).value_or(True)
     advice = "this metric has to be resampled in each; merge some, or use by_subgroup() for values"
     return ensure(closed, TooLarge("subgroups", count, _MOST_RESAMPLED, advice))
 

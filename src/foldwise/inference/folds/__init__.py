@@ -1,0 +1,1 @@
+"""What is particular to cross-validation, whose folds share their training rows."""

@@ -1,0 +1,44 @@
+"""Some models, scored by one metric on the same rows: what an interval or a test is of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from returns.result import Failure
+
+from foldwise.inference.resampling.resamples import Plan, Resamples, default_resamples
+from foldwise.inference.sampling import Sampling
+from foldwise.inference.scored import Scored
+from foldwise.metrics.core.shapes import Extreme
+from foldwise.problems import Undefined
+from foldwise.results import OK, Outcome
+
+_AN_EXTREME = Undefined(
+    "The interval",
+    "this metric is an extreme, such as the largest error, and no sample can show what lies beyond "
+    "the most extreme row in it; use a mean or a median instead",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """If the `models` have to be resampled, that is done once, and all of them share the draws."""
+
+    models: Sequence[Scored]
+    sampling: Sampling
+    plan: Plan = field(default_factory=Plan)
+
+    @cached_property
+    def resamples(self) -> Outcome[Resamples]:
+        return default_resamples(self.models, self.sampling, self.plan)
+
+    def answerable(self) -> Outcome[None]:
+        """Fail on a metric, or on rows, of which no method can say anything."""
+        first = self.models[0]
+        if isinstance(first.definition.shape, Extreme):
+            return Failure(_AN_EXTREME)
+        # One row says something of a score with a bound, since one more row is allowed for.
+        is_bounded = first.influence and any(first.influence.unseen)
+        return OK if is_bounded and self.sampling.groups is None else self.sampling.enough()

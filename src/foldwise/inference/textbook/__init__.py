@@ -1,0 +1,1 @@
+"""Methods that you ask for by name, to match a textbook or another library."""

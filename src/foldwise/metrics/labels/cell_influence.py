@@ -1,0 +1,91 @@
+"""The influence on any formula of a confusion matrix. Rows of one case all pull alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Final
+
+import numpy as np
+
+from foldwise.metrics.core.influence import Influence, RowValues, count_of, norm
+from foldwise.metrics.core.kinds import Kinds
+from foldwise.metrics.core.sample import weights_of
+from foldwise.metrics.labels import rates
+from foldwise.metrics.labels.confusion import Case, ConfusionMatrix, Flags, rows_in
+from foldwise.metrics.labels.formulas import Formula, apply_to_rows
+from foldwise.support.arrays import Floats, Mask
+from foldwise.support.records import Applied
+
+_TP, _FP, _FN, _TN = range(4)
+_SAME_TRUTH: Final = [_FN, _TN, _TP, _FP]
+_STEP: Final = 1e-5
+
+# For each rate that is a share of rows, the cells of its successes and those of its trials.
+_SHARES: Final[Sequence[tuple[Formula, list[int], list[int]]]] = (
+    (rates.precision, [_TP], [_TP, _FP]),
+    (rates.recall, [_TP], [_TP, _FN]),
+    (rates.specificity, [_TN], [_TN, _FP]),
+    (rates.negative_predictive_value, [_TN], [_TN, _FN]),
+    (rates.false_positive_rate, [_FP], [_FP, _TN]),
+    (rates.false_negative_rate, [_FN], [_FN, _TP]),
+    (rates.error_rate, [_FP, _FN], [_TP, _FP, _FN, _TN]),
+    (rates.jaccard_index, [_TP], [_TP, _FP, _FN]),
+)
+
+
+def cell_influence(
+    formulas: tuple[Formula, Formula], rows: Flags, matrix: ConfusionMatrix, value: float
+) -> Influence | None:
+    """`formulas` are the one that was named and the one that scores, which may differ at 0/0."""
+    named, formula = formulas
+    cases = [rows_in(case, rows.actual, rows.predicted) for case in Case]
+    cells, unit = np.array(matrix.cells, np.float64), _unit_weights(rows, cases)
+    steps = np.vstack([np.diag(cells * _STEP), np.diag(cells * -_STEP), np.diag(unit)])
+    values = apply_to_rows(formula, cells + steps).value_or(None)
+    if values is None:
+        return None
+    above, below, with_one_more = values.reshape(3, 4)
+    slopes = _ratio(above - below, 2 * _STEP * cells)
+    slopes -= slopes @ (cells / cells.sum())
+    moves = with_one_more - value
+    shares = (RowValues(*(_any(cases, it) for it in both)) for f, *both in _SHARES if f is named)
+    share, positives = next(shares, None), cases[_TP] | cases[_FN]
+    return Influence(
+        lambda: np.select(cases, list(slopes)) * weights_of(rows),
+        norm(slopes * np.sqrt(cells) * np.sqrt(unit)),
+        (max(-float(moves.min()), 0.0), max(float(moves.max()), 0.0)),
+        classes=(positives, ~positives)
+        if share is None or share.counted is None
+        else (share.counted,),
+        mean_of=share,
+    )
+
+
+def cell_kinds(formula: Formula, rows: Flags) -> Kinds:
+    """The four cases, as kinds of row."""
+    cases = (rows_in(case, rows.actual, rows.predicted) for case in Case)
+    cells = np.add.reduce([mask * np.uint8(cell) for cell, mask in enumerate(cases)])
+    return Kinds(
+        cells.astype(np.intp),
+        len(Case),
+        lambda counts: ConfusionMatrix(*counts.tolist()),
+        Applied(apply_to_rows, formula),
+    )
+
+
+def _unit_weights(rows: Flags, cases: Sequence[Mask]) -> Floats:
+    """What a row of each case weighs, Σw² / Σw. An empty case goes by its true class."""
+    if rows.weights is None:
+        return np.ones(len(cases))
+    own = np.array([rows.total(case) / (count_of(rows, case) or 1) for case in cases])
+    fellows = np.where(own[_SAME_TRUTH] > 0, own[_SAME_TRUTH], rows.total() / count_of(rows))
+    return np.where(own > 0, own, fellows)
+
+
+def _any(cases: Sequence[Mask], cells: list[int]) -> Mask:
+    return reduce(np.logical_or, (cases[cell] for cell in cells))
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    return np.divide(above, below, out=np.zeros(len(above)), where=below > 0)
