@@ -117,6 +117,13 @@ def test_what_was_set_aside_is_said(run):
     assert "Dropped 2 rows with a gap in 'truth', 'guess', the first at line 7" in ran.err
 
 
+def test_totals_that_are_not_last(run):
+    assert run(SCORE, CLEAN.replace("a,", "Total,1507.5,1\na,")).refuses("Line 2 holds totals")
+    content = CLEAN.replace("c,", "Subtotal,3.5,5\nc,") + "Total,1507.5,1\n"
+    assert run(f"{SCORE} --skip-footer 1", content).refuses("Line 4 holds totals")
+    assert run(SCORE, CLEAN.replace("c,", "total,")).json["rows"] == 4
+
+
 def test_a_last_row_can_be_declared_data(run):
     assert run(f"{SCORE} --skip-footer 0", CLEAN + "Total,9,9\n").json["rows"] == 5
 

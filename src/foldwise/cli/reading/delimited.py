@@ -13,7 +13,7 @@ import polars as pl
 from returns.result import Failure, Result, Success
 
 from foldwise.cli.asking.options import Options
-from foldwise.cli.reading.layout import Header, find_header, no_totals
+from foldwise.cli.reading.layout import Header, find_header, no_subtotals, no_totals
 from foldwise.cli.reading.records import Record, blocks, never_closed, records
 from foldwise.cli.reading.regular import narrowed, read_regular
 from foldwise.cli.reading.sheet import Sheet, position_of, sheet_of
@@ -41,16 +41,18 @@ def read_delimited(
         for header in find_header(head, options, truth)
         for position in position_of(truth, header.names)
         for fetched in Success([at for at, name in enumerate(header.names) if wanted(name)])
-        for read, tail in Success(_body(head, rest, header, fetched))
+        for top in Success(head.split("\n", header.end - options.skip)[-1])
+        for read, tail in Success(_body(top, rest, header, fetched))
         for sheet in _joined(read, header)
         for _ in no_totals(sheet, position, tail, header.delimiter)
+        for _ in no_subtotals(sheet, position, top, read[0].lines, header)
     )
 
 
-def _body(head: str, rest: IO[str], header: Header, fetched: list[int]) -> tuple[list[_Block], str]:
+def _body(top: str, rest: IO[str], header: Header, fetched: list[int]) -> tuple[list[_Block], str]:
     """The blocks under the header, and the text of the last two."""
     read, end, last, before = [], header.end, "", ""
-    for text in chain(head.split("\n", end - header.options.skip)[-1:], blocks(rest)):
+    for text in chain([top], blocks(rest)):
         if (cells := read_regular(text, header, fetched)) is not None:
             lines = range(end + 1, end + 1 + len(cells))
             read.append(_Block(pl.DataFrame(map(narrowed, cells)), lines, lines[-1]))

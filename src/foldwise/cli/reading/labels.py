@@ -15,7 +15,7 @@ from returns.result import Failure, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import Cells
-from foldwise.cli.reading.numbers import TO_ASCII, numbers_in, plainly
+from foldwise.cli.reading.numbers import TO_ASCII, in_ascii, numbers_in, plainly
 from foldwise.cli.task import Label
 from foldwise.columns.labels import Labels
 from foldwise.problems import Custom, listed, shown
@@ -23,6 +23,7 @@ from foldwise.results import OK, Outcome
 from foldwise.support.arrays import EXACT_INTEGERS
 
 _NARROWED: Final = str.maketrans(TO_ASCII)
+_FULL_STOP: Final = re.compile(r"(?<=[^\W\d]{3})\.$")
 _AS_PROGRAMS_WRITE: Final = r"[+-]?(0|[1-9]\d*)(\.0*|\.\d*[1-9]|(\.\d+)?[eE][+-]\d+)?"
 """1, 1.0 and 1.00e+00 are one number. 01, 1.10 and 1E2 may be codes that only look like one."""
 
@@ -60,7 +61,7 @@ def label_keys(texts: Iterable[str], options: Options) -> dict[str, str]:
 
 def _word_key(text: str, options: Options) -> str:
     spaced = " ".join(normalize("NFC", text.translate(_NARROWED)).split())
-    return spaced if options.keep_case else spaced.casefold()
+    return spaced if options.keep_case else _FULL_STOP.sub("", spaced).casefold()
 
 
 def _number_key(plain: str, number: float) -> str:
@@ -76,7 +77,7 @@ def identifiers(cells: Cells) -> Vocabulary:
         return Vocabulary({text: int(text.partition(".")[0]) for text in texts}, ())
     names = texts.str.normalize("NFC")
     distinct = names.unique(maintain_order=True)
-    likeness = distinct.str.to_lowercase().str.replace_all(r"^0+|\.0+$", "")
+    likeness = in_ascii(distinct).str.to_lowercase().str.replace_all(r"^0+|\.0*$", "")
     twins = likeness.filter(likeness.is_duplicated() & (not cells.declared)).head(1)
     notes = (
         f"In {shown(cells.name)}, {listed(distinct.filter(likeness == each), most=4)} are kept "
@@ -84,6 +85,15 @@ def identifiers(cells: Cells) -> Vocabulary:
         for each in twins
     )
     return Vocabulary(dict(zip(texts, names, strict=True)), tuple(notes))
+
+
+def categories(cells: Cells) -> Vocabulary:
+    """As `identifiers`, but the spellings of a plain word, such as North and NORTH, are one."""
+    words = [text for text in cells.counts if _plain_words(text)]
+    merged = _by_first_spelling({text: _word_key(text, cells.options) for text in words}, [cells])
+    if not merged.notes:
+        return identifiers(cells)
+    return Vocabulary(identifiers(cells).labels | merged.labels, merged.notes)
 
 
 def case_is_settled(cells: Cells, words: Vocabulary) -> Outcome[None]:
@@ -126,13 +136,18 @@ def vocabulary(*columns: Cells) -> Outcome[Vocabulary]:
             notes.append(f"{fact}, and count as one label; {advice}.")
     if all(re.fullmatch(r"-?[0-9]{1,18}", key) for key in keys.values()):
         return Success(Vocabulary({text: int(key) for text, key in keys.items()}, (*notes[:1],)))
+    words = _by_first_spelling(keys, columns)
+    return Success(Vocabulary(words.labels, (*notes, *words.notes)[:1]))
+
+
+def _by_first_spelling(keys: dict[str, str], columns: Sequence[Cells]) -> Vocabulary:
     first = {key: text for text, key in reversed(keys.items())}
-    notes += [
+    notes = (
         f"In {listed(column.name for column in columns)}, {shown(text)} counts as "
         f"{shown(first[keys[text]])}; --keep-case keeps labels apart that differ only in case."
         for text in [text for text, key in keys.items() if text != first[key]][:1]
-    ]
-    return Success(Vocabulary({text: first[key] for text, key in keys.items()}, (*notes[:1],)))
+    )
+    return Vocabulary({text: first[key] for text, key in keys.items()}, tuple(notes))
 
 
 def _twin_numbers(keys: dict[str, str], options: Options) -> list[tuple[Sequence[str], bool]]:

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Final
 
 import polars as pl
@@ -94,9 +94,29 @@ def no_totals(sheet: Sheet, truth: int, tail: str, delimiter: str) -> Outcome[No
     if sheet.options.skip_footer is not None or not len(sheet):
         return OK
     advice = "pass --skip-footer 1 to leave it out, or --skip-footer 0 if it is data"
-    if _says_total(tail, delimiter) or _ends_in_its_sum(sheet.columns[truth].plain):
+    numbers = sheet.columns[truth].plain
+    if _says_total(tail, delimiter) or _is_sum(numbers[-1], numbers[:-1], least=5):
         place = sheet.place(len(sheet) - 1).capitalize()
         return Failure(Custom(f"{place} looks like a row of totals; {advice}."))
+    return OK
+
+
+def no_subtotals(
+    sheet: Sheet, truth: int, top: str, lines: Sequence[int], header: Header
+) -> Outcome[None]:
+    """Fail if a row in the `top` of the table is called a total, and sums its neighbours."""
+    if header.options.skip_footer == 0:
+        return OK
+    mark = re.escape(header.delimiter)
+    called = re.finditer(rf'(?i)\n[{mark}" ]*+(?:{_SUMMARY.pattern})[" ]*{mark}', f"\n{top}")
+    found = (header.end + 1 + top.count("\n", 0, each.start()) for each in islice(called, 20))
+    rows = [row for line in found if line in lines and (row := lines.index(line)) < len(sheet)]
+    for before, after in pairwise([-1, *rows, len(sheet)] if rows else ()):
+        numbers = sheet.columns[truth].plain
+        for row in {before, after} & set(rows):
+            if _is_sum(numbers[row], numbers[before + 1 : after], least=2):
+                advice = "delete all such rows, or pass --skip-footer 0 if they are data"
+                return Failure(Custom(f"{sheet.place(row).capitalize()} holds totals; {advice}."))
     return OK
 
 
@@ -108,8 +128,7 @@ def _says_total(tail: str, delimiter: str) -> bool:
     return sum(row.cells[position : position + 1] == [opening] for row in rows) == 1
 
 
-def _ends_in_its_sum(numbers: pl.Series) -> bool:
-    last, above = numbers[-1], numbers[:-1]
-    if last is None or len(above) < 5 or (above >= last).any():
+def _is_sum(total: float | None, parts: pl.Series, least: int) -> bool:
+    if total is None or len(parts) < least or (parts >= total).any():
         return False
-    return math.isclose(last, above.cast(pl.Float64).sum(), rel_tol=1e-6)
+    return math.isclose(total, parts.cast(pl.Float64).sum(), rel_tol=1e-6)

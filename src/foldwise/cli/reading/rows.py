@@ -11,7 +11,7 @@ from returns.result import Result, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import Cells
-from foldwise.cli.reading.labels import identifiers
+from foldwise.cli.reading.labels import Vocabulary, categories, identifiers
 from foldwise.cli.reading.sheet import Sheet
 from foldwise.cli.task import Label, Rows
 from foldwise.columns.column import Column
@@ -60,7 +60,10 @@ def read_rows(sheet: Sheet) -> Outcome[Rows]:
         for group in positions_of(sheet, options.group)
         for by in collect(sheet.positions([each]) for each in options.by)
         for wanted in Success(dict.fromkeys(at for each in (group, *by) for at in each))
-        for labels in collect(labels_and_notes(sheet.columns[at]) for at in wanted)
+        for labels in collect(
+            labels_and_notes(sheet.columns[at], identifiers if at in group else categories)
+            for at in wanted
+        )
         for read in Success(dict(zip(wanted, labels, strict=True)))
     )
 
@@ -72,7 +75,9 @@ def column_of(
     return OK if name is None else sheet.position(name).bind(lambda at: read(sheet.columns[at]))
 
 
-def labels_and_notes(cells: Cells) -> Outcome[tuple[Labels[Label], tuple[str, ...]]]:
+def labels_and_notes(
+    cells: Cells, kind: Callable[[Cells], Vocabulary] = identifiers
+) -> Outcome[tuple[Labels[Label], tuple[str, ...]]]:
     """A column whose values only tell rows apart. Plain whole numbers need no judging."""
     whole = cells.values.cast(pl.Int64, strict=False)
     if not (cells.values.dtype.is_temporal() or cells.gaps.any()) and whole.cast(
@@ -80,7 +85,7 @@ def labels_and_notes(cells: Cells) -> Outcome[tuple[Labels[Label], tuple[str, ..
     ).equals(cells.values):
         return Success((Labels(whole.to_numpy()), ()))
     typed = cells.as_typed()
-    words = identifiers(typed)
+    words = kind(typed)
     return Success((words.read(typed), words.notes))
 
 
