@@ -17,7 +17,7 @@ _ENDS = {
 
 def own_words(names: Sequence[object]) -> list[tuple[str, ...]]:
     """The words of each name in lower case, less those with which they all begin or end."""
-    words = [_words(name) for name in names]
+    words = [words_of(name) for name in names]
     for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
         while all(len(each) > 1 for each in words) and len({each[end] for each in words}) == 1:
             words = [each[rest] for each in words]
@@ -50,7 +50,7 @@ def quantiles_named(names: Sequence[object]) -> list[float | None]:
 
 
 def _quantile(name: object, number: str, in_percent: bool) -> float | None:
-    words = _words(name)
+    words = words_of(name)
     if end := _END_AND_LEVEL.search(str(name)):
         return 0.5 + _ENDS[end[1]] * float(end[2]) / 200
     if not number:
@@ -64,7 +64,8 @@ def _quantile(name: object, number: str, in_percent: bool) -> float | None:
     return level if level <= 1 else None
 
 
-def _words(name: object) -> tuple[str, ...]:
+def words_of(name: object) -> tuple[str, ...]:
+    """The words and numbers of a name, in lower case, however they are joined."""
     return tuple(word.casefold() for word in _WORD.findall(str(name)))
 
 

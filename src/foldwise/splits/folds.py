@@ -96,6 +96,12 @@ def by_assignment(fold_of_row: Array, n_folds: int) -> Folds:
     return Folds(len(owned), n_folds, Applied(_assigned, owned))
 
 
+def assignment_of(folds: Folds) -> Array | None:
+    """The fold in which each row is tested, if the folds were made `by_assignment`."""
+    build = folds.build
+    return build.first if isinstance(build, Applied) and build.function is _assigned else None
+
+
 def of_groups(folds: Folds, codes: Indices) -> Folds:
     """The same folds, remembering the number of each row's group."""
     return replace(folds, grouping=read_only(codes.copy()))

@@ -215,7 +215,11 @@ def test_several_targets_a_row_skip_only_their_own_checks(y):
         ({"times": ["May"] * 10}, "parse the column as dates"),
         ({"task": ["ranking"]}, "task must be one of"),
         (
-            {"x": range(10**5), "y": range(10**5), "folds": fw.leave_one_out(10**5).unwrap()},
+            {
+                "x": range(10**5),
+                "y": range(10**5),
+                "folds": fw.time_series_split(10**5, 20_000).unwrap(),
+            },
             "past the limit",
         ),
     ],

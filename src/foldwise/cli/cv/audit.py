@@ -9,10 +9,14 @@ import polars as pl
 
 import foldwise as fw
 from foldwise.cli.cv.features import Feature
+from foldwise.cli.cv.leaks import as_stored
 from foldwise.cli.cv.study import Study
 from foldwise.cli.task import Classes
 from foldwise.problems import counted, shown
+from foldwise.reports.audit.dependence import ADVICE
 from foldwise.results import problem_in
+
+_FLAGS = {fw.FindingKind.SHARED_GROUP: "--group", fw.FindingKind.FUTURE_IN_TRAINING: "--time"}
 
 
 def audit_of(study: Study, folds: Sequence[fw.Fold]) -> fw.Audit:
@@ -21,6 +25,7 @@ def audit_of(study: Study, folds: Sequence[fw.Fold]) -> fw.Audit:
         pl.DataFrame(map(_as_read, study.features.columns)),
         study.task.actual,
         folds,
+        others=pl.DataFrame(map(as_stored, study.unused)) if study.unused else None,
         groups=study.rows.groups,
         times=study.times,
         task="classification" if isinstance(study.task, Classes) else "regression",
@@ -38,14 +43,18 @@ def audit_notes(audit: fw.Audit) -> Sequence[str]:
 def _as_read(feature: Feature) -> pl.Series:
     """Text goes as text, since its codes would pass for measurements or row numbers."""
     cells = feature.cells
-    if not feature.is_text:
-        return pl.Series(cells.name, feature.values)
-    return cells.values.cast(pl.String).set(pl.Series(cells.gaps), None).alias(cells.name)
+    if feature.is_text or cells.values.dtype.is_temporal():
+        return as_stored(replace(cells, declared=True))
+    return pl.Series(cells.name, feature.values)
 
 
 def _sentence(finding: fw.Finding, study: Study) -> str:
     if finding.column is not None:
-        cells = next(it.cells for it in study.features.columns if it.cells.name == finding.column)
+        columns = (*(each.cells for each in study.features.columns), *study.unused)
+        cells = next(each for each in columns if each.name == finding.column)
+        if finding.kind in _FLAGS:
+            fact = finding.sentence.removesuffix(ADVICE[finding.kind])
+            return f"{fact}Pass {cells.flag(_FLAGS[finding.kind])}."
         return f"{finding.sentence} {cells.flag('--exclude')} leaves it out."
     first = int(finding.rows[0])
     rows = f"{counted(len(finding.rows), 'row')}, the first at {study.rows.place(first)}"

@@ -14,6 +14,7 @@ from foldwise.cli.asking.options import CvOptions
 from foldwise.cli.asking.rules import all_known, known_metric
 from foldwise.cli.cv.audit import audit_of
 from foldwise.cli.cv.findings import Contest, best_in, findings_of
+from foldwise.cli.cv.leaks import no_severe_leak
 from foldwise.cli.cv.models import Model, baseline, model
 from foldwise.cli.cv.study import Study, folds_of, read_study
 from foldwise.cli.output.files import writable
@@ -38,6 +39,7 @@ def cv(options: CvOptions) -> Outcome[Findings]:
         for metric in _ranking_metric(study.task, models, options)
         for folds, manner in folds_of(study, options)
         for audit in Success(audit_of(study, folds))
+        for _ in no_severe_leak(audit, options)
         for runs in collect(_run(each, study, folds, options) for each in models).map(dict)
         for board in _ranked(runs, metric).alt(in_file(study.rows.place))
         for best in Success(runs[best_in(board)])

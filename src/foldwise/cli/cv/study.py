@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from returns.result import Result
+from returns.result import Result, Success
 
 import foldwise as fw
 from foldwise.cli.asking.options import CvOptions
-from foldwise.cli.cv.features import Features, read_features
+from foldwise.cli.cv.features import Features, learnable, read_features
+from foldwise.cli.cv.leaks import shuffles, unused_in
+from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.dates import read_times
 from foldwise.cli.reading.files import read_sheet
 from foldwise.cli.reading.rows import about_rows, column_of, complete, positions_of, read_rows
@@ -32,24 +34,27 @@ _TWICE = fw.Custom("The column of --group, --time or --weights cannot be the tar
 
 @dataclass(frozen=True)
 class Study:
-    """The rows, with all that a model may learn from or be judged by."""
+    """The rows, with all that a model may learn from or be judged by, and the columns `unused`."""
 
     rows: Rows
     task: Task
     features: Features
     times: Array | None
+    unused: tuple[Cells, ...]
 
 
 def read_study(options: CvOptions) -> Outcome[Study]:
-    """With --features, only the columns that a flag names are fetched."""
+    """A column that is no feature is fetched only if a flag names it, or it may show a leak."""
     named = named_in([options.target, options.time or "", *options.features, *about_rows(options)])
     taken = (options.target, options.group, options.time, options.weights)
     return Result.do(
-        Study(rows, task, features, times)
+        Study(rows, task, features, times, unused_in(sheet, options, used))
         for _ in ensure(options.time is None or options.group is None, _CLASH)
         for _ in ensure(options.time is not None or options.date_order is None, _UNTIMED)
         for whole in read_sheet(
-            options, options.target, lambda it: not options.features or named(it)
+            options,
+            options.target,
+            lambda it: shuffles(options) or named(it) or learnable(options)(it),
         )
         for fixed in positions_of(whole, *taken)
         for _ in ensure(fixed[0] not in fixed[1:], _TWICE)
@@ -59,6 +64,7 @@ def read_study(options: CvOptions) -> Outcome[Study]:
         for _ in ensure(_varies(task), _constant(options.target))
         for times in column_of(sheet, options.time, partial(read_times, order=options.date_order))
         for features in read_features(sheet, options, fixed)
+        for used in Success([sheet.names[fixed[0]], *(it.cells.name for it in features.columns)])
     )
 
 

@@ -3,47 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
 from foldwise.columns.labels import Labels
 from foldwise.problems import counted, listed
+from foldwise.reports.audit.faults import Faults, later_rows, shared_rows, untrained_rows
 from foldwise.reports.audit.findings import Finding, FindingKind
 from foldwise.reports.audit.target import Classes
 from foldwise.reports.audit.twins import Copies
-from foldwise.splits.folds import Fold
-from foldwise.support.arrays import Array, Indices, read_only
+from foldwise.splits.folds import Folds
+from foldwise.support.arrays import Array, Indices
 
 
-@dataclass(frozen=True, eq=False)
-class _Faults:
-    """The rows that are at fault in any fold, and the folds that have any."""
-
-    rows: Indices
-    folds: tuple[int, ...]
-    n_folds: int
-
-    @property
-    def where(self) -> str:
-        return f"In {len(self.folds)} of {counted(self.n_folds, 'fold')}"
-
-    def finding(self, kind: FindingKind, sentence: Callable[[], str]) -> list[Finding]:
-        return [Finding(kind, sentence(), None, self.rows, self.folds)] if self.folds else []
-
-
-def copied_rows(copies: Sequence[Copies], folds: Sequence[Fold]) -> list[Finding]:
+def copied_rows(copies: Sequence[Copies], folds: Folds) -> list[Finding]:
     """Test rows of which a copy is trained on."""
-
-    def seen(fold: Fold) -> Indices:
-        twinned = [(each.copied, _shared(each.patterns, fold)) for each in copies]
-        return np.concatenate([tested[copied[tested]] for copied, tested in twinned])
-
-    faults = _gathered(seen, folds, len(copies[0].patterns))
-    return faults.finding(
+    faults = reduce(or_, (shared_rows(each.patterns, folds, each.copied) for each in copies))
+    return _finding(
+        faults,
+        folds,
         FindingKind.DUPLICATE_ROWS,
         lambda: (
-            f"{faults.where}, test rows also stand among the training rows, more often than "
+            "test rows also stand among the training rows, more often than "
             f"chance would explain ({_some(faults.rows)}). A model can score on them from memory. "
             "Drop the copies, or keep them together with group_k_fold, and oversample only "
             "within a fold's training rows."
@@ -51,15 +34,17 @@ def copied_rows(copies: Sequence[Copies], folds: Sequence[Fold]) -> list[Finding
     )
 
 
-def shared_groups(groups: Labels[object], folds: Sequence[Fold]) -> list[Finding]:
+def shared_groups(groups: Labels[object], folds: Folds) -> list[Finding]:
     """Test rows whose group has training rows too."""
     codes, names = groups.observed()
-    faults = _gathered(lambda fold: _shared(codes, fold), folds, len(codes))
+    faults = shared_rows(codes, folds)
     split = np.unique(codes[faults.rows]).tolist()
-    return faults.finding(
+    return _finding(
+        faults,
+        folds,
         FindingKind.SHARED_GROUP,
         lambda: (
-            f"{faults.where}, a group has rows in both training and testing ({len(split):,} of "
+            f"a group has rows in both training and testing ({len(split):,} of "
             f"{len(names):,} groups: {listed((names[code] for code in split), 3)}). The score "
             "then says little about new groups. Split with group_k_fold, unless the aim is to "
             "forecast these same groups: then split with rolling_origin."
@@ -67,54 +52,48 @@ def shared_groups(groups: Labels[object], folds: Sequence[Fold]) -> list[Finding
     )
 
 
-def later_training(times: Array, folds: Sequence[Fold]) -> list[Finding]:
+def later_training(times: Array, folds: Folds) -> list[Finding]:
     """Training rows that are later than their fold's earliest test row."""
-    faults = _gathered(
-        lambda fold: fold.train[times[fold.train] > times[fold.test].min()], folds, len(times)
-    )
-    return faults.finding(
+    faults = later_rows(times, folds)
+    return _finding(
+        faults,
+        folds,
         FindingKind.FUTURE_IN_TRAINING,
         lambda: (
-            f"{faults.where}, the model trains on rows that are later than rows it is tested on "
+            "the model trains on rows that are later than rows it is tested on "
             f"({_some(faults.rows)}). In use it will not know the future. Split with "
             "timestamp_split."
         ),
     )
 
 
-def missing_classes(classes: Classes, folds: Sequence[Fold]) -> list[Finding]:
+def missing_classes(classes: Classes, folds: Folds) -> list[Finding]:
     """The rows of each class that some fold does not train on."""
     codes, names = classes.codes, classes.names
-
-    def untrained(fold: Fold) -> Indices:
-        return np.flatnonzero(np.bincount(codes[fold.train], minlength=len(names)) == 0)
-
-    absent = _gathered(untrained, folds, len(names))
-    rows = read_only(np.flatnonzero(np.isin(codes, absent.rows)))
-    labels = listed((names[code] for code in absent.rows.tolist()), 3)
-    return _Faults(rows, absent.folds, len(folds)).finding(
+    faults = untrained_rows(codes, folds)
+    absent = np.unique(codes[faults.rows]).tolist()
+    labels = listed((names[code] for code in absent), 3)
+    return _finding(
+        faults,
+        folds,
         FindingKind.MISSING_CLASS,
         lambda: (
-            f"{absent.where}, the training rows lack a class ({len(absent.rows):,} of "
+            f"the training rows lack a class ({len(absent):,} of "
             f"{len(names):,} classes: {labels}), which the model then cannot predict. Split with "
             "stratified_k_fold, or merge the rare classes."
         ),
     )
 
 
-def _gathered(at_fault: Callable[[Fold], Indices], folds: Sequence[Fold], size: int) -> _Faults:
-    marked, numbers = np.zeros(size, bool), []
-    for number, rows in enumerate(map(at_fault, folds)):
-        marked[rows] = True
-        numbers += [number] if len(rows) else []
-    return _Faults(read_only(np.flatnonzero(marked)), tuple(numbers), len(folds))
-
-
-def _shared(codes: Indices, fold: Fold) -> Indices:
-    """The test rows whose code a training row has too."""
-    trained = np.zeros(len(codes), bool)
-    trained[codes[fold.train]] = True
-    return fold.test[trained[codes[fold.test]]]
+def _finding(
+    faults: Faults, folds: Folds, kind: FindingKind, said: Callable[[], str]
+) -> list[Finding]:
+    where = f"In {len(faults.folds)} of {counted(len(folds), 'fold')}"
+    return (
+        [Finding(kind, f"{where}, {said()}", None, faults.rows, faults.folds)]
+        if faults.folds
+        else []
+    )
 
 
 def _some(rows: Indices) -> str:

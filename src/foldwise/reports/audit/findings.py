@@ -49,8 +49,9 @@ HEADINGS = {
 class Finding(ArrayRecord):
     """One reason to distrust a score. The `sentence` says what was found and what to do about it.
 
-    A finding about a feature has its `column`: the name, or the position if it has no name. Any
-    other has the `rows` at fault and the `folds` in which they are, both counted from 0.
+    A finding about a column has its `column`: the name, or the position if it has no name. Any
+    other has the `rows` at fault and the `folds` in which they are, both counted from 0. A leak
+    through a column of groups or of times is `severe` if the scores cannot be believed at all.
     """
 
     kind: FindingKind
@@ -58,6 +59,7 @@ class Finding(ArrayRecord):
     column: Hashable | None = None
     rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     folds: tuple[int, ...] = ()
+    severe: bool = False
 
     def __str__(self) -> str:
         return printable(self.sentence)

@@ -29,11 +29,17 @@ def enough_rows(target: Target, n_features: int) -> bool:
     return bool(log_orders >= _LEAST_EVIDENCE + np.log(max(n_features, 1)))
 
 
-def giveaway(feature: Feature, target: Target, n_features: int) -> list[Finding]:
-    """A finding if the feature tells the target: in all rows, or in most, with gaps in the rest."""
-    said, known = _told(feature, target), feature.known
+def giveaway(
+    feature: Feature, target: Target, n_features: int, known_already: float = 0
+) -> list[Finding]:
+    """A finding if the feature tells the target: in all rows, or in most, with gaps in the rest.
+
+    It must also tell three quarters of whatever lies beyond the share that is `known_already`.
+    """
+    bar = 1 - (1 - known_already) / 4
+    said, known = _told(feature, target, bar), feature.known
     if not said and 0.5 <= known.mean() < 1 and enough_rows(part := target.take(known), n_features):
-        said = _told(feature.take(known), part)
+        said = _told(feature.take(known), part, bar)
         said = said and f"{said}, where it has a value"
     sentence = (
         f"The column {shown(feature.name)} by itself {said}. If it is made from the target, or "
@@ -42,18 +48,43 @@ def giveaway(feature: Feature, target: Target, n_features: int) -> list[Finding]
     return [Finding(FindingKind.TARGET_LEAK, sentence, feature.name)] if said else []
 
 
-def _told(feature: Feature, target: Target) -> str | None:
+def told_by(feature: Feature, target: Target) -> float:
+    """The share of the target's variation that the other rows of the same value explain."""
+    bins = feature.codes.astype(np.intp)
+    if isinstance(target, Classes):
+        commonest = np.argsort(-np.bincount(target.codes), kind="stable")[:3]
+        columns = [widened(target.codes == code) for code in commonest]
+    else:
+        columns = [_places(target.codes)]
+    return max((_explained(bins, it - it.mean()) for it in columns if np.ptp(it)), default=0)
+
+
+def told_by_the_last(target: Target, times: Array, series: Indices) -> float:
+    """How much of the target the last value of its series tells, as `giveaway` counts that."""
+    order = np.lexsort((times, series))
+    follows = series[order][1:] == series[order][:-1]
+    now, last = order[1:][follows], order[:-1][follows]
+    if not (len(now) and np.ptp(target.codes)):
+        return 0.0
+    if isinstance(target, Classes):
+        by_luck = 1 - np.square(np.bincount(target.codes) / len(order)).sum()
+        return float(1 - np.mean(target.codes[now] != target.codes[last]) / by_luck)
+    scales = (target.values, _places(target.codes))
+    return max(_squared_correlation(each[now], each[last]) for each in scales)
+
+
+def _told(feature: Feature, target: Target, bar: float) -> str | None:
     """What the feature tells, if that is nearly everything."""
     if isinstance(target, Classes):
         binnings = _binnings(feature, target.codes)
         skill = max((_class_skill(bins, target.codes) for bins in binnings), default=0)
         said = f"tells the class, with {skill:.1%} fewer errors than a guess"
-        return said if skill >= _CLASS_SKILL else None
+        return said if skill >= _CLASS_SKILL and skill > bar + 1e-9 else None
     scaled = target.values / np.abs(target.values).max()  # So that no square overflows.
     shares = [_explained(bins, scaled - scaled.mean()) for bins in _binnings(feature)]
     share = max([*shares, _along_a_line(feature, target)])
     said = f"explains {share:.1%} of the variation in the target"
-    return said if share >= _VARIANCE_EXPLAINED else None
+    return said if share >= _VARIANCE_EXPLAINED and share > bar + 1e-9 else None
 
 
 def _binnings(feature: Feature, classes: Indices | None = None) -> Iterator[Indices]:

@@ -27,7 +27,7 @@ def identifier(feature: Feature) -> list[Finding]:
     if len(values) < max(_LEAST_ROWS, rows / 2):
         return []
     unique = len(values) >= _NEARLY_ALL * rows
-    if _are_whole(values):
+    if are_whole(values):
         named = unique and _NAMED_AS_ONE.search(str(feature.name))
         found = bool(named) or _handed_out(values, int(feature.known.sum()) - len(values))
     else:
@@ -40,7 +40,8 @@ def identifier(feature: Feature) -> list[Finding]:
     return [Finding(FindingKind.IDENTIFIER, sentence, feature.name)] if found else []
 
 
-def _are_whole(values: Array) -> bool:
+def are_whole(values: Array) -> bool:
+    """Whether these are whole numbers, of any dtype."""
     if values.dtype.kind != "f":
         return values.dtype.kind in "iu"
     return bool((np.abs(values) < np.float64(2**63)).all() and (np.trunc(values) == values).all())
