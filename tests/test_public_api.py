@@ -1,7 +1,7 @@
 """The public names and signatures are pinned in public_api.txt.
 
-Released code must keep working, so a line there may be added, or gain an optional keyword, and
-never be changed otherwise. `python -m tests.test_public_api` prints the current lines.
+A change there that would stop a program needs its upgrade step in docs/changelog.md.
+`python -m tests.test_public_api` prints the current lines.
 """
 
 import contextlib

@@ -1,10 +1,11 @@
 """A metric with a view is handed what each fold trained on, wherever an evaluation scores."""
 
+from dataclasses import replace
+
 import numpy as np
 from returns.result import Success
 
 import foldwise as fw
-from foldwise.metrics.core.history import with_history
 from tests.evaluation.helpers import MAE, Recording
 
 Y = [1, 2, 4, 8, 16, 32]
@@ -17,7 +18,7 @@ def in_units_of_the_last(trained, scored):
 
 
 # The first fold ends on 2 and tests 4 and 8; the second ends on 8 and tests 16 and 32.
-SCALED = with_history(fw.mean_absolute_error, in_units_of_the_last)
+SCALED = replace(fw.mean_absolute_error, view=in_units_of_the_last)
 
 
 def test_each_fold_is_seen_through_its_own_training_rows():

@@ -1,5 +1,6 @@
 import threading
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from scipy import stats
 import foldwise as fw
 
 F1 = fw.classification_metric(fw.f1_score, positive=1)
+bootstrap = partial(fw.confidence_interval, method="percentile")
+paired_bootstrap = partial(fw.compare, method="percentile")
 
 
 def generated(rows=300, seed=0):
@@ -29,13 +32,13 @@ def ends(result):
 
 
 @pytest.mark.parametrize("method", ["percentile", "bca"])
-@pytest.mark.parametrize("rows", [60, 1500], ids=["jackknife", "block jackknife"])
+@pytest.mark.parametrize("rows", [60, 1500], ids=["few", "many"])
 def test_agrees_with_scipy_on_a_skewed_mean(method, rows):
     errors = np.random.default_rng(1).lognormal(sigma=1.3, size=rows)
     theirs = stats.bootstrap(
         (errors,), np.mean, method=method, confidence_level=0.8, n_resamples=6000, random_state=1
     ).confidence_interval
-    ours = fw.bootstrap(
+    ours = bootstrap(
         fw.mean_absolute_error,
         np.zeros(rows),
         errors,
@@ -58,9 +61,9 @@ def test_equals_scipy_when_given_the_same_resamples(method):
         seen.append((len(predicted), float(np.mean(predicted))))
         return Success(seen[-1][1])
 
-    ours = fw.bootstrap(mean, errors, errors, resamples=500, seed=0, method=method)
+    ours = bootstrap(mean, errors, errors, resamples=500, seed=0, method=method)
     earlier = stats.bootstrap((errors,), np.mean, n_resamples=20, method="percentile")
-    earlier.bootstrap_distribution = np.array([value for n, value in seen[1:] if n == 40])
+    earlier.bootstrap_distribution = np.array([value for _, value in seen[1:501]])
     theirs = stats.bootstrap(
         (errors,), np.mean, n_resamples=0, bootstrap_result=earlier, method=method
     )
@@ -87,8 +90,9 @@ def test_the_shortcut_has_the_distribution_of_the_general_path(name, method, str
     metric, column = SHORTCUTS[name]
     data = generated()
     settings = {"resamples": 1500, "seed": 3, "level": 0.8, "method": method}
+    strata = data[0] if stratified else None
     fast, slow = (
-        ends(fw.bootstrap(each, data[0], data[column], stratified=stratified, **settings))
+        ends(bootstrap(each, data[0], data[column], strata=strata, **settings))
         for each in (metric, hidden(metric))
     )
     assert fast == pytest.approx(slow, abs=0.09 * (slow[1] - slow[0]))
@@ -98,22 +102,20 @@ def test_the_shortcut_has_the_distribution_of_the_general_path(name, method, str
 def test_scoring_all_resamples_at_once_changes_nothing(stratified):
     actual, _, predicted = generated()
     branching = fw.classification_metric(lambda m: fw.f1_score(m) if m.total else 0.0, positive=1)
-    settings = {"resamples": 300, "seed": 0, "stratified": stratified}
-    at_once, in_turn = (
-        fw.bootstrap(each, actual, predicted, **settings) for each in (F1, branching)
-    )
+    settings = {"resamples": 300, "seed": 0, "strata": actual if stratified else None}
+    at_once, in_turn = (bootstrap(each, actual, predicted, **settings) for each in (F1, branching))
     assert ends(at_once) == pytest.approx(ends(in_turn), abs=1e-12)
 
 
 def test_resampled_counts_follow_the_binomial():
-    interval = fw.bootstrap(fw.accuracy, [1] * 400, [1] * 300 + [0] * 100, resamples=5000, seed=0)
+    interval = bootstrap(fw.accuracy, [1] * 400, [1] * 300 + [0] * 100, resamples=5000, seed=0)
     exact = stats.binom.ppf([0.025, 0.975], 400, 0.75) / 400
     assert ends(interval) == pytest.approx(tuple(exact), abs=1.01 / 400)
 
 
 def test_a_seed_fixes_the_interval_whatever_the_container():
     actual, scores, _ = generated()
-    run = lambda a, s, seed: fw.bootstrap(fw.roc_auc, a, s, positive=1, resamples=200, seed=seed)  # noqa: E731
+    run = lambda a, s, seed: bootstrap(fw.roc_auc, a, s, positive=1, resamples=200, seed=seed)  # noqa: E731
     assert run(actual, scores, 1) == run(pd.Series(actual), scores.tolist(), 1)
     assert run(actual, scores, 1) != run(actual, scores, 2)
 
@@ -126,7 +128,7 @@ def test_stratified_resamples_keep_each_class_count():
         return fw.accuracy(actual, predicted)
 
     actual = ["a"] * 5 + ["b"] * 15
-    made = fw.bootstrap(spy, actual, ["a", "b"] * 10, resamples=50, seed=0, stratified=True)
+    made = bootstrap(spy, actual, ["a", "b"] * 10, resamples=50, seed=0, strata=actual)
     assert counts == {(5, 20)}
     assert made.unwrap().method == "percentile stratified bootstrap"
 
@@ -135,8 +137,8 @@ def test_copies_of_a_row_in_one_group_add_no_certainty():
     errors = np.random.default_rng(0).exponential(size=40)
     zeros, copies, groups = np.zeros(400), np.repeat(errors, 10), np.repeat(np.arange(40), 10)
     settings = {"resamples": 500, "seed": 0, "method": "bca"}
-    once = fw.bootstrap(fw.mean_absolute_error, zeros[:40], errors, **settings)
-    grouped = fw.bootstrap(fw.mean_absolute_error, zeros, copies, groups=groups, **settings)
+    once = bootstrap(fw.mean_absolute_error, zeros[:40], errors, **settings)
+    grouped = bootstrap(fw.mean_absolute_error, zeros, copies, groups=groups, **settings)
     assert ends(grouped) == pytest.approx(ends(once))
 
 
@@ -146,10 +148,10 @@ def test_weights_travel_with_their_rows_and_are_not_repeat_counts():
         return fw.mean_absolute_error(actual, predicted, weights=weights)
 
     rows = list(range(20))
-    assert fw.bootstrap(spy, rows, [0] * 20, weights=range(1, 21), resamples=50, seed=0).unwrap()
+    assert bootstrap(spy, rows, [0] * 20, weights=range(1, 21), resamples=50, seed=0).unwrap()
     actual, _, predicted = generated()
     light, heavy = (
-        fw.bootstrap(F1, actual, predicted, weights=[w] * 300, resamples=300, seed=0)
+        bootstrap(F1, actual, predicted, weights=[w] * 300, resamples=300, seed=0)
         for w in (1, 1000)
     )
     assert ends(heavy) == pytest.approx(ends(light))
@@ -161,24 +163,24 @@ def test_weights_travel_with_their_rows_and_are_not_repeat_counts():
 def test_rows_of_zero_weight_are_absent(wrap):
     errors, metric = np.arange(30.0), wrap(fw.mean_absolute_error)
     settings = {"resamples": 100, "seed": 0}
-    padded = fw.bootstrap(metric, np.zeros(30), errors, weights=[0] * 10 + [1] * 20, **settings)
-    assert padded == fw.bootstrap(metric, np.zeros(20), errors[10:], weights=[1] * 20, **settings)
+    padded = bootstrap(metric, np.zeros(30), errors, weights=[0] * 10 + [1] * 20, **settings)
+    assert padded == bootstrap(metric, np.zeros(20), errors[10:], weights=[1] * 20, **settings)
 
 
 def test_undefined_resamples_are_counted_and_too_many_fail():
     scores = [30.5, 10.5, 20.5, *range(37)]
     actual = [1] * 3 + [0] * 37
-    made = fw.bootstrap(fw.roc_auc, actual, scores, positive=1, resamples=4000, seed=0).unwrap()
+    made = bootstrap(fw.roc_auc, actual, scores, positive=1, resamples=4000, seed=0).unwrap()
     assert made.undefined / 4000 == pytest.approx((37 / 40) ** 40, abs=0.012)
     assert f"{made.undefined} of 4000 resamples were undefined" in str(made)
-    lone = fw.bootstrap(fw.roc_auc, actual[2:], scores[2:], positive=1, resamples=400, seed=0)
-    assert "stratified=True" in str(lone.failure())
+    lone = bootstrap(fw.roc_auc, actual[2:], scores[2:], positive=1, resamples=400, seed=0)
+    assert "strata=" in str(lone.failure())
 
 
 def test_zero_over_zero_resamples_are_counted():
     precision = fw.classification_metric(fw.precision, positive=1)
     actual, predicted = [1, 0] + [0] * 28, [1, 1] + [0] * 28
-    made = fw.bootstrap(precision, actual, predicted, resamples=4000, seed=0).unwrap()
+    made = bootstrap(precision, actual, predicted, resamples=4000, seed=0).unwrap()
     assert made.zero_over_zero / 4000 == pytest.approx((28 / 30) ** 30, abs=0.02)
     assert "0/0" in str(made)
 
@@ -188,9 +190,9 @@ def test_a_perfect_classifier_claims_no_certainty(method):
     actual = [0, 1] * 20
     settings = {"resamples": 200, "seed": 0, "method": method}
     for result in (
-        fw.bootstrap(fw.accuracy, actual, actual, **settings),
-        fw.bootstrap(fw.roc_auc, actual, actual, positive=1, **settings),
-        fw.bootstrap(fw.mean_absolute_error, [0.1] * 40, [0.4] * 40, **settings),
+        bootstrap(fw.accuracy, actual, actual, **settings),
+        bootstrap(fw.roc_auc, actual, actual, positive=1, **settings),
+        bootstrap(fw.mean_absolute_error, [0.1] * 40, [0.4] * 40, **settings),
     ):
         assert "certainty" in str(result.failure())
 
@@ -198,8 +200,8 @@ def test_a_perfect_classifier_claims_no_certainty(method):
 @pytest.mark.parametrize("metric", [fw.max_error, hidden(fw.max_error)])
 def test_an_extreme_is_refused(metric):
     zeros, errors = np.zeros(50), np.arange(50.0)
-    assert "extreme" in str(fw.bootstrap(metric, zeros, errors, resamples=200, seed=0).failure())
-    paired = fw.paired_bootstrap(metric, zeros, errors, errors[::-1], resamples=200, seed=0)
+    assert "extreme" in str(bootstrap(metric, zeros, errors, resamples=200, seed=0).failure())
+    paired = paired_bootstrap(metric, zeros, errors, errors[::-1], resamples=200, seed=0)
     assert "extreme" in str(paired.failure())
 
 
@@ -215,25 +217,29 @@ def test_an_extreme_is_refused(metric):
         ({"method": "basic"}, "method"),
         ({"groups": [1, 2]}, "groups"),
         ({"groups": [1] * 300}, "two or more"),
-        ({"groups": range(300), "stratified": True}, "stratified"),
+        ({"strata": range(300)}, "strata"),
+        ({"strata": [1, 2]}, "strata"),
+        ({"groups": np.arange(300) % 9}, "10 or more groups"),
+        ({"seed": None}, "seed"),
+        ({"progress": 1}, "progress"),
         ({"positive": 1}, "positive"),
         ({"weights": [0] * 300}, "weights"),
     ],
 )
 def test_bad_settings_fail_by_name(change, named):
     actual, _, predicted = generated()
-    result = fw.bootstrap(F1, actual, predicted, **{"resamples": 100, "seed": 0} | change)
+    result = bootstrap(F1, actual, predicted, **{"resamples": 100, "seed": 0} | change)
     assert named in str(result.failure())
 
 
 def test_miswiring_fails_at_run_time_too():
     actual, scores, predicted = generated()
     settings = {"resamples": 100, "seed": 0}
-    assert "positive" in str(fw.bootstrap(fw.roc_auc, actual, scores, **settings).failure())
-    weighted = fw.bootstrap(hidden(F1), actual, predicted, weights=[1] * 300, **settings)
+    assert "positive" in str(bootstrap(fw.roc_auc, actual, scores, **settings).failure())
+    weighted = bootstrap(hidden(F1), actual, predicted, weights=[1] * 300, **settings)
     assert "weights" in str(weighted.failure())
     mistyped = fw.classification_metric(fw.f1_score, positive=7)
-    assert isinstance(fw.bootstrap(mistyped, actual, predicted, **settings).failure(), fw.BadLabel)
+    assert isinstance(bootstrap(mistyped, actual, predicted, **settings).failure(), fw.BadLabel)
 
 
 def test_a_metric_that_raises_is_a_failure_not_an_undefined_resample():
@@ -242,14 +248,14 @@ def test_a_metric_that_raises_is_a_failure_not_an_undefined_resample():
     def flaky(actual, predicted):
         return Success(sum(actual) / (next(calls) - 5))
 
-    problem = fw.bootstrap(flaky, range(9), range(9), resamples=200, seed=0).failure()
+    problem = bootstrap(flaky, range(9), range(9), resamples=200, seed=0).failure()
     assert isinstance(problem.cause.exception, ZeroDivisionError)
 
 
 def test_memory_does_not_grow_with_resamples():
     actual, scores, _ = generated(20_000)
     tracemalloc.start()
-    result = fw.bootstrap(fw.mean_absolute_error, actual, scores, resamples=500, seed=0)
+    result = bootstrap(fw.mean_absolute_error, actual, scores, resamples=500, seed=0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert not isinstance(result, Failure)
@@ -259,25 +265,25 @@ def test_memory_does_not_grow_with_resamples():
 def test_large_data_drawn_on_a_thread_agrees_with_delong_and_leaves_no_thread():
     actual, scores = generated(40_000)[0], np.random.default_rng(1).normal(size=40_000)
     threads, settings = threading.active_count(), {"positive": 1, "level": 0.8}
-    drawn = fw.bootstrap(fw.roc_auc, actual, scores, resamples=400, seed=0, **settings)
-    exact = fw.roc_auc_interval(actual, scores, **settings)
+    drawn = bootstrap(fw.roc_auc, actual, scores, resamples=400, seed=0, **settings)
+    exact = fw.confidence_interval(fw.roc_auc, actual, scores, method="delong", **settings)
     assert ends(drawn) == pytest.approx(ends(exact), abs=1e-3)
     assert threading.active_count() <= threads
 
 
 def test_progress_is_shown_only_on_request(capsys):
     actual, _, predicted = generated()
-    fw.bootstrap(F1, actual, predicted, resamples=50, seed=0)
+    bootstrap(F1, actual, predicted, resamples=50, seed=0)
     assert capsys.readouterr().err == ""
-    fw.bootstrap(F1, actual, predicted, resamples=50, seed=0, progress=True)
+    bootstrap(F1, actual, predicted, resamples=50, seed=0, progress=True)
     assert "50/50" in capsys.readouterr().err
 
 
 def test_the_paired_bootstrap_is_near_delong():
     actual, first, _ = generated(400)
     second = first + np.random.default_rng(5).normal(scale=0.5, size=400)
-    exact = fw.compare_roc_auc(actual, first, second, positive=1).unwrap()
-    drawn = fw.paired_bootstrap(
+    exact = fw.compare(fw.roc_auc, actual, first, second, positive=1, method="delong").unwrap()
+    drawn = paired_bootstrap(
         fw.roc_auc, actual, first, second, positive=1, resamples=3000, seed=0
     ).unwrap()
     assert drawn.difference.estimate == pytest.approx(exact.difference.estimate)
@@ -290,11 +296,11 @@ def test_the_paired_shortcut_keeps_the_pairing():
     actual, scores, first = generated(600)
     second = (scores > 0.8).astype(int)
     fast, slow = (
-        fw.paired_bootstrap(metric, actual, first, second, resamples=1500, seed=0).unwrap()
+        paired_bootstrap(metric, actual, first, second, resamples=1500, seed=0).unwrap()
         for metric in (F1, hidden(F1))
     )
     assert fast.statistic == pytest.approx(slow.statistic, rel=0.08)
-    same = fw.paired_bootstrap(F1, actual, first, first, resamples=100, seed=0)
+    same = paired_bootstrap(F1, actual, first, first, resamples=100, seed=0)
     assert same.unwrap().verdict().unwrap() is fw.Verdict.NO_WORSE
-    short = fw.paired_bootstrap(F1, actual, first, second[1:], resamples=100, seed=0)
+    short = paired_bootstrap(F1, actual, first, second[1:], resamples=100, seed=0)
     assert short.failure().argument == "second"

@@ -1,8 +1,7 @@
-"""Each closed form against SciPy, statsmodels, hand working or a jackknife by brute force."""
+"""Each closed form against SciPy, statsmodels or hand working."""
 
 import numpy as np
 import pytest
-from foldwise.inference.choose import method_for
 from scipy import special, stats
 from statsmodels.api import GLM, WLS, families
 from statsmodels.stats.contingency_tables import mcnemar
@@ -10,9 +9,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import proportion_confint
 
 import foldwise as fw
-from foldwise.inference.ends import fay_feuer, score_ends
-from foldwise.inference.mcnemar import Discordance
-from foldwise.inference.scored import scored_on
+from tests.metrics.helpers import influence
 
 RANDOM = np.random.default_rng(7)
 ROWS = 120
@@ -20,9 +17,6 @@ TRUTH = RANDOM.integers(2, size=ROWS)
 RISKS, OTHER_RISKS = special.expit(TRUTH - 0.5 + RANDOM.normal(size=(2, ROWS)))
 CLASSES = RANDOM.integers(3, size=ROWS)
 GUESSES = np.where(RANDOM.random(ROWS) < 0.6, CLASSES, RANDOM.integers(3, size=ROWS))
-MATRIX = special.softmax(np.eye(3)[CLASSES] + RANDOM.normal(size=(ROWS, 3)), axis=1)
-MARKS = RANDOM.random((2, ROWS, 3)) < 0.5
-SETS = [np.array([set(np.flatnonzero(row).tolist()) for row in side]) for side in MARKS]
 VALUES = RANDOM.normal(size=ROWS)
 FORECASTS = VALUES + RANDOM.normal(size=ROWS)
 
@@ -34,14 +28,6 @@ def ends(result):
 
 def of_scores(function):
     return fw.plain_score_metric(function, positive=1)
-
-
-def influence(metric, actual, predicted):
-    predicted = (
-        fw.probabilities(predicted, classes=range(3)).unwrap() if predicted.ndim > 1 else predicted
-    )
-    subject = scored_on(metric, actual, predicted, None, None).unwrap()
-    return method_for(subject, 0).unwrap().influence()
 
 
 @pytest.mark.parametrize("right", [0, 1, 33, 49, 50])
@@ -57,15 +43,17 @@ def test_a_weighted_share_is_the_same_on_the_effective_count():
 
 
 @pytest.mark.parametrize("events", [1, 7, 40])
-def test_fay_and_feuers_interval_of_equal_weights_is_the_exact_poisson_one(events):
+def test_a_mean_of_rare_equal_losses_has_the_exact_poisson_interval(events):
     exact = stats.chi2.ppf(0.025, 2 * events) / 2, stats.chi2.ppf(0.975, 2 * events + 2) / 2
-    assert fay_feuer(events, events**0.5, 1, 0.95) == pytest.approx(exact)
+    losses = np.arange(100_000) < events
+    made = fw.confidence_interval(fw.mean_absolute_error, np.zeros(len(losses)), losses * 2.5)
+    assert np.multiply(ends(made), len(losses) / 2.5) == pytest.approx(exact, rel=1e-3)
 
 
-def test_a_mean_loss_is_fay_and_feuers_with_part_of_one_more_bad_row():
+def test_a_mean_loss_is_fay_and_feuers_with_one_more_row_like_the_worst():
     losses = np.abs(FORECASTS - VALUES)
-    mean, variance, extra = losses.mean(), stats.sem(losses) ** 2, losses.max() / ROWS
-    extra *= (1 + 1 / (1 + (losses.sum() / losses.max() / 24) ** 2)) / 2
+    mean, variance = losses.mean(), stats.sem(losses) ** 2
+    extra = (losses.max() - mean) / ROWS
     both = (mean, variance, 0.025), (mean + extra, variance + extra**2, 0.975)
     expected = [stats.gamma.ppf(tail, m * m / v, scale=v / m) for m, v, tail in both]
     assert ends(fw.confidence_interval(fw.mean_absolute_error, VALUES, FORECASTS)) == pytest.approx(
@@ -76,23 +64,21 @@ def test_a_mean_loss_is_fay_and_feuers_with_part_of_one_more_bad_row():
     assert root == pytest.approx(np.sqrt(squared))
 
 
-def test_a_score_interval_with_the_binomial_variance_is_wilsons():
-    made = score_ends(0.81, lambda share: share * (1 - share) / 100, 0.95)
-    assert made == pytest.approx(proportion_confint(81, 100, method="wilson"))
-
-
 def test_auc_tends_to_delongs_interval():
     random = np.random.default_rng(0)
     truth = random.integers(2, size=20_000)
     scores = np.round(truth + random.normal(size=len(truth)) * (1 + truth), 1)
     made = ends(fw.confidence_interval(fw.roc_auc, truth, scores, positive=1))
-    assert made == pytest.approx(ends(fw.roc_auc_interval(truth, scores, positive=1)), abs=2e-4)
+    assert made == pytest.approx(
+        ends(fw.confidence_interval(fw.roc_auc, truth, scores, positive=1, method="delong")),
+        abs=2e-4,
+    )
 
 
-def test_the_draws_for_f1_have_the_quantiles_of_their_beta_distributions():
+def test_f1_is_near_the_exact_interval_of_jaccards_index():
     """F1 is 2J / (1 + J), where J = TP / (TP + FP + FN) has a beta distribution."""
     actual, predicted = np.repeat([[1, 0, 1, 0], [1, 1, 0, 0]], [30, 4, 6, 20], axis=1)
-    jaccard = np.array([stats.beta.ppf(0.025, 30, 11), stats.beta.ppf(0.975, 30.5, 10)])
+    jaccard = np.array([stats.beta.ppf(0.025, 30, 11), stats.beta.ppf(0.975, 31, 10)])
     made = fw.confidence_interval(
         fw.classification_metric(fw.f1_score, positive=1), actual, predicted
     )
@@ -124,46 +110,6 @@ def test_ordinal_kappa_has_the_error_of_fleiss_cohen_and_everitt(penalty):
     assert np.linalg.norm(pulls) == pytest.approx(cohens_kappa(table, wt=penalty).std_kappa)
 
 
-JACKKNIFED = {
-    "F1": (fw.classification_metric(fw.f1_score, positive=1), CLASSES, GUESSES),
-    "macro": (fw.macro_average(fw.f1_score), CLASSES, GUESSES),
-    "macro of some": (fw.macro_average(fw.precision, only=[0, 2]), CLASSES, GUESSES),
-    "weighted": (fw.weighted_average(fw.precision), CLASSES, GUESSES),
-    "macro of sets": (fw.macro_average(fw.specificity), *SETS),
-    "micro of sets": (fw.micro_average(fw.f1_score, only=[0, 1]), *SETS),
-    "rows that are skipped": (fw.per_row_average(fw.recall, if_zero_over_zero="skip"), *SETS),
-    "balanced accuracy": (fw.multiclass_balanced_accuracy, CLASSES, GUESSES),
-    "Matthews": (fw.multiclass_matthews_correlation, CLASSES, GUESSES),
-    "kappa": (fw.multiclass_cohen_kappa, CLASSES, GUESSES),
-    "AUC": (of_scores(fw.roc_auc), TRUTH, RISKS),
-    "binned AUC": (of_scores(fw.binned_roc_auc(bins=20)), TRUTH, RISKS),
-    "average precision": (of_scores(fw.average_precision), TRUTH, RISKS),
-    "tied average precision": (of_scores(fw.average_precision), TRUTH, RISKS.round(1)),
-    "net benefit": (of_scores(fw.net_benefit(threshold=0.3)), TRUTH, RISKS),
-    "one vs rest": (fw.one_vs_rest(fw.average_precision, by_support=True), CLASSES, MATRIX),
-    "one vs rest, pooled": (fw.one_vs_rest(fw.roc_auc, micro=True), CLASSES, MATRIX),
-    "one vs one": (fw.one_vs_one(fw.roc_auc), CLASSES, MATRIX),
-    "R²": (fw.r2_score, VALUES, FORECASTS),
-}
-
-
-@pytest.mark.parametrize("name", JACKKNIFED)
-def test_a_rows_influence_is_what_leaving_it_out_costs(name):
-    metric, actual, predicted = JACKKNIFED[name]
-
-    def score(rows):
-        guesses = predicted[rows]
-        guesses = (
-            fw.probabilities(guesses, classes=range(3)).unwrap() if guesses.ndim > 1 else guesses
-        )
-        return metric(actual[rows], guesses).unwrap()
-
-    every, some = np.arange(ROWS), np.arange(0, ROWS, 6)
-    falls = score(every) - np.array([score(every != row) for row in some])
-    pulls = influence(metric, actual, predicted)[some]
-    assert np.linalg.norm(pulls - falls) < 0.08 * np.linalg.norm(falls)
-
-
 def test_mean_losses_are_compared_by_the_paired_t_test():
     first, second = VALUES + np.linspace(0, 1, ROWS), VALUES + 0.45
     made = fw.compare(fw.mean_absolute_error, VALUES, first, second)
@@ -179,9 +125,11 @@ def test_groups_are_compared_by_the_cluster_robust_error():
     assert made.unwrap().statistic == pytest.approx(peer.tvalues[0])
 
 
-def test_large_aucs_are_compared_by_delongs_test():
+def test_the_comparison_of_aucs_is_near_delongs_test():
     made = fw.compare(fw.roc_auc, TRUTH, RISKS, OTHER_RISKS, positive=1)
-    assert made == fw.compare_roc_auc(TRUTH, RISKS, OTHER_RISKS, positive=1)
+    delong = fw.compare(fw.roc_auc, TRUTH, RISKS, OTHER_RISKS, positive=1, method="delong")
+    assert made.unwrap().statistic == pytest.approx(delong.unwrap().statistic, rel=0.005)
+    assert ends(made) == pytest.approx(ends(delong), abs=0.005)
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(6, 0), (5, 0), (1, 1), (4, 13), (20, 21)])
@@ -198,8 +146,8 @@ def test_shares_are_compared_by_mcnemars_exact_test(wins, losses):
 def test_the_interval_of_two_shares_agrees_with_the_test_and_covers(level):
     """Coverage is summed exactly, over every outcome of 30 rows."""
     outcomes = [(w, k - w, 30 - k) for k in range(1, 31) for w in range(k + 1)]
-    counts = [Discordance(wins, losses, 30) for wins, losses, _ in outcomes]
-    tests = [each.tested(each.exact(level)) for each in counts]
+    pairs = (np.repeat([[1, 0, 1], [0, 1, 1]], counts, axis=1) for counts in outcomes)
+    tests = [fw.compare(fw.accuracy, [1] * 30, *pair, level=level).unwrap() for pair in pairs]
     low, high = np.array([(each.difference.low, each.difference.high) for each in tests]).T
     assert ((low > 0) | (high < 0)).tolist() == [each.significant for each in tests]
     for wins, losses in ((0.1, 0.1), (0.3, 0.02), (0.2, 0.5), (0.9, 0.05), (0.25, 0)):

@@ -5,10 +5,9 @@ import pytest
 from returns.result import Success
 
 import foldwise as fw
-from foldwise.inference import bca
 
 MACRO = fw.macro_average(fw.f1_score)
-DRAWS = {"resamples": 100, "seed": 0}
+DRAWS = {"method": "percentile", "resamples": 100}
 RANDOM = np.random.default_rng(3)
 TRUTH = RANDOM.integers(2, size=200)
 SCORES = TRUTH + RANDOM.normal(size=200)
@@ -47,17 +46,16 @@ def test_a_perfect_score_is_not_taken_for_certainty(metric, predicted):
     assert made.unwrap().notes == ()
 
 
-def test_an_error_that_never_varies_says_that_it_shows_nothing():
+def test_an_error_that_never_varies_has_no_interval():
     for metric in (fw.mean_absolute_error, own_error):
-        (note,) = fw.confidence_interval(metric, SCORES, SCORES).unwrap().notes
-        assert "does not vary" in note
+        assert "does not vary" in str(fw.confidence_interval(metric, SCORES, SCORES).failure())
 
 
 def test_many_tiny_classes_are_noted_by_every_method():
     actual, predicted = many_classes(100, 500)
     results = [
         fw.confidence_interval(MACRO, actual, predicted),
-        fw.bootstrap(MACRO, actual, predicted, **DRAWS),
+        fw.confidence_interval(MACRO, actual, predicted, **DRAWS),
         fw.compare(MACRO, actual, predicted, np.roll(predicted, 1)).map(lambda c: c.difference),
     ]
     for result in results:
@@ -77,19 +75,19 @@ def test_the_calibration_error_of_a_calibrated_model_may_be_nothing():
     assert made.low == 0 < made.estimate < made.high
     assert "fewer bins" in made.notes[0]
     assert (
-        "fall above the estimate" in fw.bootstrap(error, actual, risks, **DRAWS).unwrap().notes[0]
+        "fall above the estimate"
+        in fw.confidence_interval(error, actual, risks, **DRAWS).unwrap().notes[0]
     )
 
 
 def test_two_groups_prove_nothing_and_one_fails():
     actual, groups = np.zeros(200), np.arange(200) // 100
     first, second = 1 + np.abs(SCORES), 1.5 + np.abs(SCORES) + groups / 2
-    for test, options in ((fw.compare, {}), (fw.paired_bootstrap, DRAWS)):
-        made = test(
-            fw.mean_absolute_error, actual, first, second, groups=groups, **options
-        ).unwrap()
-        assert made.p_value > 0.1
-        assert "only 2 groups" in made.to_dict()["notes"][0]
+    columns = fw.mean_absolute_error, actual, first, second
+    made = fw.compare(*columns, groups=groups).unwrap()
+    assert made.p_value > 0.1
+    assert "only 2 groups" in made.to_dict()["notes"][0]
+    assert "10 or more groups" in str(fw.compare(*columns, groups=groups, **DRAWS).failure())
     alone = fw.confidence_interval(fw.mean_absolute_error, actual, first, groups=groups * 0)
     assert "one group" in str(alone.failure())
 
@@ -108,8 +106,8 @@ def test_a_metric_that_merges_a_group_drawn_twice_is_allowed_for():
     ids, errors = np.arange(100).repeat(2), SCORES[:100].repeat(2)
     made = fw.confidence_interval(by_id, ids, errors, groups=ids)
     assert width(made) == pytest.approx(width(fw.mean_of(SCORES[:100])), rel=0.1)
-    assert "drawn twice" in fw.bootstrap(by_id, ids, errors, groups=ids, **DRAWS).unwrap().notes[0]
-    assert fw.bootstrap(own_error, ids, errors, groups=ids, **DRAWS).unwrap().notes == ()
+    drawn = fw.confidence_interval(by_id, ids, errors, groups=ids, method="percentile")
+    assert width(drawn) == pytest.approx(width(fw.mean_of(SCORES[:100])), rel=0.15)
 
 
 def test_a_plain_function_is_bootstrapped_to_about_its_closed_form():
@@ -133,7 +131,8 @@ def test_batches_stand_in_for_resamples_on_much_data():
     made = fw.confidence_interval(whole, actual, scores, positive=1)
     assert made.unwrap().method == "random batches"
     assert width(made) == pytest.approx(
-        width(fw.roc_auc_interval(actual, scores, positive=1)), rel=0.2
+        width(fw.confidence_interval(fw.roc_auc, actual, scores, positive=1, method="delong")),
+        rel=0.2,
     )
 
 
@@ -142,18 +141,25 @@ def test_batches_stand_in_for_resamples_on_much_data():
     [fw.mean_absolute_error, fw.root_mean_squared_error, fw.median_absolute_error, fw.r2_score],
 )
 def test_a_constant_loss_is_worse_and_no_change_is_no_worse(metric):
-    for test, options in ((fw.compare, {}), (fw.paired_bootstrap, DRAWS)):
-        worse = test(metric, SCORES, SCORES + 2, SCORES + 1, **options).unwrap()
-        assert worse.verdict().unwrap() is fw.Verdict.WORSE
-        same = test(metric, SCORES, TRUTH, TRUTH, **options).unwrap()
+    worse = fw.compare(metric, SCORES, SCORES + 2, SCORES + 1).unwrap()
+    assert worse.verdict().unwrap() is fw.Verdict.WORSE
+    for options in ({}, DRAWS):
+        same = fw.compare(metric, SCORES, TRUTH, TRUTH, **options).unwrap()
         assert (same.difference.estimate, same.p_value) == (0, 1)
         assert same.verdict().unwrap() is fw.Verdict.NO_WORSE
 
 
 def test_a_ranking_that_is_wrong_on_every_row_is_worse():
-    for test in (fw.compare_roc_auc, lambda *columns, **o: fw.compare(fw.roc_auc, *columns, **o)):
-        made = test(TRUTH, -TRUTH, TRUTH, positive=1).unwrap()
-        assert (made.difference.estimate, made.verdict().unwrap()) == (-1, fw.Verdict.WORSE)
+    made = fw.compare(fw.roc_auc, TRUTH, -TRUTH, TRUTH, positive=1).unwrap()
+    assert (made.difference.estimate, made.verdict().unwrap()) == (-1, fw.Verdict.WORSE)
+
+
+def test_a_textbook_method_takes_no_constant_difference_for_certain():
+    for result in (
+        fw.compare(fw.mean_absolute_error, SCORES, SCORES + 2, SCORES + 1, **DRAWS),
+        fw.compare(fw.roc_auc, TRUTH, -TRUTH, TRUTH, positive=1, method="delong"),
+    ):
+        assert "certainty" in str(result.failure())
 
 
 def test_a_constant_loss_on_three_rows_decides_nothing():
@@ -169,10 +175,12 @@ def test_stratified_bca_leaves_out_a_bounded_number_of_rows_however_many_classes
         return Success(float(np.mean(actual == predicted)))
 
     actual, predicted = many_classes(300, 9000)
-    made = fw.bootstrap(accuracy, actual, predicted, stratified=True, method="bca", **DRAWS)
+    made = fw.confidence_interval(
+        accuracy, actual, predicted, strata=actual, method="bca", resamples=100
+    )
     assert len(calls) < 3200
     assert width(made) == pytest.approx(
-        width(fw.rate_interval(fw.accuracy, actual, predicted)), rel=0.25
+        width(fw.confidence_interval(fw.accuracy, actual, predicted, method="wilson")), rel=0.25
     )
 
 
@@ -188,6 +196,34 @@ def test_stratified_bca_leaves_out_a_bounded_number_of_rows_however_many_classes
 def test_a_bad_option_is_named(options, argument):
     assert argument in str(fw.confidence_interval(fw.accuracy, TRUTH, TRUTH, **options).failure())
     assert argument in str(fw.compare(fw.accuracy, TRUTH, TRUTH, TRUTH, **options).failure())
+
+
+@pytest.mark.parametrize(
+    ("metric", "method", "options"),
+    [
+        (fw.accuracy, "delong", {}),
+        (fw.accuracy, "logit", {}),
+        (fw.accuracy, "Wilson's", {}),
+        (fw.accuracy, "wilson", {"groups": np.arange(200) // 2}),
+        (fw.accuracy, "clopper-pearson", {"strata": TRUTH}),
+        (fw.accuracy, "bca", {"groups": np.arange(200) % 9}),
+        (fw.roc_auc, "wilson", {"positive": 1}),
+        (fw.roc_auc, "delong", {"positive": 1, "groups": np.arange(200) // 2}),
+        (fw.roc_auc, "delong", {"positive": 1, "weights": TRUTH + 1}),
+        (fw.average_precision, "delong", {"positive": 1}),
+        (fw.partial_auc(max_false_positive_rate=0.5), "delong", {"positive": 1}),
+        (MACRO, "clopper-pearson", {}),
+        (own_error, "wilson", {}),
+        (own_error, "delong", {}),
+    ],
+)
+def test_a_method_that_does_not_suit_fails(metric, method, options):
+    first, second = (SCORES > 0.5).astype(int), (SCORES > 1).astype(int)
+    for result in (
+        fw.confidence_interval(metric, TRUTH, first, method=method, **options),
+        fw.compare(metric, TRUTH, first, second, method=method, **options),
+    ):
+        assert (type(result.failure()), result.failure().argument) == (fw.BadArgument, "method")
 
 
 def test_an_extreme_has_no_interval():
@@ -228,12 +264,14 @@ def test_a_mean_of_average_precisions_of_tiny_classes_allows_for_its_bias():
     assert "biased" in made.notes[0]
 
 
-def test_bca_of_many_classes_has_the_same_ends_by_the_closed_form(monkeypatch):
-    columns, options = many_classes(32, 200), {"stratified": True, "method": "bca", **DRAWS}
-    quick = fw.bootstrap(MACRO, *columns, **options).unwrap()
-    monkeypatch.setattr(bca, "_MANY_STRATA", 32)
-    plain = fw.bootstrap(MACRO, *columns, **options).unwrap()
-    assert (quick.low, quick.high) == pytest.approx((plain.low, plain.high), abs=1e-3)
+def test_bca_has_the_same_ends_by_influence_as_by_the_jackknife():
+    """With groups, both metrics see the very same resamples, and only the acceleration differs."""
+    errors = np.abs(SCORES) ** 3
+    quick, plain = (
+        fw.confidence_interval(metric, TRUTH * 0, errors, groups=range(200), method="bca").unwrap()
+        for metric in (fw.mean_absolute_error, own_error)
+    )
+    assert (quick.low, quick.high) == pytest.approx((plain.low, plain.high))
 
 
 def test_weighted_rows_that_are_all_positive_have_an_interval():

@@ -10,27 +10,29 @@ from sklearn.linear_model import LogisticRegression
 
 import foldwise as fw
 
-DRAWS = {"resamples": 200, "seed": 0}
+DRAWS = {"method": "percentile", "resamples": 200}
 SHUFFLES = {"goal": "maximise", "permutations": 99, "seed": 0}
 F1 = fw.classification_metric(fw.f1_score, positive=1)
 FOLDS = fw.k_fold(20, 4, seed=0).unwrap()
 
 
-@pytest.mark.parametrize("stratified", [True, "no", np.arange(100)])
-def test_stratifying_by_a_target_of_many_values_is_refused(stratified):
+@pytest.mark.parametrize("strata", [True, "no", np.arange(100) // 2])
+def test_stratifying_by_a_target_of_many_values_is_refused(strata):
     actual = np.arange(100) // 2
-    made = fw.bootstrap(fw.mean_absolute_error, actual, actual**2, stratified=stratified, **DRAWS)
-    assert made.failure().argument == "stratified"
+    made = fw.confidence_interval(fw.mean_absolute_error, actual, actual**2, strata=strata, **DRAWS)
+    assert made.failure().argument == "strata"
 
 
 def test_a_median_of_ratings_is_not_taken_for_an_extreme():
-    made = fw.bootstrap(fw.median_absolute_error, [0] * 100, [1] * 55 + [2] * 45, **DRAWS).unwrap()
+    made = fw.confidence_interval(
+        fw.median_absolute_error, [0] * 100, [1] * 55 + [2] * 45, **DRAWS
+    ).unwrap()
     assert (made.low, made.high) == (1, 2)
 
 
 def test_resamples_that_miss_every_positive_lend_a_perfect_score_no_width():
     actual = [1] * 2 + [0] * 198
-    assert "certainty" in str(fw.bootstrap(F1, actual, actual, **DRAWS).failure())
+    assert "certainty" in str(fw.confidence_interval(F1, actual, actual, **DRAWS).failure())
 
 
 def test_a_perfect_model_of_a_rare_class_beats_chance():
@@ -46,9 +48,9 @@ def test_a_model_worse_than_chance_is_not_said_to_be_like_it():
 
 def test_a_paired_bootstrap_needs_enough_resamples_to_be_significant():
     columns = [1] * 100, [1] * 100, [1] * 20 + [0] * 80
-    few = fw.paired_bootstrap(fw.accuracy, *columns, resamples=30, seed=0)
+    few = fw.compare(fw.accuracy, *columns, method="percentile", resamples=30)
     assert few.failure().argument == "resamples"
-    assert fw.paired_bootstrap(fw.accuracy, *columns, resamples=40, seed=0).unwrap().significant
+    assert fw.compare(fw.accuracy, *columns, method="percentile", resamples=40).unwrap().significant
 
 
 def test_metrics_with_other_settings_are_not_compared():
@@ -70,8 +72,7 @@ def test_metrics_with_other_settings_are_not_compared():
 def test_groups_in_another_order_than_the_reports_rows_are_refused():
     actual, groups = pd.Series([0, 1] * 10), pd.Series(range(20))
     report = fw.binary_report(actual, actual, positive=1).unwrap()
-    assert "another order" in str(fw.with_intervals(report, groups=groups[::-1], **DRAWS).failure())
-    assert fw.with_intervals(report, seed=None) == fw.with_intervals(report, seed=0)
+    assert "another order" in str(fw.with_intervals(report, groups=groups[::-1]).failure())
     assert ".unwrap()" in str(fw.with_intervals(Success(report), seed=0).failure())
 
 
@@ -87,8 +88,10 @@ def test_odd_levels_and_huge_scores_neither_raise_nor_warn(scale):
     actual, first, second = np.random.default_rng(0).normal(size=(3, 30))
     level = Fraction(9, 10)
     results = [
-        fw.bootstrap(metric, actual, first, method="bca", level=level, **DRAWS),
-        fw.paired_bootstrap(metric, actual, first, second, level=level, **DRAWS),
+        fw.confidence_interval(metric, actual, first, level=level, **DRAWS | {"method": "bca"}),
+        fw.compare(metric, actual, first, second, level=level, **DRAWS),
+        fw.confidence_interval(metric, actual, first, level=level, resamples=200),
+        fw.compare(metric, actual, first, second, level=level, resamples=200),
         fw.permutation_test(metric, actual, first, level=level, **SHUFFLES),
     ]
     for result in results:

@@ -189,7 +189,7 @@ def with_rows(function, *columns, before=(), **options):
 
 
 PAIR, TRIPLE, RIGHT = (LABELS, GUESSES), (LABELS, GUESSES, 1 - GUESSES), (fw.accuracy,)
-DRAWS = {"resamples": 50, "seed": 0}
+DRAWS = {"method": "bca", "resamples": 50, "seed": 0}
 CALLS = {
     "class_scores": lambda lend: fw.class_scores(
         lend(CHANCES), classes=lend([0, 1]), predicted=lend(GUESSES)
@@ -306,18 +306,20 @@ CALLS = {
     "load_evaluation": saved_and_loaded,
     "confidence_interval": with_rows(fw.confidence_interval, *PAIR, before=RIGHT),
     "compare": with_rows(fw.compare, *TRIPLE, before=RIGHT),
-    "bootstrap": with_rows(fw.bootstrap, *PAIR, before=RIGHT, **DRAWS),
-    "paired_bootstrap": with_rows(fw.paired_bootstrap, *TRIPLE, before=RIGHT, **DRAWS),
+    "confidence_interval, by BCa": with_rows(fw.confidence_interval, *PAIR, before=RIGHT, **DRAWS),
+    "compare, by BCa": with_rows(fw.compare, *TRIPLE, before=RIGHT, **DRAWS),
     "permutation_test": with_rows(
         fw.permutation_test, *PAIR, before=RIGHT, permutations=20, seed=0, weights=None
     ),
     "refit_permutation_test": lambda lend: fw.refit_permutation_test(
         echo, *map(lend, PAIR), FOLDS, fw.accuracy, permutations=20, seed=0
     ),
-    "rate_interval": with_rows(fw.rate_interval, *PAIR, before=RIGHT, weights=None),
-    "roc_auc_interval": with_rows(fw.roc_auc_interval, LABELS, SCORES, positive=1, weights=None),
-    "compare_accuracy": with_rows(fw.compare_accuracy, *TRIPLE, weights=None),
-    "compare_roc_auc": with_rows(fw.compare_roc_auc, LABELS, *X.T, positive=1, weights=None),
+    "confidence_interval, by Wilson": with_rows(
+        fw.confidence_interval, *PAIR, before=RIGHT, method="wilson", weights=None
+    ),
+    "compare, by DeLong": with_rows(
+        fw.compare, LABELS, *X.T, before=(fw.roc_auc,), positive=1, method="delong", weights=None
+    ),
     "mean_of": with_rows(fw.mean_of, SCORES),
     "compare_means": with_rows(fw.compare_means, *X.T),
     "mean_interval": lambda lend: fw.mean_interval(evaluation(lend), "error", groups=lend(GROUPS)),

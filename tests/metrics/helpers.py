@@ -17,3 +17,11 @@ def refusal(result, case, *fragments):
 def close(expected):
     """Equal to 1e-12: relatively, or absolutely near zero."""
     return pytest.approx(expected, rel=1e-12, abs=1e-12)
+
+
+def influence(metric, actual, predicted, weights=None):
+    """How far each row pulls a metric that shows its steps, or `None` if it does not say."""
+    rows = metric.summarise.read(actual, predicted, weights).unwrap()
+    value = metric(actual, predicted, weights=weights).unwrap()
+    made = metric.influence(rows, metric.summarise.count(rows), value)
+    return None if made is None else made.by_row()

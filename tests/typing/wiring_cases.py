@@ -136,13 +136,14 @@ def weights(x: Rows, y: list[float], labels: list[int], folds: Sequence[fw.Fold]
     fw.evaluate(plain, x, y, folds, {"mae": mae}, weights=y)
     fw.evaluate(fw.fill_gaps(line), x, y, folds, {"own": own}, context=context)
     fw.evaluate(line, x, y, folds, {"mae": mae}, weights=y, context=context)
-    fw.bootstrap(fw.roc_auc, labels, y, positive=1, resamples=99, seed=0, weights=y)
-    fw.bootstrap(own, y, y, resamples=99, seed=0)
+    fw.confidence_interval(fw.roc_auc, labels, y, positive=1, resamples=99, seed=0, weights=y)
+    fw.confidence_interval(own, y, y, resamples=99, seed=0)
 
     fw.evaluate(line, x, y, folds, {"own": own}, weights=y)  # wrong
     fw.evaluate(plain, x, y, folds, {"mae": mae}, context=context)  # wrong
     fw.evaluate(fw.fill_gaps(plain), x, y, folds, {"mae": mae}, context=context)  # wrong
     fw.evaluate(likely, x, labels, folds, {"own": unweighted}, weights=y)  # wrong
-    fw.bootstrap(own, y, y, resamples=99, seed=0, weights=y)  # wrong
-    fw.bootstrap(fw.roc_auc, labels, y, resamples=99, seed=0)  # wrong
-    fw.roc_auc_interval(labels, y, positive=1, weights=y)  # wrong
+    fw.confidence_interval(own, y, y, resamples=99, seed=0, weights=y)  # wrong
+    fw.confidence_interval(fw.roc_auc, labels, y, resamples=99, seed=0)  # wrong
+    fw.confidence_interval(fw.roc_auc, labels, y, positive=1, method="basic")  # wrong
+    fw.compare(fw.accuracy, labels, labels, labels, method="wilson")  # wrong

@@ -10,58 +10,10 @@ import foldwise as fw
 from tests.metrics.catalogue import own_ratio
 from tests.metrics.helpers import close, refusal
 
-PRECISION = fw.classification_metric(fw.precision, positive="y")
-ACTUAL, PREDICTED = list("yyynnnnnyn"), list("ynynnynnyn")
-
-
-class Wrapper:
-    """A `SummaryMetric` that hands both steps to another, and then applies `last`."""
-
-    def __init__(self, inner, last=None):
-        self.inner, self.last, self.summaries = inner, last, 0
-
-    def summarise(self, actual, predicted, *, weights=None):
-        self.summaries += 1
-        return self.inner.summarise(actual, predicted, weights=weights)
-
-    def finish(self, summary):
-        value = self.inner.finish(summary)
-        return value.map(self.last) if self.last else value
-
-    def __call__(self, actual, predicted, *, weights=None):
-        return self.summarise(actual, predicted, weights=weights).bind(self.finish)
-
 
 def run(metric, y, trainer=fw.predict_majority, **keywords):
     folds = fw.k_fold_sequential(len(y), 2).unwrap()
     return fw.evaluate(trainer, [[0]] * len(y), y, folds, {"own": metric}, **keywords)
-
-
-@pytest.mark.parametrize("last", [None, math.sqrt])
-def test_a_wrapper_keeps_its_marks(last):
-    report = fw.metric_report({"own": Wrapper(PRECISION, last)}, ["y", "n"], ["n", "n"]).unwrap()
-    assert "0.0000*" in str(report)
-
-
-def test_a_wrapper_of_a_rate_is_a_rate_and_a_function_of_one_is_not():
-    theirs = fw.rate_interval(Wrapper(PRECISION), ACTUAL, PREDICTED)
-    assert theirs == fw.rate_interval(PRECISION, ACTUAL, PREDICTED)
-    assert theirs.unwrap().estimate == 0.75
-    refusal(fw.rate_interval(Wrapper(PRECISION, math.sqrt), ACTUAL, PREDICTED), fw.BadArgument)
-
-
-def test_a_wrapper_is_bootstrapped_from_its_counts():
-    wrapper, settings = Wrapper(PRECISION), {"resamples": 500, "seed": 0}
-    theirs = fw.bootstrap(wrapper, ACTUAL * 5, PREDICTED * 5, **settings).unwrap()
-    assert theirs == fw.bootstrap(PRECISION, ACTUAL * 5, PREDICTED * 5, **settings).unwrap()
-    assert wrapper.summaries < 5
-
-
-def test_a_wrapper_survives_a_fold_without_positives_but_not_a_mistyped_label():
-    y = ["y", "n", "m", "n", "m", "n"]
-    assert run(Wrapper(PRECISION), y).unwrap().scores("own") == Success((0, 0))
-    mistyped = run(Wrapper(fw.classification_metric(fw.precision, positive="Y")), y)
-    assert "'Y'" in str(mistyped.bind(lambda evaluation: evaluation.scores("own")).failure())
 
 
 def gap(actual, predicted):
@@ -152,3 +104,56 @@ def test_a_metric_of_numbers_values_the_positive_probability():
         assert fw.worst_rows(report, "own", count=1).unwrap().to_dict()["row"] == [3]
     ratio = fw.plain_score_metric(fw.mean_absolute_percentage_error, positive="y")
     assert refusal(ratio(actual, chances, weights=[1, 0, 1, 1]), fw.BadValue).row == 2
+
+
+def test_a_formula_on_sums_has_the_delta_methods_error_with_no_resampling():
+    """A row pulls a ratio of totals, A / B, by (a - b A / B) / B."""
+    random = np.random.default_rng(0)
+    actual = random.uniform(5, 15, 2000)
+    first, second = actual + random.normal(size=(2, 2000))
+    pulls = [
+        (gap(actual, each) - actual * gap(actual, each).sum() / actual.sum()) / actual.sum()
+        for each in (first, second)
+    ]
+    made = fw.confidence_interval(own_ratio, actual, first).unwrap()
+    assert made.high - made.low == pytest.approx(2 * 1.96 * np.linalg.norm(pulls[0]), rel=0.01)
+    compared = fw.compare(own_ratio, actual, first, second).unwrap()
+    lead = (gap(actual, first).sum() - gap(actual, second).sum()) / actual.sum()
+    assert compared.statistic == pytest.approx(lead / np.linalg.norm(pulls[0] - pulls[1]), rel=1e-3)
+    assert not made.resamples
+    assert not compared.difference.resamples
+
+
+def test_a_tally_that_is_no_sum_of_rows_is_resampled():
+    def totals(rows):
+        return np.array([gap(rows.actual, rows.predicted).sum(), len(rows)])
+
+    own = fw.define_metric(fw.Summariser(fw.FLOATS, totals), goal=None)(lambda it: it[0] / it[1])
+    columns = np.random.default_rng(0).normal(size=(2, 300))
+    made, ours = (
+        fw.confidence_interval(each, *columns).unwrap() for each in (own, fw.mean_absolute_error)
+    )
+    assert made.resamples == 1000
+    assert (made.low, made.high) == pytest.approx((ours.low, ours.high), rel=0.03)
+
+
+def plain_error(actual, predicted):
+    return fw.mean_absolute_error(actual, predicted)
+
+
+@pytest.mark.parametrize("metric", [plain_error, fw.mean_signed_error])
+def test_declaring_gives_a_new_metric_and_leaves_the_old_one(metric):
+    declared = fw.declare(goal="minimise")(metric)
+    columns = np.zeros(40), np.linspace(1, 2, 40), np.linspace(3, 5, 40)
+    assert declared(*columns[:2]) == metric(*columns[:2])
+    new, old = (fw.compare(each, *columns, resamples=100).unwrap() for each in (declared, metric))
+    assert new.difference == old.difference
+    assert new.verdict() == old.verdict(goal="minimise")
+    refusal(old.verdict(), fw.BadArgument, "goal")
+
+
+@pytest.mark.parametrize("metric", [plain_error, fw.mean_absolute_error])
+@pytest.mark.parametrize("bounds", [(1, 0), (0,), (0, math.nan), ("0", "1"), None])
+def test_unsound_bounds_make_a_metric_that_fails(metric, bounds):
+    refusal(fw.declare(goal="minimise", bounds=bounds)(metric)([1], [1]), fw.BadArgument, "bounds")
+    assert metric([1], [1]) == Success(0)
