@@ -9,6 +9,7 @@ from statsmodels.stats.multitest import multipletests
 import foldwise as fw
 
 MAE = {"mae": fw.mean_absolute_error}
+EXTREME = {"max": fw.max_error}  # Its rows cannot be pooled, so the folds alone judge it.
 
 
 def scoring(per_fold, *, y=None, folds=None, metrics=MAE, **options):
@@ -21,10 +22,10 @@ def scoring(per_fold, *, y=None, folds=None, metrics=MAE, **options):
 
 def test_the_corrected_interval_by_hand():
     # Variance 2.5, times 1/5 + 2/8, is 1.125; t(0.975, 4) is 2.776445.
-    made = fw.mean_interval(scoring([1, 2, 3, 4, 5]), "mae", method="nadeau-bengio").unwrap()
+    made = fw.mean_interval(scoring([3, 4, 5, 6, 7], metrics=EXTREME), "max").unwrap()
     reach = 2.776445 * 1.125**0.5
     assert (made.low, made.estimate, made.high) == pytest.approx(
-        (3 - reach, 3, 3 + reach), abs=1e-5
+        (5 - reach, 5, 5 + reach), abs=1e-5
     )
 
 
@@ -59,8 +60,8 @@ def test_equal_folds_and_truth_may_come_in_other_containers():
 
 
 def test_zero_variance_one_fold_and_unopened_results_fail():
-    flat = fw.mean_interval(scoring([0.1, 0.1, 0.1]), "mae", method="nadeau-bengio")
-    assert "certainty" in str(flat.failure())
+    flat = fw.mean_interval(scoring([0.1, 0.1, 0.1], metrics=EXTREME), "max")
+    assert isinstance(flat.failure(), fw.Undefined)
     single = scoring([1, 2], folds=fw.holdout(4, test_share=0.5, seed=0).unwrap())
     assert "two or more folds" in str(fw.mean_interval(single, "mae").failure())
     assert "Evaluation" in str(fw.mean_interval(Success(single), "mae").failure())

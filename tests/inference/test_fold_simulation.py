@@ -10,10 +10,9 @@ def measured(*setting):
     return measure(Design("slice", Setting(*setting).trial), 80)
 
 
-def test_a_baseline_on_stratified_folds_is_covered_only_if_the_rows_count():
+def test_a_baseline_on_stratified_folds_is_covered_although_the_folds_agree():
     made = measured("baseline", 200, 5, "stratified", 0.4)
     assert made["accuracy, rows and folds"].coverage >= 0.93
-    assert made["accuracy, Nadeau-Bengio"].coverage < 0.5
 
 
 def test_an_unstable_learner_is_covered_at_no_great_width():

@@ -103,12 +103,10 @@ def test_a_total_or_an_extreme_rests_on_the_folds_alone_and_says_so():
     errors = np.random.default_rng(0).uniform(size=200)
     for metric in (total, fw.max_error):
         run = echoing(metric, 0 * errors, errors, IN_ORDER)
-        assert ends(run) == ends(run, method="nadeau-bengio")
+        scores = run.scores("m").unwrap()
+        error = np.std(scores, ddof=1) * (1 / 5 + 1 / 4) ** 0.5
+        assert ends(run) == pytest.approx(stats.t.interval(0.95, 4, np.mean(scores), error))
         assert "folds alone" in notes(run)
-
-
-def test_an_unknown_method_is_refused():
-    assert fw.mean_interval(scoring([1, 2]), "mae", method="t").failure().argument == "method"
 
 
 @pytest.mark.parametrize("folds", [IN_ORDER, fw.holdout(200, test_share=0.5, seed=0).unwrap()])
