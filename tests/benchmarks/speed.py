@@ -17,7 +17,7 @@ from tests.benchmarks import jobs_families, jobs_labels, jobs_subgroups, workloa
 
 JOBS = workloads.JOBS | jobs_labels.JOBS | jobs_families.JOBS | jobs_subgroups.JOBS
 # Each prints tables of its own, in a process of its own.
-PROGRAMS = ("intervals", "storage", "audit", "page", "command")
+PROGRAMS = ("intervals", "storage", "audit", "page", "command", "tree")
 
 
 def timed(calls):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -18,7 +18,8 @@ from foldwise.support.arrays import Floats, Indices, widened
 from foldwise.support.options import whole_number
 from foldwise.training.features import Layout, layout_of
 from foldwise.training.fitting import fit_weights
-from foldwise.training.tree import Leaf, Question, Tree, assembled, choices_for
+from foldwise.training.quick_one_hot import category_purities
+from foldwise.training.tree import AtMost, Leaf, OtherThan, Question, Tree, assembled, choices_for
 from foldwise.training.types import ColumnTrainer, Predictor, RowContext
 
 T = TypeVar("T")
@@ -40,8 +41,11 @@ class _FittedTree(Generic[T]):
 
 
 @dataclass(frozen=True)
-class _TreeTrainer:
+class TreeTrainer:
+    """The columns at the `categorical` positions count as one-hot tables: see `quick_one_hot`."""
+
     max_depth: int | None
+    categorical: frozenset[int] = frozenset()
 
     def __call__(
         self, x: object, y: Column[T], /, *, context: RowContext | None = None
@@ -49,7 +53,7 @@ class _TreeTrainer:
         limit = self.max_depth
         return Result.do(
             _FittedTree(
-                assembled(_grow(widened(features.values), codes, weights, depth)),
+                assembled(_grow(widened(features.values), codes, weights, depth, self.categorical)),
                 classes,
                 layout_of(features),
             )
@@ -70,42 +74,67 @@ def decision_tree(*, max_depth: int | None) -> ColumnTrainer:
     >>> list(predictor([[4], [6]]).unwrap())
     ['low', 'high']
     """
-    return _TreeTrainer(max_depth)
+    return TreeTrainer(max_depth)
 
 
 def _grow(
-    features: Floats, codes: Indices, weights: Floats | None, max_depth: int | None
+    features: Floats,
+    codes: Indices,
+    weights: Floats | None,
+    max_depth: int | None,
+    categorical: frozenset[int],
 ) -> Iterator[Leaf | Question]:
     """The nodes in pre-order."""
+    features = np.asfortranarray(features)  # They are read a column at a time.
     mass = np.ones(len(codes)) if weights is None else weights / weights.max()
     pending = [(np.flatnonzero(mass), 0)]
     while pending:
         rows, depth = pending.pop()
         present, local = np.unique(codes[rows], return_inverse=True)
         settled = depth == max_depth or len(present) == 1
-        question = None if settled else _best_question(features[rows], local, mass[rows])
+        columns = (column.take(rows) for column in features.T)
+        question = None if settled else _best_question(columns, local, mass[rows], categorical)
         if question is None:
             yield Leaf(int(present[np.bincount(local, mass[rows]).argmax()]))
         else:
             yield question
-            yes = features[rows, question.feature] <= question.threshold
+            yes = question.answers(features[rows, question.feature])
             pending += [(rows[~yes], depth + 1), (rows[yes], depth + 1)]
 
 
-def _best_question(features: Floats, codes: Indices, mass: Floats) -> Question | None:
+def _best_question(
+    columns: Iterable[Floats], codes: Indices, mass: Floats, categorical: frozenset[int]
+) -> Question | None:
+    """The question that leaves the two sides purest, if any separates the rows."""
     best, purest = None, 0.0
-    for feature, values in enumerate(features.T):
-        order = np.argsort(values)
-        ranked = values[order]
-        left, right = (
-            _purity(codes[order], mass[order]),
-            _purity(codes[order[::-1]], mass[order[::-1]]),
-        )
-        purity = np.where(ranked[1:] > ranked[:-1], left[:-1] + right[::-1][1:], 0)
-        if purity.max() > purest * (1 + _TIED):
-            purest, cut = purity.max(), int(np.argmax(purity >= purity.max() * (1 - _TIED)))
-            best = Question(feature, _between(float(ranked[cut]), float(ranked[cut + 1])))
+    for feature, values in enumerate(columns):
+        search = _best_category if feature in categorical else _best_threshold
+        purity, question = search(feature, values, codes, mass)
+        if purity > purest * (1 + _TIED):
+            best, purest = question, purity
     return best
+
+
+def _best_threshold(
+    feature: int, values: Floats, codes: Indices, mass: Floats
+) -> tuple[float, Question]:
+    order = np.argsort(values)
+    ranked, codes, mass = values[order], codes[order], mass[order]
+    left, right = _purity(codes, mass), _purity(codes[::-1], mass[::-1])[::-1]
+    purity, cut = _first_best(np.where(ranked[1:] > ranked[:-1], left[:-1] + right[1:], 0))
+    return purity, AtMost(feature, _between(float(ranked[cut]), float(ranked[cut + 1])))
+
+
+def _best_category(
+    feature: int, values: Floats, codes: Indices, mass: Floats
+) -> tuple[float, Question]:
+    purity, category = _first_best(category_purities(values, codes, mass))
+    return purity, OtherThan(feature, category)
+
+
+def _first_best(purities: Floats) -> tuple[float, int]:
+    purest = float(purities.max())
+    return purest, int(np.argmax(purities >= purest * (1 - _TIED)))
 
 
 def _purity(codes: Indices, mass: Floats) -> Floats:

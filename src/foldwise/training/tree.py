@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from foldwise.support.arrays import Floats, Indices
+from foldwise.support.arrays import Floats, Indices, Mask
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,28 @@ class Leaf:
 
 
 @dataclass(frozen=True)
-class Question:
+class AtMost:
     """Is this feature at most this threshold?"""
 
     feature: int
     threshold: float
+
+    def answers(self, values: Floats) -> Mask:
+        return values <= self.threshold
+
+
+@dataclass(frozen=True)
+class OtherThan:
+    """Is this feature any category but this one?"""
+
+    feature: int
+    category: int
+
+    def answers(self, values: Floats) -> Mask:
+        return np.not_equal(values, self.category)
+
+
+Question: TypeAlias = AtMost | OtherThan
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +100,7 @@ def choices_for(tree: Tree, features: Floats) -> Indices:
             case Leaf(choice):
                 choices[rows] = choice
             case Branch(question, if_yes, if_no):
-                yes = features[rows, question.feature] <= question.threshold
+                yes = question.answers(features[rows, question.feature])
                 pending += [
                     side for side in ((if_yes, rows[yes]), (if_no, rows[~yes])) if len(side[1])
                 ]

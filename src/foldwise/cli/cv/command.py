@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from returns.result import Result, Success
 
@@ -35,7 +34,7 @@ def cv(options: CvOptions) -> Outcome[Findings]:
         else replace(findings, save=partial(fw.save_evaluation, best, path))
         for _ in writable("--save", path, options)
         for study in read_study(options)
-        for models in _models(study.task, options)
+        for models in _models(study, options)
         for metric in _ranking_metric(study.task, models, options)
         for folds, manner in folds_of(study, options)
         for audit in Success(audit_of(study, folds))
@@ -50,8 +49,9 @@ def cv(options: CvOptions) -> Outcome[Findings]:
     )
 
 
-def _models(task: Task, options: CvOptions) -> Outcome[tuple[Model, ...]]:
+def _models(study: Study, options: CvOptions) -> Outcome[tuple[Model, ...]]:
     """Those asked for, and last the baseline."""
+    task = study.task
     names = dict.fromkeys(options.model or ["tree" if isinstance(task, Classes) else "linear"])
     idle = fw.Custom(
         "--max-depth does not apply to --model linear; choose tree, forest or boosting."
@@ -59,7 +59,7 @@ def _models(task: Task, options: CvOptions) -> Outcome[tuple[Model, ...]]:
     return Result.do(
         (*models, baseline(task))
         for _ in ensure(options.max_depth is None or list(names) != ["linear"], idle)
-        for models in collect(model(name, task, options) for name in names)
+        for models in collect(model(name, task, study.features, options) for name in names)
         for _ in all_known(options.require, _shared(models))
     )
 
@@ -85,12 +85,8 @@ def _run(
 ) -> Outcome[tuple[str, Run]]:
     announce(f"Training {candidate.name}")
     rows, features = study.rows, study.features
-    # Any: the labels are text or numbers, as the file has them.
-    trainer: fw.ContextTrainer[Any, Any, Any] = fw.preprocess(
-        features.encoding, fw.fill_gaps(candidate.trainer)
-    )
     run: Outcome[Run] = fw.evaluate(
-        trainer,
+        candidate.trainer,
         features.matrix,
         study.task.actual,
         folds,

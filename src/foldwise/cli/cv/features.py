@@ -16,10 +16,11 @@ from foldwise.cli.reading.labels import Vocabulary, vocabulary
 from foldwise.cli.reading.sheet import Sheet, loosely, named_in, unnamed
 from foldwise.problems import Custom, Problem, counted, listed, shown
 from foldwise.results import Outcome, collect, ensure
-from foldwise.support.arrays import Floats, widened
+from foldwise.support.arrays import Array, Floats, Indices, widened
 from foldwise.training.types import Predictor
 
 MOST_CATEGORIES: Final = 50
+MOST_ONE_HOT_CELLS: Final = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +64,26 @@ class Features:
         ]
 
     @property
-    def encoding(self) -> Encoding:
+    def text_positions(self) -> frozenset[int]:
+        return frozenset(at for at, each in enumerate(self.columns) if each.is_text)
+
+    def encoding(self, *, one_hot: bool) -> Encoding:
         unfilled = (
             None if each.is_text else _empty(each.cells, " in the training rows")
             for each in self.columns
         )
-        return Encoding(tuple(unfilled))
+        return Encoding(tuple(unfilled), one_hot)
+
+    def fit_one_hot(self, model: str) -> Outcome[None]:
+        """Fail if the one-hot table, which this model needs, would be past the limit."""
+        texts = [each.values for each in self.columns if each.is_text]
+        cells = sum(len(codes) * min(int(codes.max()) + 1, MOST_CATEGORIES) for codes in texts)
+        reason = (
+            f"The {model} model needs the text columns as a one-hot table, which would have "
+            f"{cells:,} cells, and the limit is {MOST_ONE_HOT_CELLS:,}; pass fewer --features or "
+            "fewer rows. Only --model tree, for classes, needs no such table."
+        )
+        return ensure(cells <= MOST_ONE_HOT_CELLS, Custom(reason))
 
 
 @dataclass(frozen=True)
@@ -80,30 +95,39 @@ class Encoding:
     """
 
     unfilled: tuple[Problem | None, ...]
+    one_hot: bool
 
     def __call__(self, x: Floats, y: object, /) -> Outcome[Predictor[Floats, Floats]]:
-        return collect(map(_categories, self.unfilled, x.T)).map(_Encoder)
+        return collect(map(_ranks, self.unfilled, x.T)).map(lambda it: _Encoder(it, self.one_hot))
 
 
 @dataclass(frozen=True, eq=False)
 class _Encoder:
-    """A column of 0 and 1 for each known category. One that is new has 0 in all of them."""
+    """Each category's rank, or else a column of 0 and 1 for each rank above 0."""
 
-    categories: tuple[Floats | None, ...]
+    ranks: tuple[Indices | None, ...]
+    one_hot: bool
 
     def __call__(self, x: Floats, /) -> Outcome[Floats]:
-        parts = [
-            column if known is None else column[:, np.newaxis] == known
-            for column, known in zip(x.T, self.categories, strict=True)
-        ]
-        return Success(np.column_stack(parts).astype(np.float64, copy=False))
+        parts = list(map(self._encoded, x.T, self.ranks))
+        return Success(np.vstack(parts, dtype=np.float64).T)
+
+    def _encoded(self, column: Floats, ranks: Indices | None) -> Array:
+        if ranks is None:
+            return column
+        ranked = ranks.take(column.astype(np.intp), mode="clip")
+        return np.equal.outer(np.arange(1, ranks.max() + 1), ranked) if self.one_hot else ranked
 
 
-def _categories(unfilled: Problem | None, training: Floats) -> Outcome[Floats | None]:
-    if unfilled is None:
-        codes, counts = np.unique(training, return_counts=True)
-        return Success(codes[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]])
-    return ensure(not np.isnan(training).all(), unfilled)
+def _ranks(unfilled: Problem | None, training: Floats) -> Outcome[Indices | None]:
+    """For each code, 1 if it is the commonest, 2 if the next, and 0 if it is rare or new."""
+    if unfilled is not None:
+        return ensure(not np.isnan(training).all(), unfilled)
+    counts = np.bincount(training.astype(np.intp))
+    known = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_CATEGORIES)]
+    ranks = np.zeros(len(counts) + 1, np.intp)  # The last is for all higher codes.
+    ranks[known] = np.arange(1, len(known) + 1)
+    return Success(ranks)
 
 
 def learnable(options: CvOptions) -> Callable[[str], bool]:
@@ -193,7 +217,8 @@ def _text_feature(cells: Cells, notes: tuple[str, ...]) -> Outcome[Feature]:
     def feature(words: Vocabulary) -> Feature:
         codes = widened(words.read(cells).keys)
         crowding = _crowding_note(cells, int(codes.max()) + 1)
-        return Feature(cells, codes, True, notes + words.notes + crowding)
+        # A gap's code is -1, and counting needs them to start at 0.
+        return Feature(cells, codes - codes.min(), True, notes + words.notes + crowding)
 
     return vocabulary(replace(cells, declared=True)).map(feature)
 

@@ -6,18 +6,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Final
-
-from returns.result import Success
+from typing import Any, Final, TypeAlias
 
 import foldwise as fw
 from foldwise.cli.asking.options import TREE_DEPTH, CvOptions
+from foldwise.cli.cv.features import Features
 from foldwise.cli.extras import installed
 from foldwise.cli.metrics import Metrics, of_labels, of_numbers, of_probabilities
 from foldwise.cli.task import Classes, Quantities, Task
-from foldwise.results import Outcome
+from foldwise.results import OK, Outcome
+from foldwise.training.gini import TreeTrainer
 
 BASELINE: Final = "baseline"
+
+_Trainer: TypeAlias = fw.ContextTrainer[Any, Any, Any]
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Model:
 
     name: str
     description: str
-    trainer: fw.ContextTrainer[Any, Any, Any]
+    trainer: _Trainer
     metrics: Metrics
 
 
@@ -37,23 +39,28 @@ def baseline(task: Task) -> Model:
     return Model(BASELINE, "always the mean", fw.predict_mean, _metrics(task))
 
 
-def model(name: str, task: Task, options: CvOptions) -> Outcome[Model]:
+def model(name: str, task: Task, features: Features, options: CvOptions) -> Outcome[Model]:
     """One of `MODELS`: foldwise's own if it has one for the task, or else scikit-learn's."""
     depth = options.max_depth or (TREE_DEPTH if name == "tree" else None)
     description = _description(name, isinstance(task, Classes), depth)
+
+    def made(trainer: _Trainer, metrics: Metrics, *, one_hot: bool = True) -> Outcome[Model]:
+        whole = fw.preprocess(features.encoding(one_hot=one_hot), fw.fill_gaps(trainer))
+        fits = features.fit_one_hot(name) if one_hot else OK
+        return fits.map(lambda _: Model(name, description, whole, metrics))
+
     if name == "tree" and isinstance(task, Classes):
-        return Success(Model(name, description, fw.decision_tree(max_depth=depth), _metrics(task)))
+        return made(TreeTrainer(depth, features.text_positions), _metrics(task), one_hot=False)
     if name == "linear" and isinstance(task, Quantities):
-        return Success(Model(name, description, fw.linear_regression, _metrics(task)))
+        return made(fw.linear_regression, _metrics(task))
 
-    def borrowed(_: None) -> Model:
+    def borrowed(_: None) -> Outcome[Model]:
         if isinstance(task, Quantities):
-            trainer = fw.from_estimator(_regressor(name, depth, options.seed))
-            return Model(name, description, trainer, _metrics(task))
+            return made(fw.from_estimator(_regressor(name, depth, options.seed)), _metrics(task))
         scorer = fw.from_probabilistic_estimator(_classifier(name, depth, options.seed))
-        return Model(name, description, scorer, of_probabilities(task.positive))
+        return made(scorer, of_probabilities(task.positive))
 
-    return installed("sklearn", f"--model {name} for {task.facts['task']}").map(borrowed)
+    return installed("sklearn", f"--model {name} for {task.facts['task']}").bind(borrowed)
 
 
 def _description(name: str, classifies: bool, depth: int | None) -> str:
