@@ -10,7 +10,7 @@ from importlib.metadata import version
 import polars as pl
 import pytest
 
-OPTIONAL = ["sklearn", "matplotlib", "pandas", "pyarrow", "pytz", "jinja2"]
+OPTIONAL = ["sklearn", "matplotlib", "pandas", "pyarrow", "pytz", "jinja2", "python_calamine"]
 WITHOUT = """
 import sys
 sys.modules.update(dict.fromkeys(sys.argv[1].split()))

@@ -10,6 +10,7 @@ from foldwise.results import Outcome, ensure
 
 _PACKAGES: Final = {
     "tables": {"polars": "polars"},
+    "excel": {"python_calamine": "python-calamine"},
     "sklearn": {"sklearn": "scikit-learn"},
     "plots": {"matplotlib": "matplotlib"},
     "html": {"matplotlib": "matplotlib", "jinja2": "Jinja2"},

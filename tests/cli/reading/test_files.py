@@ -195,6 +195,9 @@ def test_every_format_piped_or_compressed(run, monkeypatch, content):
         ("f.arff", "% Made by hand\n\n@RELATION r\n@attribute truth numeric\n@data\n1\n", "ARFF"),
         ("f.xlsx", b"PK\x03\x04\x14\x00\xff", "Excel"),
         ("f.csv.zst", b"\x28\xb5\x2f\xfd\x00", "Zstandard"),
+        ("f.xls", "<html><table><tr><td>truth</td></tr></table></html>", "HTML"),
+        ("f.pdf", b"%PDF-1.7\n\xe2", "PDF"),
+        ("f.avro", b"Obj\x01\x04\x16", "Avro"),
         ("f.jsonl", "", "is empty"),
     ],
 )

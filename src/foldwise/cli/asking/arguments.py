@@ -169,9 +169,10 @@ def _add_output(command: argparse.ArgumentParser) -> _Group:
 
 
 def _add_reading(command: argparse.ArgumentParser) -> _Group:
-    formats = "CSV, TSV, JSON Lines, Parquet or Feather; - for standard input"
+    formats = "CSV, TSV, JSON Lines, Parquet, Feather or Excel; - for standard input"
     _Group(command.add_argument).one("file", "FILE", formats, Path)
     flags = _group(command, "reading the file (a message says when one is needed)")
+    flags.one("--sheet", "NAME", "of a workbook that has several")
     flags.one("--delimiter", "CHAR", "or 'tab' (default: sniffed)", values.character)
     flags.one("--encoding", "NAME", "(default: utf-8)", values.encoding, default="utf-8")
     flags.one("--skip", "N", "ignore the first N lines", whole(0, 10**9), default=0)

@@ -29,6 +29,7 @@ class Options:
     json: bool
     plot: Path | None
     report: Path | None
+    sheet: str | None
     delimiter: str | None
     encoding: str
     skip: int
