@@ -114,3 +114,34 @@ def test_typed_numbers_ignore_how_text_is_written(run):
     content = '{"y": 1.500, "p": "1,5"}\n{"y": 2.250, "p": "2,75"}\n'
     line = "score f.jsonl --actual y --predicted p --decimal-comma --thousands . --json"
     assert run(f"{line} --task regression", content).value("mean_absolute_error") == 0.25
+
+
+# By hand: the answer is right in rows 0 to 8 of the twelve.
+SAMPLES = pl.DataFrame(
+    {
+        "doc": {"Gold": {"label": "ab"[n % 2]}, "choices": ["a", "b"], "size": n},
+        "resps": ["ab"[n % 2] if n < 9 else "ba"[n % 2], "other"],
+        "answer": "ab"[n % 2] if n < 9 else "ba"[n % 2],
+        "a.b": n % 3,
+    }
+    for n in range(12)
+)
+
+
+@pytest.mark.parametrize("write", ["write_ndjson", "write_parquet", "write_ipc"])
+def test_a_dotted_name_reaches_a_nested_field(run, write):
+    getattr(SAMPLES, write)("f")
+    line = "score f --predicted answer --by a.b --json --actual"
+    assert run(f"{line} doc.gold.label").value("accuracy") == 0.75
+    assert run(f"{line} doc.gold.lable").refuses("did you mean 'doc.Gold.label'")
+    assert run(f"{line} doc").refuses("inside it", "'doc.size'")
+    line = "cv f --target doc.gold.label --folds 2 --json"
+    assert run(line).json["features"] == ["a.b", "answer"]
+    assert run(f"{line} --features doc.size").json["features"] == ["doc.size"]
+
+
+def test_a_number_reaches_into_a_list_and_a_line_may_lack_the_field(run):
+    line = "score f.jsonl --actual doc.gold.label --predicted resps.0 --json"
+    content = SAMPLES.write_ndjson() + '{"doc": null, "resps": []}\n'
+    assert run(line, content).refuses("Line 13 has nothing in column 'doc.Gold.label'")
+    assert run(f"{line} --drop-missing").value("accuracy") == 0.75

@@ -50,6 +50,11 @@ class Options:
         return (self.group,)
 
     @property
+    def columns(self) -> Sequence[str]:
+        """The columns that the flags ask for, as they were typed: one name, or a list."""
+        return [name for name in (self.group, self.weights, *self.by) if name is not None]
+
+    @property
     def source(self) -> str:
         """What to call the file in a message."""
         return "Standard input" if str(self.file) == "-" else repr(str(self.file))
@@ -73,6 +78,10 @@ class CvOptions(Options):
     jobs: int
     checkpoint: Path | None
     save: Path | None
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return [self.target, self.time or "", *self.features, *super().columns]
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,15 @@ class ScoreOptions(Options):
     @property
     def identifiers(self) -> Sequence[str | None]:
         return (self.group, self.query)
+
+    @property
+    def judged(self) -> Sequence[str]:
+        """The lists of the models' own columns."""
+        return [*self.predicted, *self.scores, *self.ranks, *self.probabilities]
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return [self.actual, self.query or "", *self.judged, *super().columns]
 
     @property
     def gated(self) -> bool:

@@ -165,10 +165,10 @@ def _chosen(sheet: Sheet, options: CvOptions, taken: Collection[int]) -> Outcome
 
 
 def _is_data(sheet: Sheet, position: int) -> bool:
-    """Whether a column is neither pandas' index nor a margin, which has no heading and no value."""
+    """Whether a column is neither set aside nor a margin, which has no heading and no value."""
     name, cells = sheet.names[position], sheet.columns.get(position)
     margin = name == unnamed(position) and cells is not None and cells.gaps.all()
-    return not (margin or name in sheet.index or re.fullmatch(r"__index_level_\d+__", name))
+    return not (margin or name in sheet.aside or re.fullmatch(r"__index_level_\d+__", name))
 
 
 def _usable(sheet: Sheet, position: int, *, asked: bool) -> Outcome[object]:

@@ -16,7 +16,7 @@ from foldwise.cli.cv.leaks import shuffles, unused_in
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.dates import read_times
 from foldwise.cli.reading.files import read_sheet
-from foldwise.cli.reading.rows import about_rows, column_of, complete, positions_of, read_rows
+from foldwise.cli.reading.rows import column_of, complete, positions_of, read_rows
 from foldwise.cli.reading.sheet import named_in
 from foldwise.cli.reading.truth import read_task
 from foldwise.cli.task import Classes, Quantities, Rows, Task
@@ -45,7 +45,7 @@ class Study:
 
 def read_study(options: CvOptions) -> Outcome[Study]:
     """A column that is no feature is fetched only if a flag names it, or it may show a leak."""
-    named = named_in([options.target, options.time or "", *options.features, *about_rows(options)])
+    named = named_in(options.columns)
     taken = (options.target, options.group, options.time, options.weights)
     return Result.do(
         Study(rows, task, features, times, unused_in(sheet, options, used))

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import IO, Final
+from typing import IO, Final, TypeAlias
 from zoneinfo import available_timezones
 
 import polars as pl
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import trimmed
-from foldwise.cli.reading.sheet import Sheet, sheet_of
+from foldwise.cli.reading.sheet import Sheet, named_in, on_the_way, sheet_of
 
 ENGINE_ERRORS: Final = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+
+_Field: TypeAlias = tuple[str, pl.Expr, pl.DataType | pl.datatypes.DataTypeClass]
 
 _TEXT: Final = (pl.String, pl.Categorical, pl.Enum)
 _CALENDAR: Final = 200_000 * 365  # polars cannot spell a date more days than this from 1970.
@@ -42,7 +44,7 @@ def read_parquet(stream: IO[bytes], options: Options, wanted: Callable[[str], bo
     stream.seek(0)
     sheet = _sheet(pl.scan_parquet(stream), options, wanted)
     index = filter(sheet.names.__contains__, pandas.get("index_columns", ()))
-    return replace(sheet, index=tuple(index))
+    return replace(sheet, aside=(*sheet.aside, *index))
 
 
 @_engine()
@@ -53,13 +55,29 @@ def read_feather(stream: IO[bytes], options: Options, wanted: Callable[[str], bo
 
 def _sheet(table: pl.LazyFrame, options: Options, wanted: Callable[[str], bool]) -> Sheet:
     schema, skipped = table.collect_schema(), options.skip_after_header
-    names, texts = schema.names(), [name for name, kind in schema.items() if kind in _TEXT]
     # By position, since polars takes a name such as ^y$ for a pattern.
-    table = table.rename({name: str(at) for at, name in enumerate(names)}).slice(skipped)
-    fetched = _readable(table, [at for at, name in enumerate(names) if wanted(name)])
+    tops = ((name, pl.nth(at), kind) for at, (name, kind) in enumerate(schema.items()))
+    fields, asked = list(_opened(tops, on_the_way(options.columns))), named_in(options.columns)
+    names, texts = [it[0] for it in fields], [name for name, _, kind in fields if kind in _TEXT]
+    aside = {name for name, _, kind in fields if kind.is_nested() or name not in schema}
+    table = table.select(it[1].alias(str(at)) for at, it in enumerate(fields)).slice(skipped)
+    needed = [at for at, it in enumerate(names) if (asked if it in aside else wanted)(it)]
+    fetched = _readable(table, needed)
     end = -(options.skip_footer or 0) or None
     columns = {at: column[:end] for at, column in fetched.items()}
-    return sheet_of(names, columns, lambda row: f"row {row + skipped + 1}", options, texts)
+    sheet = sheet_of(names, columns, lambda row: f"row {row + skipped + 1}", options, texts)
+    return replace(sheet, aside=tuple(aside))
+
+
+def _opened(fields: Iterable[_Field], reached: Callable[[str], bool]) -> Iterator[_Field]:
+    """A struct that a name has reached gives way to its fields, under dotted names."""
+    for name, column, kind in fields:
+        if isinstance(kind, pl.Struct) and reached(name):
+            inner = enumerate(kind.fields)
+            parts = ((f"{name}.{it.name}", column.struct[at], it.dtype) for at, it in inner)
+            yield from _opened(parts, reached)
+        else:
+            yield name, column, kind
 
 
 def _readable(table: pl.LazyFrame, positions: Sequence[int]) -> dict[int, pl.Series]:

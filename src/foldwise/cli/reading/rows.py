@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 from returns.result import Result, Success
 
-from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.labels import Vocabulary, categories, identifiers
 from foldwise.cli.reading.sheet import Sheet
@@ -22,11 +21,6 @@ from foldwise.results import OK, Outcome, collect
 from foldwise.support.arrays import Floats
 
 A = TypeVar("A")
-
-
-def about_rows(options: Options) -> list[str]:
-    """The names of the columns that `read_rows` needs."""
-    return [name for name in (options.group, options.weights, *options.by) if name is not None]
 
 
 def positions_of(sheet: Sheet, *names: str | None) -> Outcome[tuple[int, ...]]:

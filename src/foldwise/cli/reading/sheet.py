@@ -23,7 +23,7 @@ from foldwise.results import Outcome, collect
 class Sheet:
     """All the names, and by position the columns that were wanted and could be read.
 
-    `index` names the columns in which pandas stored a frame's index.
+    Those `aside` are passed over unless a flag names them: nested fields, and pandas' index.
     """
 
     names: Sequence[str]
@@ -31,7 +31,7 @@ class Sheet:
     place: Place
     options: Options
     notes: tuple[str, ...] = ()
-    index: tuple[str, ...] = ()
+    aside: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return max(map(len, self.columns.values()), default=0)
@@ -114,7 +114,9 @@ def position_of(name: str, names: Sequence[str]) -> Outcome[int]:
         where = f"Columns {found[0] + 1} and {found[1] + 1}"
         return Failure(Custom(f"{where} are both named {shown(name)}; rename one."))
     known = {loosely(each): each for each in names}
-    if close := get_close_matches(loosely(name), known, n=1, cutoff=0.75):
+    if inside := [each for each in names if loosely(each).startswith(f"{loosely(name)}.")]:
+        advice = f"name a field inside it: {listed(inside)}."
+    elif close := get_close_matches(loosely(name), known, n=1, cutoff=0.75):
         advice = f"did you mean {shown(known[close[0]])}?"
     elif len(names) == 1:
         advice = f"the only one is {shown(names[0])}, so --delimiter or --skip may be needed."
@@ -127,6 +129,12 @@ def named_in(lists: Iterable[str]) -> Callable[[str], bool]:
     """Whether some of these lists may mean a column, which can be told before the file is read."""
     names = {loosely(name) for each in lists for name in (each, *each.split(","))}
     return lambda name: loosely(name) in names
+
+
+def on_the_way(lists: Iterable[str]) -> Callable[[str], bool]:
+    """Whether these lists name a nested field, or by a dotted name something inside it."""
+    paths = [name.split(".") for each in lists for name in (each, *each.split(","))]
+    return named_in(".".join(path[: end + 1]) for path in paths for end in range(len(path)))
 
 
 def _listed_in(text: str, names: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.reading.files import read_sheet
-from foldwise.cli.reading.rows import about_rows, complete, positions_of, read_rows
+from foldwise.cli.reading.rows import complete, positions_of, read_rows
 from foldwise.cli.reading.sheet import Sheet, named_in
 from foldwise.cli.reading.truth import read_task
 from foldwise.cli.score.probabilities import read_probabilities
@@ -41,16 +41,14 @@ class Predictions:
 
 def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
     """Only the columns that a flag names are fetched."""
-    judged = [*options.predicted, *options.scores, *options.ranks, *options.probabilities]
-    wanted = named_in([options.actual, options.query or "", *judged, *about_rows(options)])
     itself = Custom(f"Column {shown(options.actual)} is the truth; name another to judge.")
     return Result.do(
         replace(
             predictions, unanswered=() if options.query else _blanks(whole, fixed[0], positions)
         )
-        for whole in read_sheet(options, options.actual, wanted)
+        for whole in read_sheet(options, options.actual, named_in(options.columns))
         for fixed in positions_of(whole, options.actual, options.query)
-        for positions in whole.positions(judged)
+        for positions in whole.positions(options.judged)
         for _ in ensure(fixed[0] not in positions, itself)
         # In a ranking a gap has a meaning: the item was not judged, or was not returned.
         for sheet in complete(whole, fixed[1:] or (fixed[0], *positions))
