@@ -37,9 +37,13 @@ def test_a_share_is_clopper_and_pearsons(right):
 
 
 def test_a_weighted_share_is_the_same_on_the_effective_count():
-    """Half of each weight is right, so the count is Kish's: 120² / 300 = 48."""
+    """Half of each weight is right, so the count is Kish's: 120² / 300 = 48.
+
+    Allowing for the leverage of the heavy rows widens it a little.
+    """
     made = fw.confidence_interval(fw.accuracy, [1] * 60, [1, 0] * 30, weights=[1] * 30 + [3] * 30)
-    assert ends(made) == pytest.approx(proportion_confint(24, 48, method="beta"))
+    (low, high), (least, most) = ends(made), proportion_confint(24, 48, method="beta")
+    assert least - 0.001 < low <= least < most <= high < most + 0.001
 
 
 @pytest.mark.parametrize("events", [1, 7, 40])
@@ -50,11 +54,12 @@ def test_a_mean_of_rare_equal_losses_has_the_exact_poisson_interval(events):
     assert np.multiply(ends(made), len(losses) / 2.5) == pytest.approx(exact, rel=1e-3)
 
 
-def test_a_mean_loss_is_fay_and_feuers_with_one_more_row_like_the_worst():
+def test_a_mean_loss_is_fay_and_feuers_with_one_more_row_on_each_side():
+    """Above, it is a row like the worst. Below, it is a row of 0, which adds to the variance."""
     losses = np.abs(FORECASTS - VALUES)
     mean, variance = losses.mean(), stats.sem(losses) ** 2
-    extra = (losses.max() - mean) / ROWS
-    both = (mean, variance, 0.025), (mean + extra, variance + extra**2, 0.975)
+    extra, nil = (losses.max() - mean) / ROWS, mean / (ROWS + 1)
+    both = (mean, variance + nil**2, 0.025), (mean + extra, variance + extra**2, 0.975)
     expected = [stats.gamma.ppf(tail, m * m / v, scale=v / m) for m, v, tail in both]
     assert ends(fw.confidence_interval(fw.mean_absolute_error, VALUES, FORECASTS)) == pytest.approx(
         expected
@@ -75,14 +80,18 @@ def test_auc_tends_to_delongs_interval():
     )
 
 
-def test_f1_is_near_the_exact_interval_of_jaccards_index():
-    """F1 is 2J / (1 + J), where J = TP / (TP + FP + FN) has a beta distribution."""
-    actual, predicted = np.repeat([[1, 0, 1, 0], [1, 1, 0, 0]], [30, 4, 6, 20], axis=1)
-    jaccard = np.array([stats.beta.ppf(0.025, 30, 11), stats.beta.ppf(0.975, 31, 10)])
-    made = fw.confidence_interval(
-        fw.classification_metric(fw.f1_score, positive=1), actual, predicted
-    )
-    assert ends(made) == pytest.approx(2 * jaccard / (1 + jaccard), abs=0.005)
+def test_f1_covers_nearly_as_the_exact_interval_of_jaccards_index_does():
+    """F1 is 2J / (1 + J), and among 40 rows that are not true negatives, TP is binomial in J."""
+    f1, hits = fw.classification_metric(fw.f1_score, positive=1), np.arange(41)
+    cells = ([hit, (40 - hit) // 2, (41 - hit) // 2, 20] for hit in hits)
+    tables = (np.repeat([[1, 0, 1, 0], [1, 1, 0, 0]], each, axis=1) for each in cells)
+    made = np.array([ends(fw.confidence_interval(f1, *table)) for table in tables])
+    for jaccard in np.linspace(0.02, 0.98, 49):
+        truth = 2 * jaccard / (1 + jaccard)
+        covers = (made[:, 0] <= truth) & (truth <= made[:, 1])
+        assert stats.binom.pmf(hits, 40, jaccard) @ covers >= 0.93
+    exact = np.array([stats.beta.ppf(0.025, 30, 11), stats.beta.ppf(0.975, 31, 10)])
+    assert tuple(made[30]) == pytest.approx(tuple(2 * exact / (1 + exact)), abs=0.01)
 
 
 @pytest.mark.parametrize("rows", [20, 51, 100])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from returns.result import Success
+from scipy import stats
 
 import foldwise as fw
 
@@ -74,10 +75,7 @@ def test_the_calibration_error_of_a_calibrated_model_may_be_nothing():
     made = fw.confidence_interval(error, actual, risks).unwrap()
     assert made.low == 0 < made.estimate < made.high
     assert "fewer bins" in made.notes[0]
-    assert (
-        "fall above the estimate"
-        in fw.confidence_interval(error, actual, risks, **DRAWS).unwrap().notes[0]
-    )
+    assert "fall above the estimate" in str(fw.confidence_interval(error, actual, risks, **DRAWS))
 
 
 def test_two_groups_prove_nothing_and_one_fails():
@@ -240,8 +238,17 @@ def test_a_perfect_precision_of_two_rows_does_not_beat_a_good_one_of_fifty():
 
 
 def test_one_loss_is_not_taken_for_the_least_there_can_be():
+    """One more row moves it down by 1/2 or up by 1: gammas of shape 4, with means 1 and 2."""
     made = fw.confidence_interval(fw.mean_absolute_error, [0], [1]).unwrap()
-    assert (made.low, made.high) == pytest.approx((0.025, 5.572), abs=0.02)  # One Poisson event.
+    expected = stats.gamma.ppf([0.025, 0.975], 4, scale=[1 / 4, 2 / 4])
+    assert (made.low, made.high) == pytest.approx(tuple(expected))
+
+
+def test_a_closed_form_needs_no_more_resamples_at_a_high_level():
+    made = fw.confidence_interval(fw.accuracy, [1] * 50, [1] * 50, level=0.9999).unwrap()
+    assert made.low == pytest.approx(0.00005 ** (1 / 50))
+    drawn = fw.confidence_interval(own_error, TRUTH, SCORES, level=0.9999, method="percentile")
+    assert "at least 10000" in str(drawn.failure())
 
 
 def test_weights_that_rest_on_one_row_are_noted():

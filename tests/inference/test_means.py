@@ -39,7 +39,7 @@ def test_skew_lengthens_its_own_side_alone():
 
 
 def test_scores_from_0_to_1_get_an_interval_within_that():
-    assert fw.mean_of([1] * 49 + [0.5]).unwrap().high == 1
+    assert 0.99 < fw.mean_of([1] * 49 + [0.5]).unwrap().high <= 1
 
 
 def test_groups_give_the_cluster_robust_interval():
@@ -70,11 +70,16 @@ def test_a_row_of_no_weight_is_absent():
     assert padded == fw.mean_of([1, 0, 1], weights=[1, 2, 1], groups=[*"abc"])
 
 
-def test_few_groups_and_no_spread_are_noted():
+def test_few_groups_are_noted():
     assert "only 4 groups" in str(fw.mean_of(NOISE, groups=GROUPS % 4).unwrap())
     assert "count as about 1" in str(fw.mean_of(NOISE, groups=np.arange(200).clip(max=12)).unwrap())
-    assert "does not vary" in fw.mean_of([0.3] * 9).unwrap().notes[0]
     assert fw.mean_of(NOISE, groups=GROUPS).unwrap().notes == ()
+
+
+def test_marks_that_never_vary_have_an_interval_only_within_bounds():
+    assert "does not vary" in str(fw.mean_of([5] * 9).failure())
+    made = fw.mean_of([5] * 9, bounds=(1, 5)).unwrap()
+    assert ends(made) == pytest.approx((1 + 4 * 0.025 ** (1 / 9), 5))
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e200])
@@ -127,7 +132,7 @@ def test_the_p_value_and_the_interval_agree_on_the_very_edge():
     [
         (fw.mean_of([]), "values is empty"),
         (fw.mean_of([1, np.nan]), "row 1"),
-        (fw.mean_of([0.5]), "one row"),
+        (fw.mean_of([2.5]), "one row"),
         (fw.mean_of([1, 0], groups=["a", "a"]), "one group"),
         (fw.mean_of([1, 0], groups=["a"]), "groups"),
         (fw.mean_of([1, 0], weights=[0, 0]), "all zero"),

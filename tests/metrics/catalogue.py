@@ -164,6 +164,7 @@ def ordinal(penalty):
     return Row("ordinal_kappa", "labels", SIGNED, make, penalty, ordinal=True)
 
 
+@fw.declare(goal=None, bounds=(0, 1))
 def own_formula(matrix):
     return min(fw.precision(matrix), fw.recall(matrix))
 

@@ -122,7 +122,7 @@ def confidence_interval(
     return Result.do(
         interval
         for confidence in valid_level(level)
-        for plan in read_plan(resamples, seed, progress, confidence)
+        for plan in read_plan(resamples, seed, progress)
         for scored in scored_on(metric, actual, predicted, positive, weights)
         for sampling in sampling_of(scored, groups, strata)
         for interval in _interval(Study([scored], sampling, plan), confidence, method)
@@ -193,7 +193,7 @@ def compare(
     return Result.do(
         comparison
         for confidence in valid_level(level)
-        for plan in read_plan(resamples, seed, progress, confidence, models=2)
+        for plan in read_plan(resamples, seed, progress)
         for one in scored_on(metric, actual, first, positive, weights).alt(renamed("first"))
         for other in scored_on(metric, actual, second, positive, weights).alt(renamed("second"))
         for _ in same_order(first=first, second=second)

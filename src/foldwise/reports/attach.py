@@ -72,7 +72,7 @@ def with_intervals(
         _for_report(scored, plan, confidence, labels)
         for _ in an_instance("scored", scored, Report, Evaluation)
         for confidence in valid_level(level)
-        for plan in read_plan(resamples, seed, progress, confidence)
+        for plan in read_plan(resamples, seed, progress)
         for labels in (
             OK if groups is None else labels_beside("groups", groups, actual=range(scored.rows))
         )

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import foldwise as fw
-from tests.benchmarks import leak_designs
+from tests.benchmarks import leaky_folds
 from tests.reports.audit.auditing import findings, found
 
 
-@pytest.mark.parametrize("design", leak_designs.LEAKS + leak_designs.SOUND)
+@pytest.mark.parametrize("design", leaky_folds.LEAKS + leaky_folds.SOUND)
 def test_only_the_designs_that_leak_are_severe(design):
-    leaks = leak_designs.leaks_in(design, 0, classes=False)
-    assert any(each.severe for each in leaks) == (design in leak_designs.LEAKS)
+    leaks = leaky_folds.leaks_in(design, 0, classes=False)
+    assert any(each.severe for each in leaks) == (design in leaky_folds.LEAKS)
 
 
 def test_a_leaking_id_is_not_to_be_dropped_and_folds_that_keep_it_whole_are_clear():

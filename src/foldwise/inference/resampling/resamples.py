@@ -42,13 +42,11 @@ class Plan:
     progress: bool = False
 
 
-def read_plan(
-    resamples: int, seed: int, progress: bool, level: float, models: int = 1
-) -> Outcome[Plan]:
-    """A plan with enough resamples for a test at this level to be significant."""
+def read_plan(resamples: int, seed: int, progress: bool) -> Outcome[Plan]:
+    """A plan with enough resamples to give a variance. Percentiles may ask for more."""
     return Result.do(
         Plan(count, state, progress)
-        for count in enough_draws("resamples", resamples, level, tails=min(models, 2))
+        for count in enough_draws("resamples", resamples, level=0.95)
         for state in valid_seed(seed)
         for _ in flag("progress", progress)
     )

@@ -11,7 +11,7 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.estimates import Interval
-from foldwise.inference.checks import ROUNDING, varies
+from foldwise.inference.checks import ROUNDING, enough_draws, varies
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.difference import agreeing
 from foldwise.inference.distributions import normal_below, normal_quantile, normal_reach
@@ -45,7 +45,7 @@ class _Drawn:
     def tails(self, level: float) -> Outcome[list[float]]:
         """The quantiles of the values at which the interval ends."""
         ends = (self.bias - normal_reach(level), self.bias + normal_reach(level))
-        if any(self.acceleration * end >= 1 for end in ends):
+        if not all(self.acceleration * end < 1 for end in ends):  # An overflow leaves NaN.
             return Failure(_unfit("the data is too skewed for this level"))
         return Success([normal_below(self.bias + z / (1 - self.acceleration * z)) for z in ends])
 
@@ -106,6 +106,7 @@ def _read(study: Study, level: float, method: Percentiles) -> Outcome[tuple[_Dra
 
     return Result.do(
         (drawn, made)
+        for _ in enough_draws("resamples", study.plan.resamples, level, tails=len(study.models))
         for _ in sampling.enough()
         for _ in ensure(enough, unsuited(method, f"{FEW_GROUPS} or more groups of like size"))
         for resamples in bootstrap(study.models, sampling, study.plan)

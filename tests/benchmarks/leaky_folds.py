@@ -1,4 +1,4 @@
-"""How often the audit calls a leak severe: `python -m tests.benchmarks.leak_designs [SEED] [RUNS]`.
+"""How often the audit calls a leak severe: `python -m tests.benchmarks.leaky_folds [SEED] [RUNS]`.
 
 Each design draws its own sizes, names, kinds of value and task, and its rows are shuffled.
 """
