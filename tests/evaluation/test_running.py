@@ -141,8 +141,8 @@ def test_n_jobs_must_be_a_count(n_jobs):
 
 @pytest.mark.parametrize("name", ["progress", "training_scores", "keep_predictors"])
 def test_a_flag_must_be_true_or_false(name):
-    assert run(**{name: np.array([1, 2])}).failure().argument == name
-    assert run(**{name: 0}) == run(**{name: None}) == run()
+    for value in (np.array([1, 2]), 0, None):
+        assert run(**{name: value}).failure().argument == name
 
 
 def test_progress_is_silent_unless_asked_for(capsys):

@@ -114,7 +114,7 @@ def test_the_goal_is_the_metrics_own_unless_the_caller_gives_another():
         return trainer(range(4), [1] * 4).map(lambda predictor: fw.choices_of(predictor)[0])
 
     assert choice().failure().argument == "goal"
-    declare(goal="minimise")(error)
+    error = declare(goal="minimise")(error)
     assert (choice().unwrap().chosen, choice().unwrap().notes) == ("low", ())
     assert choice(goal="maximize").unwrap().chosen == "high"
     assert "A lower error is better" in repr(choice(goal="maximize").unwrap())

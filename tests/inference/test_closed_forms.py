@@ -108,14 +108,16 @@ def test_calibration_has_the_robust_errors_of_a_logistic_regression():
         fw.calibration_intercept: GLM(TRUTH, ones, families.Binomial(), offset=odds),
     }
     for function, model in fits.items():
-        error = np.linalg.norm(influence(of_scores(function), TRUTH, RISKS))
+        error = np.linalg.norm(influence(of_scores(function), TRUTH, RISKS).by_row())
         assert error == pytest.approx(model.fit(cov_type="HC0").bse[-1], rel=1e-5)
 
 
 @pytest.mark.parametrize("penalty", ["linear", "quadratic"])
 def test_ordinal_kappa_has_the_error_of_fleiss_cohen_and_everitt(penalty):
     table = stats.contingency.crosstab(CLASSES, GUESSES).count
-    pulls = influence(fw.ordinal_kappa(classes=range(3), penalty=penalty), CLASSES, GUESSES)
+    pulls = influence(
+        fw.ordinal_kappa(classes=range(3), penalty=penalty), CLASSES, GUESSES
+    ).by_row()
     assert np.linalg.norm(pulls) == pytest.approx(cohens_kappa(table, wt=penalty).std_kappa)
 
 

@@ -189,7 +189,8 @@ def with_rows(function, *columns, before=(), **options):
 
 
 PAIR, TRIPLE, RIGHT = (LABELS, GUESSES), (LABELS, GUESSES, 1 - GUESSES), (fw.accuracy,)
-DRAWS = {"method": "bca", "resamples": 50, "seed": 0}
+DRAWS = {"method": "bca", "resamples": 50, "groups": None}
+COUNTED = {"weights": None, "groups": None}
 CALLS = {
     "class_scores": lambda lend: fw.class_scores(
         lend(CHANCES), classes=lend([0, 1]), predicted=lend(GUESSES)
@@ -315,10 +316,10 @@ CALLS = {
         echo, *map(lend, PAIR), FOLDS, fw.accuracy, permutations=20, seed=0
     ),
     "confidence_interval, by Wilson": with_rows(
-        fw.confidence_interval, *PAIR, before=RIGHT, method="wilson", weights=None
+        fw.confidence_interval, *PAIR, before=RIGHT, method="wilson", **COUNTED
     ),
     "compare, by DeLong": with_rows(
-        fw.compare, LABELS, *X.T, before=(fw.roc_auc,), positive=1, method="delong", weights=None
+        fw.compare, LABELS, *X.T, before=(fw.roc_auc,), positive=1, method="delong", **COUNTED
     ),
     "mean_of": with_rows(fw.mean_of, SCORES),
     "compare_means": with_rows(fw.compare_means, *X.T),

@@ -1,5 +1,6 @@
 """Ways of looking at results that the tests of metrics share."""
 
+import numpy as np
 import pytest
 from returns.result import Failure
 
@@ -19,9 +20,9 @@ def close(expected):
     return pytest.approx(expected, rel=1e-12, abs=1e-12)
 
 
+@np.errstate(all="ignore")
 def influence(metric, actual, predicted, weights=None):
     """How far each row pulls a metric that shows its steps, or `None` if it does not say."""
     rows = metric.summarise.read(actual, predicted, weights).unwrap()
     value = metric(actual, predicted, weights=weights).unwrap()
-    made = metric.influence(rows, metric.summarise.count(rows), value)
-    return None if made is None else made.by_row()
+    return metric.influence(rows, metric.summarise.count(rows), value)

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import polars as pl
+import pytest
+from scipy import stats
 
 import foldwise as fw
 
@@ -14,15 +16,17 @@ def attached(report, **options):
     return fw.with_intervals(report.unwrap(), seed=0, resamples=100, **options).unwrap()
 
 
-def exact(hits, rows):
-    return fw.proportion_interval(hits, rows, method="clopper-pearson")
+def is_exact(result, hits, rows):
+    made, exact = result.unwrap(), stats.binomtest(hits, rows).proportion_ci()
+    return (made.low, made.high) == pytest.approx(tuple(exact))
 
 
 def test_each_line_gets_the_default_interval():
     report = attached(fw.binary_report(ACTUAL, PREDICTED, positive=1, scores=range(40, 0, -1)))
-    assert report.interval("recall") == exact(12, 20)
+    assert is_exact(report.interval("recall"), 12, 20)
     assert report.interval("f1_score") == fw.confidence_interval(F1, ACTUAL, PREDICTED)
-    assert report.interval("roc_auc").unwrap().method == "Newcombe-DeLong"
+    auc = fw.confidence_interval(fw.roc_auc, ACTUAL, range(40, 0, -1), positive=1)
+    assert report.interval("roc_auc") == auc
     assert "95% interval" in str(report)
     assert set(report.to_dict()["notes"]) == {None}
 
@@ -34,7 +38,7 @@ def test_weights_and_groups_reach_the_intervals():
     )
     expected = fw.confidence_interval(F1, ACTUAL, PREDICTED, weights=weights, groups=groups)
     assert report.interval("f1_score") == expected
-    assert report.interval("recall").unwrap().method == "Korn-Graubard, by group"
+    assert report.interval("recall").unwrap().method.endswith(", by group")
 
 
 def test_notes_are_in_the_table_and_the_columns():
@@ -50,7 +54,7 @@ def test_groups_that_do_not_fit_fail_the_whole_call():
 
 def test_each_class_gets_its_own():
     report = attached(fw.multiclass_report(ACTUAL, PREDICTED))
-    assert report.interval("precision", label=0) == exact(16, 24)
+    assert is_exact(report.interval("precision", label=0), 16, 24)
 
 
 def test_a_metric_without_an_interval_says_why_and_frames_take_the_columns():
@@ -64,4 +68,4 @@ def test_the_interval_is_of_the_data_as_it_was_reported():
     predicted = np.array(PREDICTED)
     report = fw.binary_report(np.array(ACTUAL), predicted, positive=1)
     predicted[:] = 0
-    assert attached(report).interval("recall") == exact(12, 20)
+    assert is_exact(attached(report).interval("recall"), 12, 20)

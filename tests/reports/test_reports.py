@@ -95,22 +95,17 @@ def test_users_metrics_stand_beside_ours_and_never_ignore_weights():
     refusal(fw.metric_report(metrics, [1], [1], weights=[2]), fw.BadArgument, "weights")
 
 
-def test_metrics_that_share_a_step_summarise_once():
+def test_metrics_that_share_a_tally_count_once():
     calls = []
 
-    def summarise(actual, predicted):
-        calls.append(actual)
-        return Success(len(actual))
+    def total(rows):
+        calls.append(len(rows))
+        return rows.total(rows.predicted)
 
-    class Rows:
-        def __init__(self):
-            self.summarise, self.finish = summarise, Success
-
-        def __call__(self, actual, predicted):
-            raise AssertionError("the two steps should be used")
-
-    report = fw.metric_report({"one": Rows(), "two": Rows()}, [1, 2], [1, 2]).unwrap()
-    assert (report.to_dict()["value"], len(calls)) == ([2, 2], 1)
+    of_total = fw.define_metric(fw.Summariser(fw.FLOATS, total), goal=None)
+    metrics = {"once": of_total(lambda it: it), "twice": of_total(lambda it: 2 * it)}
+    report = fw.metric_report(metrics, [1, 2], [1, 2]).unwrap()
+    assert (report.to_dict()["value"], calls) == ([3, 6], [2])
 
 
 LABEL = "<b>&\x1b[2J\n"

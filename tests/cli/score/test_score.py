@@ -80,7 +80,7 @@ def test_refused(run, content, flags, fragment):
 
 def test_suspect_labels_and_scores_get_a_note(run):
     ran = run(SCORE, labelled("ham", "spam") + "ham.,ham\nham,spma\n")
-    assert "Line 12 has 'ham.'" in ran.err
+    assert "'ham.' counts as 'ham'" in ran.err
     assert "Line 13 has 'spma'" in ran.err
     assert (
         "worse than chance" in run("score f.csv --actual a --scores p", labelled(0, 1, (9, 2))).err

@@ -15,7 +15,7 @@ import foldwise as fw
 from foldwise.metrics.clustering.chance import expected_information
 from tests.benchmarks.family_designs import STUDIES
 from tests.benchmarks.measuring import measure
-from tests.metrics.helpers import close, refusal
+from tests.metrics.helpers import close, influence, refusal
 
 ADJUSTED = (fw.adjusted_rand_index, fw.adjusted_mutual_information)
 ALL = (*ADJUSTED, fw.normalised_mutual_information, fw.v_measure, fw.homogeneity, fw.completeness)
@@ -102,10 +102,10 @@ def test_a_rows_influence_is_what_leaving_it_out_changes(metric):
     random = np.random.default_rng(0)
     actual = random.choice(3, 3000, p=[0.6, 0.3, 0.1])
     predicted = np.where(random.random(3000) < 0.6, actual, random.integers(4, size=3000))
-    whole, rows = metric(actual, predicted).unwrap(), metric.summarise.read(actual, predicted, None)
+    whole = metric(actual, predicted).unwrap()
     falls = [whole - metric(*np.delete([actual, predicted], i, axis=1)).unwrap() for i in range(20)]
-    influence = metric.shape.influence(rows.unwrap(), whole)
-    assert influence[:20].tolist() == pytest.approx(falls, rel=0.03, abs=5e-6)
+    pulls = influence(metric, actual, predicted).by_row()
+    assert pulls[:20].tolist() == pytest.approx(falls, rel=0.03, abs=5e-6)
 
 
 def test_the_interval_covers_or_says_why_it_may_not():
