@@ -17,6 +17,12 @@ def test_example(run, customers, block):
     body = "".join(",".join(map(str, row)) + "\n" for row in cells)
     Path("predictions.csv").write_text("truth,label,new,old,p_ham,p_spam,sender\n" + body)
     Path("export.csv").write_text("item;price;estimate\na;1,5;2\nb;3,25;3\nc;8;7\nTotal;12,75;12\n")
+    for name, wrong in (("solution", 0), ("submission", 3), ("new", 4), ("old", 9)):
+        labels = [(n % 2 + (n < wrong)) % 2 for n in range(30)]
+        lines = [f"{n},{it},{0.2 + 0.6 * it:.1f},{int(n >= wrong)}" for n, it in enumerate(labels)]
+        width = 4 if name in ("new", "old") else 2
+        kept = (",".join(line.split(",")[:width]) for line in ["id,label,p,passed", *lines])
+        Path(f"{name}.csv").write_text("\n".join(kept))
     for line in block.splitlines():
         ran = run(line.removeprefix("$ foldwise "))
         assert ran.status == 0, ran.err

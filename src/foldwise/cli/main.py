@@ -76,7 +76,7 @@ def _run_on_file(parsed: argparse.Namespace) -> Outcome[Reply]:
         return _on_file(score, options_from(parsed, ScoreOptions))
     except ENGINE_ERRORS as error:  # A panic is no `Exception`, and would end in status 1.
         reason = str(error).partition("\n")[0].rstrip(".")
-        return Failure(Custom(f"polars cannot work with {str(parsed.file)!r}: {reason}."))
+        return Failure(Custom(f"polars cannot work with the data: {reason}."))
 
 
 def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) -> Outcome[Reply]:

@@ -54,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
     commands.add_parser("demo", help="see it work, on generated data")
     for name, usage, purpose, add_flags in (
         ("cv", "FILE --target COL", "cross-validate models on a file, beside a baseline", _cv),
-        ("score", "FILE --actual COL", "report on saved predictions, with intervals", _score),
+        ("score", "FILE [FILE ...]", "report on saved predictions, with intervals", _score),
         ("compare", "NEW OLD --metric NAME", "fail if a saved run is worse than another", _compare),
     ):
         command = commands.add_parser(
@@ -112,6 +112,9 @@ def _score(command: argparse.ArgumentParser) -> None:
     flags.many("--probabilities", "A,B,C", "a column for each class, named after it")
     flags.one("--group", "COL", "rows that share this value are not independent")
     _add_columns(flags)
+    flags = _group(command, "several files (each is a model)")
+    flags.one("--truth", "FILE", "where --actual is, if not beside the predictions", Path)
+    flags.many("--id", "A,B", "what pairs the rows of the files")
     flags = _group(command, "ranking")
     flags.one("--query", "COL", "rank each query's rows; --actual is their relevance")
     flags.many("--ranks", "A,B", "places in the results, 1 first, instead of --scores")
@@ -127,6 +130,7 @@ def _score(command: argparse.ArgumentParser) -> None:
     flags.one("--resamples", "N", "for any bootstrap (default: 1000)", whole(1), default=1000)
     _add_output(command)
     _add_reading(command)
+    _Group(command.add_argument).one("more", "FILE", argparse.SUPPRESS, Path, nargs="*", default=[])
 
 
 def _compare(command: argparse.ArgumentParser) -> None:

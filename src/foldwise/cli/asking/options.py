@@ -55,6 +55,11 @@ class Options:
         return [name for name in (self.group, self.weights, *self.by) if name is not None]
 
     @property
+    def inputs(self) -> Sequence[Path]:
+        """Every file that is read. `file` is the first, or the one in hand."""
+        return (self.file,)
+
+    @property
     def source(self) -> str:
         """What to call the file in a message."""
         return "Standard input" if str(self.file) == "-" else repr(str(self.file))
@@ -88,6 +93,9 @@ class CvOptions(Options):
 class ScoreOptions(Options):
     """The flags of `foldwise score`."""
 
+    more: Sequence[Path]
+    truth: Path | None
+    id: Sequence[str]
     actual: str
     predicted: Sequence[str]
     scores: Sequence[str]
@@ -109,13 +117,22 @@ class ScoreOptions(Options):
         return (self.group, self.query)
 
     @property
+    def files(self) -> Sequence[Path]:
+        """Those of the models."""
+        return (self.file, *self.more)
+
+    @property
+    def inputs(self) -> Sequence[Path]:
+        return (*self.files, *filter(None, [self.truth]))
+
+    @property
     def judged(self) -> Sequence[str]:
         """The lists of the models' own columns."""
         return [*self.predicted, *self.scores, *self.ranks, *self.probabilities]
 
     @property
     def columns(self) -> Sequence[str]:
-        return [self.actual, self.query or "", *self.judged, *super().columns]
+        return [self.actual, self.query or "", *self.id, *self.judged, *super().columns]
 
     @property
     def gated(self) -> bool:

@@ -36,11 +36,12 @@ def writable(
     misnamed = Custom(f"{flag} needs a name ending in {' or '.join(endings)}, not {str(path)!r}.")
     homeless = Custom(f"{flag} cannot write in {str(path.parent)!r}, which is not a folder.")
     taken = Custom(f"{flag} cannot write over {str(path)!r}; name another file.")
+    read = map(Path.resolve, options.inputs)
     return Result.do(
         None
         for _ in ensure(not endings or path.suffix.lower() in endings, misnamed)
         for _ in ensure(path.parent.is_dir(), homeless)
-        for _ in ensure(not path.is_dir() and path.resolve() != options.file.resolve(), taken)
+        for _ in ensure(not path.is_dir() and path.resolve() not in read, taken)
     )
 
 

@@ -18,7 +18,7 @@ from foldwise.cli.reading.records import PADDING
 from foldwise.cli.task import Place
 from foldwise.problems import Custom, Problem, shown
 from foldwise.results import Outcome
-from foldwise.support.arrays import Array, Mask, Numbers
+from foldwise.support.arrays import Array, Indices, Mask, Numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,10 @@ class Cells:
     def plain(self) -> pl.Series:
         """Each cell's number, or null."""
         return numbers_in(self.values, self.options)
+
+    @property
+    def texts(self) -> pl.Series:
+        return _spelled(self.values)
 
     @cached_property
     def distinct(self) -> pl.DataFrame:
@@ -75,6 +79,9 @@ class Cells:
         numbers = self.plain.drop_nulls()
         spellings = self.values.filter(self.plain.is_not_null())
         return spellings.str.contains(r"^0\d").any() or spellings.n_unique() > numbers.n_unique()
+
+    def take(self, rows: Indices) -> Cells:
+        return replace(self, values=self.values.gather(rows), place=among(self.place, rows))
 
     def as_typed(self) -> Cells:
         """Among names, NA may be Namibia: only a blank or a word of --missing is then a gap."""
@@ -121,11 +128,11 @@ class Cells:
     def at(self, row: int) -> str:
         """The opening of a sentence on one cell."""
         held = shown(self.text(row)) if self.text(row) else "nothing"
-        return f"{self.place(row).capitalize()} has {held} in column {shown(self.name)}"
+        return f"{opening(self.place(row))} has {held} in column {shown(self.name)}"
 
     def about(self, text: str) -> str:
         """The opening of a sentence on the first cell that holds this text."""
-        return self.at((_spelled(self.values) == text).arg_max() or 0)
+        return self.at((self.texts == text).arg_max() or 0)
 
     def flag(self, flag: str) -> str:
         """A flag that names this column, as it would be typed."""
@@ -135,6 +142,16 @@ class Cells:
         alone = odd[0] and not odd[1:].any() and self.values.dtype == pl.String
         flag = f"--skip-after-header {self.options.skip_after_header + 1}"
         return f"if that row holds units, pass {flag}, or else " * bool(alone)
+
+
+def among(place: Place, rows: Indices) -> Place:
+    """The places of some of the rows."""
+    return lambda row: place(int(rows[row]))
+
+
+def opening(place: str) -> str:
+    """A place at the start of a sentence. `capitalize` would change a file's name in it."""
+    return place[0].upper() + place[1:]
 
 
 def trimmed(cells: pl.Series | list[object]) -> pl.Series:

@@ -16,7 +16,7 @@ from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.layout import Header, find_header, no_subtotals, no_totals
 from foldwise.cli.reading.records import Record, blocks, never_closed, records
 from foldwise.cli.reading.regular import narrowed, read_regular
-from foldwise.cli.reading.sheet import Sheet, position_of, sheet_of
+from foldwise.cli.reading.sheet import Sheet, listed_in, position_of, sheet_of
 from foldwise.problems import Custom, counted
 from foldwise.results import Outcome
 
@@ -39,7 +39,7 @@ def read_delimited(
     return Result.do(
         sheet
         for header in find_header(head, options, truth)
-        for position in position_of(truth, header.names)
+        for position in position_of(listed_in(truth, header.names)[0], header.names)
         for fetched in Success([at for at, name in enumerate(header.names) if wanted(name)])
         for top in Success(head.split("\n", header.end - options.skip)[-1])
         for read, tail in Success(_body(top, rest, header, fetched))

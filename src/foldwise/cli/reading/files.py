@@ -51,12 +51,12 @@ _WORKBOOK: Final = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
 
 
 def read_sheet(options: Options, truth: str, wanted: Callable[[str], bool]) -> Outcome[Sheet]:
-    """The table, with only its `wanted` columns fetched. `truth` is a column that it must have."""
+    """The table, with only its `wanted` columns fetched. It must have those that `truth` lists."""
     return Result.do(
         sheet
         for sheet in opened(options, lambda stream: _by_format(stream, options, truth, wanted))
         for _ in ensure(sheet.names, Custom(f"{options.source} is empty."))
-        for _ in sheet.position(truth)
+        for _ in sheet.positions([truth])
         for _ in ensure(len(sheet), Custom(f"{options.source} has no rows under its header."))
     )
 

@@ -70,12 +70,18 @@ def _number_key(plain: str, number: float) -> str:
     return str(int(exact)) if exact == exact.to_integral_value() else repr(number)
 
 
-def identifiers(cells: Cells) -> Vocabulary:
+def id_keys(texts: pl.Series, cells: Cells) -> pl.Series:
     """Each spelling is its own id. Only in a column of whole numbers is 1.0 the same as 1."""
+    if texts.str.contains(r"^-?(0|[1-9][0-9]{0,17})(\.0+)?$").all() and not cells.is_text:
+        return texts.str.replace(r"\.0+$", "").cast(pl.Int64)
+    return texts.str.normalize("NFC")
+
+
+def identifiers(cells: Cells) -> Vocabulary:
+    """The `id_keys`, with a note on any that are nearly the same."""
     texts = cells.distinct["text"]
-    if not cells.is_text and texts.str.contains(r"^-?(0|[1-9][0-9]{0,17})(\.0+)?$").all():
-        return Vocabulary({text: int(text.partition(".")[0]) for text in texts}, ())
-    names = texts.str.normalize("NFC")
+    if (names := id_keys(texts, cells)).dtype == pl.Int64:
+        return Vocabulary(dict(zip(texts, names, strict=True)), ())
     distinct = names.unique(maintain_order=True)
     likeness = in_ascii(distinct).str.to_lowercase().str.replace_all(r"^0+|\.0*$", "")
     twins = likeness.filter(likeness.is_duplicated() & (not cells.declared)).head(1)

@@ -14,6 +14,7 @@ import polars as pl
 from returns.result import Failure, Success
 
 from foldwise.cli.asking.options import Options
+from foldwise.cli.reading.cells import opening
 from foldwise.cli.reading.records import PADDING, Record, never_closed, records
 from foldwise.cli.reading.sheet import Sheet, loosely, unnamed
 from foldwise.problems import Custom, counted, shown
@@ -82,7 +83,10 @@ def _header_among(rows: Sequence[Record], truth: str) -> int:
 
 
 def _names(row: Record, column: str) -> bool:
-    return loosely(column) in map(loosely, row.cells)
+    """Whether the row has the column, or the first of a list such as "a,b"."""
+    return not {loosely(column), loosely(column.partition(",")[0])}.isdisjoint(
+        map(loosely, row.cells)
+    )
 
 
 def _is_title(row: Record, width: int) -> bool:
@@ -96,7 +100,7 @@ def no_totals(sheet: Sheet, truth: int, tail: str, delimiter: str) -> Outcome[No
     advice = "pass --skip-footer 1 to leave it out, or --skip-footer 0 if it is data"
     numbers = sheet.columns[truth].plain
     if _says_total(tail, delimiter) or _is_sum(numbers[-1], numbers[:-1], least=5):
-        place = sheet.place(len(sheet) - 1).capitalize()
+        place = opening(sheet.place(len(sheet) - 1))
         return Failure(Custom(f"{place} looks like a row of totals; {advice}."))
     return OK
 
@@ -116,16 +120,16 @@ def no_subtotals(
         for row in {before, after} & set(rows):
             if _is_sum(numbers[row], numbers[before + 1 : after], least=2):
                 advice = "delete all such rows, or pass --skip-footer 0 if they are data"
-                return Failure(Custom(f"{sheet.place(row).capitalize()} holds totals; {advice}."))
+                return Failure(Custom(f"{opening(sheet.place(row))} holds totals; {advice}."))
     return OK
 
 
 def _says_total(tail: str, delimiter: str) -> bool:
     """Whether the last row opens with a word for a total, which no row near it has there."""
     last = next(records([tail.rstrip(f'{PADDING}{delimiter}"').rpartition("\n")[2]], delimiter))
-    position, opening = next(((at, cell) for at, cell in enumerate(last.cells) if cell), (0, ""))
-    rows = records(io.StringIO(tail), delimiter) if _SUMMARY.fullmatch(opening) else ()
-    return sum(row.cells[position : position + 1] == [opening] for row in rows) == 1
+    position, word = next(((at, cell) for at, cell in enumerate(last.cells) if cell), (0, ""))
+    rows = records(io.StringIO(tail), delimiter) if _SUMMARY.fullmatch(word) else ()
+    return sum(row.cells[position : position + 1] == [word] for row in rows) == 1
 
 
 def _is_sum(total: float | None, parts: pl.Series, least: int) -> bool:

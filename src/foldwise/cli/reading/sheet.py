@@ -13,10 +13,11 @@ import polars as pl
 from returns.result import Failure, Success
 
 from foldwise.cli.asking.options import Options
-from foldwise.cli.reading.cells import Cells
+from foldwise.cli.reading.cells import Cells, among
 from foldwise.cli.task import Place
 from foldwise.problems import Custom, counted, listed, shown
 from foldwise.results import Outcome, collect
+from foldwise.support.arrays import Indices
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Sheet:
 
     def mentioned(self, lists: Iterable[str]) -> Outcome[tuple[int, ...]]:
         """The columns named in lists such as "a,b". A comma may also be part of a name."""
-        names = (name for each in lists for name in _listed_in(each, self.names))
+        names = (name for each in lists for name in listed_in(each, self.names))
         found = collect(position_of(name, self.names) for name in names)
         return found.map(lambda positions: tuple(dict.fromkeys(positions)))
 
@@ -65,42 +66,45 @@ class Sheet:
         if not self.options.drop_missing:
             return Failure(gappy[0].first_gap())
         dropped = np.logical_or.reduce([cells.gaps for cells in gappy])
-        kept, names, before = np.flatnonzero(~dropped), listed(c.name for c in gappy), self.place
+        kept, names = np.flatnonzero(~dropped), listed(dict.fromkeys(it.name for it in gappy))
         if not len(kept):
             return Failure(Custom(f"Every row has a gap in {names}, so none is left."))
-
-        def place(row: int) -> str:
-            return before(int(kept[row]))
-
+        row = int(dropped.argmax())
+        first = next(cells.place(row) for cells in gappy if cells.gaps[row])
         note = f"Dropped {counted(len(self) - len(kept), 'row')} with a gap in {names}"
-        notes = (*self.notes, f"{note}, the first at {before(int(dropped.argmax()))}.")
-        columns = {
-            at: replace(cells, values=cells.values.gather(kept), place=place)
-            for at, cells in self.columns.items()
-        }
-        return Success(replace(self, columns=columns, place=place, notes=notes))
+        return Success(
+            replace(self.take(kept), notes=(*self.notes, f"{note}, the first at {first}."))
+        )
+
+    def take(self, rows: Indices) -> Sheet:
+        """These rows, each of which keeps its place in its file."""
+        columns = {at: cells.take(rows) for at, cells in self.columns.items()}
+        return replace(self, columns=columns, place=among(self.place, rows))
 
 
 def sheet_of(
     names: Sequence[str],
     columns: Mapping[int, pl.Series],
-    place: Place,
+    within: Place,
     options: Options,
     stored_as_text: Collection[str] | None = None,
 ) -> Sheet:
     """The fetched columns as cells. A format with types says which are `stored_as_text`."""
-    asked = (name for each in options.text for name in _listed_in(each, names))
+    asked = (name for each in options.text for name in listed_in(each, names))
     declared = {at for name in asked for at in _matches(name, names)}
     ids = {at for name in filter(None, options.identifiers) for at in _matches(name, names)}
+
+    suffix = f" of {options.source}" * (len(options.inputs) > 1)
+
+    def place(row: int) -> str:
+        return within(row) + suffix
 
     def cells_of(at: int) -> Cells:
         stored = names[at] in (stored_as_text or ())
         typed = not (stored or stored_as_text is None)  # Its numbers follow no local custom.
         reading = replace(options, decimal_comma=False, thousands=None) if typed else options
         cells = Cells(names[at], columns[at], place, reading, at in declared, stored)
-        return (
-            cells.as_typed() if stored and at in ids else cells
-        )  # The format has a null for gaps.
+        return cells.as_typed() if stored and at in ids else cells  # Its gaps are nulls.
 
     return Sheet(names, {at: cells_of(at) for at in columns}, place, options)
 
@@ -137,7 +141,8 @@ def on_the_way(lists: Iterable[str]) -> Callable[[str], bool]:
     return named_in(".".join(path[: end + 1]) for path in paths for end in range(len(path)))
 
 
-def _listed_in(text: str, names: Sequence[str]) -> list[str]:
+def listed_in(text: str, names: Sequence[str]) -> list[str]:
+    """The names in a list such as "a,b", unless the whole of it is one."""
     return [text] if _matches(text, names) else text.split(",")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from pathlib import Path
 from typing import Final
 
 from returns.result import Failure, Result, Success
@@ -21,6 +22,7 @@ from foldwise.cli.output.subgroups import subgroups_of
 from foldwise.cli.score.findings import Model, Scored, Scoring, findings_of
 from foldwise.cli.score.predictions import Predictions, read_predictions
 from foldwise.cli.score.rankings import Rankings
+from foldwise.cli.score.table import UNNAMED
 from foldwise.cli.task import Classes, Quantities, Rows
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import shown
@@ -77,16 +79,17 @@ def _consistent(options: ScoreOptions) -> Outcome[object]:
     """Flags that need or rule out one another. None is ever ignored in silence."""
     predicted, scores, probabilities = options.predicted, options.scores, options.probabilities
     cut, query = options.threshold is not None, options.query is not None
+    several = len(options.inputs) > 1
     faults = {
-        "Name the column to judge, with --predicted or --scores, or --probabilities.": not (
-            predicted or scores or probabilities or options.ranks
-        ),
+        str(UNNAMED): not (options.judged or options.truth),
+        "Several files need --id, the column that pairs their rows.": several and not options.id,
+        "A file is named twice.": len({*map(Path.resolve, options.inputs)}) < len(options.inputs),
         "Pass --scores or --probabilities, not both.": scores and probabilities,
         "--threshold makes the predictions from --scores; pass those, and no --predicted.": (
             cut and (predicted or not scores)
         ),
         "--query ranks by --scores or --ranks; pass no other predictions or --threshold.": (
-            query and (predicted or probabilities or cut)
+            query and (predicted or probabilities or cut or not options.judged)
         ),
         "--task and --plot do not apply to --query.": query and (options.task or options.plot),
         "--ranks, --top, --min-grade and --if-none-relevant need --query.": not query

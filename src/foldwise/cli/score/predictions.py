@@ -10,17 +10,17 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.cli.asking.options import ScoreOptions
-from foldwise.cli.reading.files import read_sheet
 from foldwise.cli.reading.rows import complete, positions_of, read_rows
-from foldwise.cli.reading.sheet import Sheet, named_in
+from foldwise.cli.reading.sheet import Sheet
 from foldwise.cli.reading.truth import read_task
 from foldwise.cli.score.probabilities import read_probabilities
 from foldwise.cli.score.rankings import Rankings, read_rankings
+from foldwise.cli.score.table import Table, itself, read_table
 from foldwise.cli.task import Classes, Label, Rows, Task
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import at_least
-from foldwise.problems import Custom, listed, shown
+from foldwise.problems import Custom, listed
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Numbers, first_true
 
@@ -40,39 +40,27 @@ class Predictions:
 
 
 def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
-    """Only the columns that a flag names are fetched."""
-    itself = Custom(f"Column {shown(options.actual)} is the truth; name another to judge.")
+    """Each model's predictions, from the file or the files."""
     return Result.do(
-        replace(
-            predictions, unanswered=() if options.query else _blanks(whole, fixed[0], positions)
-        )
-        for whole in read_sheet(options, options.actual, named_in(options.columns))
-        for fixed in positions_of(whole, options.actual, options.query)
-        for positions in whole.positions(options.judged)
-        for _ in ensure(fixed[0] not in positions, itself)
+        replace(predictions, unanswered=() if options.query else _blanks(whole, fixed[0]))
+        for whole in read_table(options)
+        for fixed in positions_of(whole.sheet, options.actual, options.query)
+        for _ in ensure(fixed[0] not in whole.judged, itself(options.actual))
         # In a ranking a gap has a meaning: the item was not judged, or was not returned.
-        for sheet in complete(whole, fixed[1:] or (fixed[0], *positions))
+        for sheet in complete(whole.sheet, fixed[1:] or (fixed[0], *whole.judged))
         for rows in read_rows(sheet)
         for predictions in (
-            _of_rows(sheet, rows, fixed[0], options)
+            _of_rows(replace(whole, sheet=sheet), rows, fixed[0], options)
             if options.query is None
-            else _of_queries(sheet, rows, (*fixed, *positions), options)
+            else _of_queries(sheet, rows, (*fixed, *whole.scores), options)
         )
     )
 
 
-def _blanks(sheet: Sheet, truth: int, judged: Sequence[int]) -> tuple[tuple[str, str], ...]:
-    columns, known = [sheet.columns[at] for at in judged], ~sheet.columns[truth].gaps
-    firsts = ((cells, first_true(cells.gaps & known)) for cells in columns)
-    return tuple((cells.name, cells.at(row)) for cells, row in firsts if row is not None)
-
-
-def _scores(sheet: Sheet, options: ScoreOptions) -> Outcome[dict[str, Numbers]]:
-    return Result.do(
-        {sheet.names[at]: column for at, column in zip(positions, numbers, strict=True)}
-        for positions in sheet.positions(options.scores)
-        for numbers in collect(sheet.columns[at].numbers() for at in positions)
-    )
+def _blanks(table: Table, truth: int) -> tuple[tuple[str, str], ...]:
+    names, columns = table.sheet.names, table.sheet.columns
+    firsts = ((at, first_true(columns[at].gaps & ~columns[truth].gaps)) for at in table.judged)
+    return tuple((names[at], columns[at].at(row)) for at, row in firsts if row is not None)
 
 
 def _of_queries(
@@ -80,25 +68,23 @@ def _of_queries(
 ) -> Outcome[Predictions]:
     truth, query, *models = (sheet.columns[at] for at in positions)
     return Result.do(
-        Predictions(queries, task, tuple((cells.name,) for cells in models), {})
+        Predictions(queries, task, tuple((sheet.names[at],) for at in positions[2:]), {})
         for queries, task in read_rankings(truth, query, models, rows, options)
     )
 
 
-def _of_rows(sheet: Sheet, rows: Rows, truth: int, options: ScoreOptions) -> Outcome[Predictions]:
+def _of_rows(table: Table, rows: Rows, truth: int, options: ScoreOptions) -> Outcome[Predictions]:
     flag = "--scores" if options.scores else "--probabilities" if options.probabilities else None
+    names, columns = table.sheet.names, table.sheet.columns
+    sources = tuple((names[at],) for at in table.predicted)
     return Result.do(
         predictions
-        for positions in sheet.positions(options.predicted)
-        for task in read_task(
-            sheet.columns[truth], [sheet.columns[at] for at in positions], scored=flag
-        )
-        for scores in _scores(sheet, options)
-        for plain in Success(
-            Predictions(rows, task, tuple((sheet.names[at],) for at in positions), scores)
-        )
+        for task in read_task(columns[truth], [columns[at] for at in table.predicted], scored=flag)
+        for scores in collect(columns[at].numbers() for at in table.scores)
+        for named in Success({names[at]: it for at, it in zip(table.scores, scores, strict=True)})
+        for plain in Success(Predictions(rows, task, sources, named))
         for predictions in (
-            _of_classes(plain, task, sheet, options)
+            _of_classes(plain, task, table, options)
             if isinstance(task, Classes)
             else Success(plain)
         )
@@ -106,10 +92,10 @@ def _of_rows(sheet: Sheet, rows: Rows, truth: int, options: ScoreOptions) -> Out
 
 
 def _of_classes(
-    plain: Predictions, task: Classes, sheet: Sheet, options: ScoreOptions
+    plain: Predictions, task: Classes, table: Table, options: ScoreOptions
 ) -> Outcome[Predictions]:
-    if options.probabilities:
-        return _with_probabilities(plain, task, sheet, options)
+    if table.sets:
+        return _with_probabilities(plain, task, table)
     if plain.scores and task.positive is None:
         choice = f"one of {listed(task.classes)}"
         return Failure(Custom(f"--scores needs --positive, the label that scores high: {choice}."))
@@ -118,21 +104,17 @@ def _of_classes(
     return Success(_cut(plain, *_two_sided(task, task.positive), options.threshold))
 
 
-def _with_probabilities(
-    plain: Predictions, task: Classes, sheet: Sheet, options: ScoreOptions
-) -> Outcome[Predictions]:
+def _with_probabilities(plain: Predictions, task: Classes, table: Table) -> Outcome[Predictions]:
     """A model's labels are its --predicted column if it has one, or else its likeliest classes."""
     predicted, sources = dict(enumerate(task.predicted)), dict(enumerate(plain.sources))
 
-    def read(number: int, listing: str) -> Outcome[tuple[Column[Label], tuple[str, ...]]]:
-        return Result.do(
-            (made, (*sources.get(number, ()), *(cells.name for cells in columns)))
-            for positions in sheet.positions([listing])
-            for columns in Success([sheet.columns[at] for at in positions])
-            for made in read_probabilities(columns, task.classes, predicted.get(number))
-        )
+    def read(number: int, own: Sequence[int]) -> Outcome[tuple[Column[Label], tuple[str, ...]]]:
+        names = dict.fromkeys((*sources.get(number, ()), *(table.sheet.names[at] for at in own)))
+        columns = [table.sheet.columns[at] for at in own]
+        made = read_probabilities(columns, task.classes, predicted.get(number))
+        return made.map(lambda probabilities: (probabilities, tuple(names)))
 
-    return collect(starmap(read, enumerate(options.probabilities))).map(
+    return collect(starmap(read, enumerate(table.sets))).map(
         lambda models: replace(
             plain,
             task=replace(task, predicted=(*(m for m, _ in models), *task.predicted[len(models) :])),

@@ -86,9 +86,7 @@ def _grades(truth: Cells) -> Outcome[Numbers]:
 
     if truth.mostly_numbers and truth.options.positive is None:
         return truth.numbers().map(np.nan_to_num)
-    values = truth.values.gather(judged)
-    labels = replace(truth, values=values, place=lambda row: truth.place(int(judged[row])))
-    return read_task(labels, scored="--query").bind(marked)
+    return read_task(truth.take(judged), scored="--query").bind(marked)
 
 
 def _returned(cells: Cells) -> Outcome[Numbers]:
