@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from returns.result import Result
 
 from foldwise.columns.alignment import same_order
 from foldwise.columns.column import Column
-from foldwise.columns.containers import native
+from foldwise.columns.containers import is_pandas, native
 from foldwise.columns.labels import plain
+from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
 from foldwise.results import Outcome
 from foldwise.splits.checks import checked_folds
@@ -49,4 +51,7 @@ def from_splitter(
 def _opened(column: object) -> object:
     """A column as scikit-learn can read it, which it cannot a tensor on a device."""
     rows = native(column)
+    labels = None if is_pandas(rows) else read_labels("y", rows).value_or(None)
+    if labels and type(labels[0]) is str:
+        return np.asarray(labels)  # It would itself pad every row to the longest.
     return list(map(plain, rows)) if isinstance(rows, list | tuple) else rows

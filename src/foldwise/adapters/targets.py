@@ -10,7 +10,7 @@ import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.columns.label_sets import LabelSets, read_labels_or_sets
-from foldwise.columns.labels import Labels, as_whole_number, recoded
+from foldwise.columns.labels import Labels, as_array, as_whole_number, recoded
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.sameness import distinct
 from foldwise.problems import BadColumn
@@ -76,10 +76,15 @@ def plainly(labels: Labels[object]) -> Target:
         str.__str__(label) if isinstance(label, str) else as_whole_number(label)
         for label in classes
     ]
-    held = np.array(spellings)
-    if held.dtype == object or held.tolist() != spellings:
+    held = as_array(spellings)
+    if held.dtype == object and not all(map(_is_safe_text, spellings)):
         return numbered(labels)
     return Target(held[codes], Spelled(dict(zip(spellings, classes, strict=True))))
+
+
+def _is_safe_text(spelling: object) -> bool:
+    """An estimator may put its classes in an array of text, which loses a closing NUL."""
+    return isinstance(spelling, str) and not spelling.endswith("\0")
 
 
 def numbered(labels: Labels[object]) -> Target:

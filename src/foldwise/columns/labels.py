@@ -23,7 +23,7 @@ from foldwise.support.records import OnDemand
 
 T_co = TypeVar("T_co", covariant=True)
 
-_SMALL = 256
+_SMALL, _LONGEST_PADDED = 256, 32
 _NUMBERS = (np.bool_, Number)
 
 
@@ -53,7 +53,7 @@ class Labels(OnDemand[T_co]):
         if self.names is None:
             return np.array(self.keys, dtype)
         codes, names = self.coded()
-        return np.asarray(_as_array(names).take(codes), dtype)
+        return np.asarray(as_array(names).take(codes), dtype)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Labels | list | tuple) and list(self) == list(other)
@@ -203,8 +203,10 @@ def as_whole_number(label: Any) -> int | None:  # Any: numbers share no type tha
         return None
 
 
-def _as_array(names: Sequence[Hashable]) -> Array:
-    if {type(name) for name in names} in ({int}, {float}, {bool}, {str}):
+def as_array(names: Sequence[Hashable]) -> Array:
+    """In their own dtype if that is exact. Long text stays objects, as NumPy pads every row."""
+    is_long = any(isinstance(name, str) and len(name) > _LONGEST_PADDED for name in names)
+    if not is_long and {type(name) for name in names} in ({int}, {float}, {bool}, {str}):
         array = np.array(names)
         if array.tolist() == list(names):
             return array

@@ -14,6 +14,7 @@ from foldwise.columns.boxes import unboxed
 from foldwise.columns.cells import Cells, Dictionary, read_cells
 from foldwise.columns.containers import (
     is_from,
+    is_polars,
     is_records,
     is_sequence,
     is_sparse,
@@ -102,6 +103,7 @@ def as_grid(argument: str, table: object) -> Outcome[Array]:
 
 
 def _as_grid(argument: str, table: Any) -> Outcome[Array]:  # Any: outside data.
+    table = table.to_numpy() if is_polars(table) else table  # Its `__array__` pads text.
     grid = _as_array(table) if isinstance(table, list | tuple) else np.asanyarray(table)
     if grid.ndim == 1 and grid.dtype == object and len(grid) and is_row(grid[0]):
         return _stacked(argument, grid.tolist())

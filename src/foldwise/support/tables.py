@@ -9,6 +9,8 @@ from enum import Enum
 
 from foldwise.problems import printable as printable
 
+_WIDEST = 100  # A longer cell runs over, and is not paid for in every row.
+
 
 @dataclass(frozen=True)
 class Table:
@@ -21,7 +23,7 @@ class Table:
 
     def text(self) -> str:
         grid = [tuple(map(printable, row)) for row in (self.header, *self.rows)]
-        widths = [max(map(_width, column)) for column in zip(*grid, strict=True)]
+        widths = [min(max(map(_width, column)), _WIDEST) for column in zip(*grid, strict=True)]
         lines = [_aligned(row, widths) for row in grid]
         return "\n".join([printable(self.title), *lines, *map(printable, self.notes)])
 

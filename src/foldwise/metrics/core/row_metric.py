@@ -84,11 +84,17 @@ def _valued(
     return Result.do(
         rows.holding(actual, values)
         for _ in ensure(alike, BadColumn("predicted", mixed))
-        for given in guarded(name, lambda: np.asanyarray(function(actual, predicted)))
+        for given in guarded(name, lambda: np.asanyarray(function(_text(actual), _text(predicted))))
         for values in _one_each(name, given, len(rows))
         for sound in Success(np.isfinite(values) & (least <= values) & (values <= greatest))
         for _ in rows.forbid("predicted", ~sound, outside)
     )
+
+
+def _text(column: Array) -> Array:
+    """Long text comes as objects, which NumPy's string functions refuse."""
+    is_text = column.dtype == object and set(map(type, column)) == {str}
+    return read_only(column.astype(np.dtypes.StringDType())) if is_text else column
 
 
 def _one_each(name: str, values: Array, rows: int) -> Outcome[Floats]:
