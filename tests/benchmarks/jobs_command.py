@@ -1,8 +1,8 @@
-"""`foldwise score` against a script of polars and scikit-learn, as whole processes.
+"""`foldwise score` against scripts of polars with scikit-learn or pytrec_eval, as whole processes.
 
-Run `python -m tests.benchmarks.jobs_command [ROWS ...]`. The script gives the same thirteen
-metrics, without intervals. This process imports neither library, since on Linux a child's peak
-memory starts at its parent's.
+Run `python -m tests.benchmarks.jobs_command [ROWS ...]`. A script gives the same metrics, without
+intervals. This process imports none of those libraries, since on Linux a child's peak memory starts
+at its parent's.
 """
 
 import compileall
@@ -29,11 +29,63 @@ table = table.with_columns(pl.Series(f"x{n}", random.random(rows)) for n in rang
 table.write_csv(path) if path.endswith(".csv") else table.write_parquet(path)
 """
 
+SPLIT = """
+import sys, polars as pl
+source, truth, predictions, kind = sys.argv[1:]
+table = pl.read_parquet(source)
+if kind == "text":
+    table = table.with_columns(pl.col("id").hash().cast(pl.String).str.pad_start(21, "x"))
+table.select("id", "truth").write_csv(truth)
+table.drop("truth").sample(fraction=1, shuffle=True, seed=0).write_csv(predictions)
+"""
+
+MAKE_TREC = """
+import sys, numpy as np, polars as pl
+run, qrels, rows = sys.argv[1], sys.argv[2], int(sys.argv[3])
+random, row = np.random.default_rng(0), np.arange(rows)
+grade = random.choice(3, rows, p=[0.98, 0.015, 0.005])
+score = (grade + random.normal(size=rows)).round(4)
+table = pl.DataFrame({"q": row // 1000, "d": random.permutation(rows), "g": grade, "s": score})
+table = table.with_columns(d=pl.format("clueweb-{}", "d"), zero=0, name=pl.lit("run"))
+def write(lines, path):
+    lines.write_csv(path, separator=" ", include_header=False)
+write(table.filter((grade > 0) | (row % 10 == 0)).select("q", "zero", "d", "g"), qrels)
+table = table.with_columns(d=pl.when(pl.Series(row % 7 > 0)).then("d").otherwise(pl.col("d") + "x"))
+table = table.sort("q", "s", descending=[False, True]).with_columns(r=pl.Series(row % 1000 + 1))
+write(table.select("q", "zero", "d", "r", "s", "name"), run)
+"""
+
+TREC_SCRIPT = """
+import json, sys, polars as pl, pytrec_eval
+def read(path, column):
+    table = pl.read_csv(path, separator=" ", has_header=False, columns=[0, 2, column])
+    groups = table.partition_by(table.columns[0], as_dict=True, include_key=False)
+    return {str(query): dict(rows.iter_rows()) for (query,), rows in groups.items()}
+names = {
+    "ndcg": "ndcg",
+    "mean_average_precision": "map",
+    "mean_reciprocal_rank": "recip_rank",
+    "ndcg_at_10": "ndcg_cut_10",
+    "mean_average_precision_at_10": "map_cut_10",
+    "precision_at_10": "P_10",
+    "recall_at_10": "recall_10",
+    "hit_rate_at_10": "success_10",
+}
+judge = pytrec_eval.RelevanceEvaluator(read(sys.argv[2], 3), set(names.values()))
+values = judge.evaluate(read(sys.argv[1], 4)).values()
+print(json.dumps({k: sum(each[v] for each in values) / len(values) for k, v in names.items()}))
+"""
+
 SCRIPT = """
 import json, sys, polars as pl
 from sklearn import metrics as m
 read = pl.read_csv if sys.argv[1].endswith(".csv") else pl.read_parquet
-y, label, score = (c.to_numpy() for c in read(sys.argv[1], columns=["truth", "label", "score"]))
+names = ["truth", "label", "score"]
+if sys.argv[2:]:
+    table = read(sys.argv[2]).join(read(sys.argv[1]), "id", validate="1:1").select(names)
+else:
+    table = read(sys.argv[1], columns=names)
+y, label, score = (column.to_numpy() for column in table)
 precision, recall, f1, _ = m.precision_recall_fscore_support(y, label)
 print(json.dumps({
     "accuracy": m.accuracy_score(y, label),
@@ -87,9 +139,23 @@ def command(path):
     return ["-m", "foldwise", "score", path, *FLAGS]
 
 
-def race(folder, kind, rows):
-    path = made(folder / f"predictions.{kind.lower()}", rows)
-    ours, theirs = best_of(3 if rows <= 10**6 else 1, command(path), ["-c", SCRIPT, path])
+def entrants(folder, rows):
+    """Each race's name, our command and the script's."""
+    for kind in ("CSV", "Parquet"):
+        path = made(folder / f"predictions.{kind.lower()}", rows)
+        yield kind, command(path), ["-c", SCRIPT, path]
+    own, truth = str(folder / "own.csv"), str(folder / "truth.csv")
+    for kind in ("whole number", "text"):
+        run("-c", SPLIT, path, truth, own, kind)
+        joining = [*command(own), "--truth", truth, "--id", "id"]
+        yield f"two CSV files, joined by {kind}", joining, ["-c", SCRIPT, own, truth]
+    run("-c", MAKE_TREC, own, truth, str(rows))
+    judging = ["-m", "foldwise", "score", own, "--qrels", truth, "--json"]
+    yield "TREC run", judging, ["-c", TREC_SCRIPT, own, truth]
+
+
+def race(rows, kind, *commands):
+    ours, theirs = best_of(3 if rows <= 10**6 else 1, *commands)
     metrics = ours.answer["metrics"]
     assert metrics.keys() == theirs.answer.keys()
     for name, value in theirs.answer.items():
@@ -119,8 +185,8 @@ def main(sizes=(10**6, 10**7)):
     print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as name:
         for rows in sizes:
-            for kind in ("CSV", "Parquet"):
-                print(race(Path(name), kind, rows), flush=True)
+            for entrant in entrants(Path(name), rows):
+                print(race(rows, *entrant), flush=True)
         print(f"\n{unused_columns(Path(name), min(sizes))}")
 
 

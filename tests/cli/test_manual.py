@@ -23,6 +23,8 @@ def test_example(run, customers, block):
         width = 4 if name in ("new", "old") else 2
         kept = (",".join(line.split(",")[:width]) for line in ["id,label,p,passed", *lines])
         Path(f"{name}.csv").write_text("\n".join(kept))
+        Path(f"{name}.run").write_text("".join(f"{n} Q0 d{n < wrong} 1 2 r\n" for n in range(30)))
+    Path("qrels.txt").write_text("".join(f"{n} 0 dFalse 1\n" for n in range(30)))
     for line in block.splitlines():
         ran = run(line.removeprefix("$ foldwise "))
         assert ran.status == 0, ran.err

@@ -63,6 +63,9 @@ def of_rankings(top: int, rule: Literal["fail", "skip", "zero"], least: float | 
         "mean_average_precision": fw.mean_average_precision(if_none_relevant=rule, min_grade=least),
         "mean_reciprocal_rank": fw.mean_reciprocal_rank(if_none_relevant=rule, min_grade=least),
         f"ndcg_at_{top}": fw.ndcg(k=top, if_none_relevant=rule),
+        f"mean_average_precision_at_{top}": fw.mean_average_precision(
+            k=top, if_none_relevant=rule, min_grade=least
+        ),
         f"precision_at_{top}": fw.precision_at(top, if_none_relevant=rule, min_grade=least),
         f"recall_at_{top}": fw.recall_at(top, if_none_relevant=rule, min_grade=least),
         f"hit_rate_at_{top}": fw.hit_rate_at(top, if_none_relevant=rule, min_grade=least),

@@ -148,7 +148,7 @@ def test_hpc_cv_agrees_with_yardstick(run, data_dir):
         ("--predicted p --threshold 0.5", ["--threshold"]),
         ("--scores s --threshold 0.5", ["--positive"]),
         ("--scores s --threshold half", ["must be a number"]),
-        ("--predicted p --top 3", ["need --query"]),
+        ("--predicted p --top 3", ["needs --query"]),
         ("--predicted p --by w", ["no column 'w'"]),
         ("--predicted p --metric speed", ["does not measure"]),
         ("--predicted p --report f.txt", [".html"]),

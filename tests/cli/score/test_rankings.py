@@ -103,8 +103,8 @@ def test_a_mark_for_an_item_that_was_not_returned_is_no_rank(run, mark):
         ("q,grade,s\na,1,1\na,0,2\na,0,3\nb,0,2\nb,1,1\nb,0,3\n", "", "--ranks s"),
         (TABLE.replace("a,0", ",0"), "", "Line 5 has nothing"),
         ("q,grade,s\na,seen,2\na,bought,1\n", "", "--positive"),
-        (TABLE, "--predicted t", "ranks by --scores"),
-        (TABLE, "--plot f.png", "do not apply"),
+        (TABLE, "--predicted t", "--query or --predicted"),
+        (TABLE, "--plot f.png", "--query or --plot"),
     ],
 )
 def test_refused(run, content, flags, fragment):

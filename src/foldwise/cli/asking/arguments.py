@@ -19,6 +19,13 @@ Chosen = TypeVar("Chosen", bound=Options | CompareOptions)
 
 _EXITS = "Exit status: 0 on success, 1 if a rule or a comparison fails, 2 on bad input."
 
+_EXAMPLES = """examples:
+  foldwise score results.xlsx --sheet test --actual truth --predicted new,old
+  foldwise score submission.csv --truth solution.csv --id id --actual label
+  foldwise score new.run old.run --qrels qrels.txt
+
+"""
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -62,9 +69,9 @@ def parser() -> argparse.ArgumentParser:
             usage=f"foldwise {name} {usage} [flags]",
             help=purpose,
             description=f"{purpose.capitalize()}.",
-            epilog=_EXITS,
+            epilog=_EXAMPLES * (name == "score") + _EXITS,
             allow_abbrev=False,
-            formatter_class=partial(argparse.HelpFormatter, max_help_position=26),
+            formatter_class=partial(argparse.RawDescriptionHelpFormatter, max_help_position=26),
         )
         add_flags(command)
     return top
@@ -105,7 +112,7 @@ def _cv(command: argparse.ArgumentParser) -> None:
 
 def _score(command: argparse.ArgumentParser) -> None:
     flags = _group(command, "columns (name several to compare models)")
-    flags.one("--actual", "COL", "the true labels or numbers", required=True)
+    flags.one("--actual", "COL", "the true labels or numbers", default="")
     flags.many("--predicted", "COL", "predicted labels or numbers")
     flags.many("--scores", "COL", "scores or probabilities of the positive label")
     flags.one("--threshold", "T", "predict that label from scores of T or more", values.number)
@@ -117,6 +124,7 @@ def _score(command: argparse.ArgumentParser) -> None:
     flags.many("--id", "A,B", "what pairs the rows of the files")
     flags = _group(command, "ranking")
     flags.one("--query", "COL", "rank each query's rows; --actual is their relevance")
+    flags.one("--qrels", "FILE", "TREC's judgements; each FILE is then a TREC run", Path)
     flags.many("--ranks", "A,B", "places in the results, 1 first, instead of --scores")
     flags.one("--min-grade", "G", "the least relevance that counts as relevant", values.number)
     flags.one("--top", "K", "how many of the first results count (default: 10)", whole(1))

@@ -102,6 +102,7 @@ class ScoreOptions(Options):
     probabilities: Sequence[str]
     threshold: float | None
     query: str | None
+    qrels: Path | None
     ranks: Sequence[str]
     min_grade: float | None
     top: int | None
@@ -123,7 +124,7 @@ class ScoreOptions(Options):
 
     @property
     def inputs(self) -> Sequence[Path]:
-        return (*self.files, *filter(None, [self.truth]))
+        return (*self.files, *filter(None, [self.truth, self.qrels]))
 
     @property
     def judged(self) -> Sequence[str]:

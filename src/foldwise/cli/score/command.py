@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from pathlib import Path
 from typing import Final
 
 from returns.result import Failure, Result, Success
 
 import foldwise as fw
 from foldwise.cli import metrics
+from foldwise.cli.asking.clashes import consistent
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.asking.rules import all_known, known_metric
 from foldwise.cli.output.comparisons import Test
@@ -22,7 +22,7 @@ from foldwise.cli.output.subgroups import subgroups_of
 from foldwise.cli.score.findings import Model, Scored, Scoring, findings_of
 from foldwise.cli.score.predictions import Predictions, read_predictions
 from foldwise.cli.score.rankings import Rankings
-from foldwise.cli.score.table import UNNAMED
+from foldwise.cli.score.runs import read_runs
 from foldwise.cli.task import Classes, Quantities, Rows
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import shown
@@ -42,8 +42,10 @@ def score(options: ScoreOptions) -> Outcome[Findings]:
     """Everything is checked before any interval is made."""
     return Result.do(
         _on_every_row(findings, read, models, options)
-        for _ in _consistent(options)
-        for read in read_predictions(options)
+        for _ in consistent(options)
+        for read in (
+            read_runs(options, options.qrels) if options.qrels else read_predictions(options)
+        )
         for bare in _models(read).alt(in_file(read.rows.place))
         for names in _compared_by(bare, options)
         for models in collect(
@@ -73,31 +75,6 @@ def _on_every_row(
     stops = (f"Not passed: {cell}, {why}" for cell in hiding[:1] if options.gated)
     unjudged = dict.fromkeys(findings.metrics, Measured(failed, failed, zero_over_zero=False))
     return replace(findings, metrics=unjudged, failures=(*findings.failures, *stops))
-
-
-def _consistent(options: ScoreOptions) -> Outcome[object]:
-    """Flags that need or rule out one another. None is ever ignored in silence."""
-    predicted, scores, probabilities = options.predicted, options.scores, options.probabilities
-    cut, query = options.threshold is not None, options.query is not None
-    several = len(options.inputs) > 1
-    faults = {
-        str(UNNAMED): not (options.judged or options.truth),
-        "Several files need --id, the column that pairs their rows.": several and not options.id,
-        "A file is named twice.": len({*map(Path.resolve, options.inputs)}) < len(options.inputs),
-        "Pass --scores or --probabilities, not both.": scores and probabilities,
-        "--threshold makes the predictions from --scores; pass those, and no --predicted.": (
-            cut and (predicted or not scores)
-        ),
-        "--query ranks by --scores or --ranks; pass no other predictions or --threshold.": (
-            query and (predicted or probabilities or cut or not options.judged)
-        ),
-        "--task and --plot do not apply to --query.": query and (options.task or options.plot),
-        "--ranks, --top, --min-grade and --if-none-relevant need --query.": not query
-        and (options.ranks or options.top or options.min_grade or options.if_none_relevant),
-        "Pass --scores or --ranks, not both.": scores and options.ranks,
-        "--min-grade must be above 0.": options.min_grade is not None and options.min_grade <= 0,
-    }
-    return collect(ensure(not fault, fw.Custom(sentence)) for sentence, fault in faults.items())
 
 
 def _models(read: Predictions) -> Outcome[list[Model]]:

@@ -79,7 +79,7 @@ def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
             metric=scoring.metrics[0],
             subgroups=scoring.subgroups,
             groups=rows.groups,
-            title=f"Predictions of {options.actual} in {options.file.name}",
+            title=f"Predictions of {options.actual or 'relevance'} in {options.file.name}",
         ),
         failures(scoring.tests, strict=options.strict) if options.gated else (),
     )

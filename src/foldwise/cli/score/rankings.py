@@ -29,7 +29,7 @@ from foldwise.support.arrays import Floats, Indices, Numbers, first_true
 _TOP: Final = 10
 _MOST_SKIPPED: Final = 20_000_000
 
-_Pairs: TypeAlias = Sequence[tuple[fw.Column[object], fw.Column[object]]]
+Pairs: TypeAlias = Sequence[tuple[fw.Column[object], fw.Column[object]]]
 
 
 @dataclass(frozen=True)
@@ -51,19 +51,26 @@ def read_rankings(
     truth: Cells, query: Cells, models: Sequence[Cells], rows: Rows, options: ScoreOptions
 ) -> Outcome[tuple[Rows, Rankings]]:
     """The rows, cut down to one for each query, and the rankings."""
-    least = options.min_grade
-    metrics = of_rankings(options.top or _TOP, options.if_none_relevant or "fail", least)
     heading = f"Task: ranking the rows of each {shown(query.name)}, by {shown(truth.name)}."
-    if least is not None:
-        heading += f"\nA grade of {least:.15g} or more is relevant; nDCG takes every grade."
     return Result.do(
-        (queries, Rankings(pairs[0][0], tuple(pair[1] for pair in pairs), metrics, heading, notes))
+        (queries, rankings_of(pairs, heading, notes, options))
         for grades in _grades(truth)
         for owners, spellings in labels_and_notes(query)
         for notes in Success((*spellings, *_gap_notes(truth, models)))
         for queries in _for_each_query(rows, owners, grades, options)
         for pairs in (_by_ranks if options.ranks else _by_scores)(owners, grades, models)
     )
+
+
+def rankings_of(
+    pairs: Pairs, heading: str, notes: tuple[str, ...], options: ScoreOptions
+) -> Rankings:
+    """The grades and the scores of each model, with the metrics that the flags ask for."""
+    least = options.min_grade
+    metrics = of_rankings(options.top or _TOP, options.if_none_relevant or "fail", least)
+    if least is not None:
+        heading += f"\nA grade of {least:.15g} or more is relevant; nDCG takes every grade."
+    return Rankings(pairs[0][0], tuple(pair[1] for pair in pairs), metrics, heading, notes)
 
 
 def _gap_notes(truth: Cells, models: Sequence[Cells]) -> Iterator[str]:
@@ -98,7 +105,7 @@ def _returned(cells: Cells) -> Outcome[Numbers]:
     return cells.numbers().map(lambda read: np.where(gaps, -np.inf, read) if gaps.any() else read)
 
 
-def _by_scores(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) -> Outcome[_Pairs]:
+def _by_scores(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) -> Outcome[Pairs]:
     codes = owners.observed()[0]
 
     def doubt(cells: Cells) -> Problem:
@@ -118,11 +125,11 @@ def _by_scores(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) 
     )
 
 
-def _by_ranks(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) -> Outcome[_Pairs]:
+def _by_ranks(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) -> Outcome[Pairs]:
     """A place that no row has held an item that was not judged, for which a row is added."""
     codes = owners.observed()[0]
 
-    def filled(columns: Sequence[Floats], skipped: Sequence[Indices]) -> Outcome[_Pairs]:
+    def filled(columns: Sequence[Floats], skipped: Sequence[Indices]) -> Outcome[Pairs]:
         # Each added row goes just before the row that follows it, and is one model's alone.
         after = np.concatenate([np.arange(len(codes)).repeat(each) for each in skipped])
         model = np.arange(len(columns)).repeat([each.sum() for each in skipped])

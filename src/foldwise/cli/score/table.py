@@ -9,6 +9,7 @@ from pathlib import Path
 
 from returns.result import Failure, Result, Success
 
+from foldwise.cli.asking.clashes import UNNAMED
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.files import read_sheet
@@ -16,8 +17,6 @@ from foldwise.cli.reading.joining import by_id
 from foldwise.cli.reading.sheet import Sheet, loosely, named_in
 from foldwise.problems import Custom, Problem, counted, shown
 from foldwise.results import OK, Outcome, collect, ensure
-
-UNNAMED = Custom("Name the column to judge, with --predicted or --scores, or --probabilities.")
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,9 @@ def _of_files(asked: ScoreOptions) -> Outcome[Table]:
             _table(each, options).alt(_in(each.options.source)) for each in sheets[len(truth) :]
         )
         for _ in ensure(len(tables) == 1 or tables[0].models == 1, several)
-        for _ in ensure(asked.judged or all(_is_a_submission(it, options) for it in own), UNNAMED)
+        for _ in ensure(
+            asked.judged or all(_is_a_submission(it, options) for it in own), Custom(UNNAMED)
+        )
         for _ in (OK if truth else _one_truth(tables, options.actual))
         for table in Success(_side_by_side(sheets[0], tables, model_names(options.files)))
     )

@@ -1,0 +1,117 @@
+"""`--qrels`: TREC runs beside their judgements, read by the rules of `trec_eval -c`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from returns.result import Failure, Result, Success
+
+import foldwise as fw
+from foldwise.cli.asking.options import ScoreOptions
+from foldwise.cli.reading.trec import QRELS, RUN, read_trec
+from foldwise.cli.score.predictions import Predictions
+from foldwise.cli.score.rankings import Pairs, rankings_of
+from foldwise.cli.score.table import model_names
+from foldwise.cli.task import Label, Rows
+from foldwise.columns.labels import Labels
+from foldwise.problems import Custom, listed, shown
+from foldwise.results import Outcome, collect
+
+
+@dataclass(frozen=True)
+class _Queries:
+    """Those that were judged, that each run has, that count, and that have nothing relevant."""
+
+    judged: set[str]
+    ran: dict[str, set[str]]
+    kept: list[str]
+    barren: set[str]
+
+
+def read_runs(asked: ScoreOptions, qrels: Path) -> Outcome[Predictions]:
+    """Each run is a model, and every query that was judged counts."""
+    options = replace(asked, if_none_relevant=asked.if_none_relevant or "zero")
+    heading = f"Task: ranking the documents of each query, by {str(qrels)!r}."
+    return Result.do(
+        Predictions(_rows(len(table), queries), task, tuple(zip(queries.ran)), {}, blanks)
+        for judged in read_trec(replace(options, file=qrels), QRELS)
+        for runs in collect(read_trec(replace(options, file=it), RUN) for it in options.files)
+        for queries in _queries(judged, runs, options)
+        for table in Success(_long_table(judged, runs, queries.kept))
+        for pairs in _by_query(table, queries.kept)
+        for task in Success(rankings_of(pairs, heading, (*_notes(queries, options),), options))
+        for blanks in Success((*_unanswered(queries),) if options.drop_missing else ())
+    )
+
+
+def _queries(
+    judged: pl.DataFrame, runs: Sequence[pl.DataFrame], options: ScoreOptions
+) -> Outcome[_Queries]:
+    least = options.min_grade
+    relevant = judged.filter(pl.col("number") >= least if least else pl.col("number") > 0)
+    known, fertile, *ran = (set(each["query"].unique()) for each in (judged, relevant, *runs))
+    kept = known.intersection(*ran) if options.drop_missing else known
+    if not all(kept & each for each in ran):
+        fact = f"No query that was judged, such as {shown(min(known))}, is in every run"
+        return Failure(Custom(f"{fact}; spell the queries alike."))
+    if (barren := kept - fertile) and options.if_none_relevant == "fail":
+        fact = f"Nothing is relevant to the query {shown(min(barren))}"
+        return Failure(Custom(f"{fact}; pass --if-none-relevant skip or zero."))
+    named = dict(zip(model_names(options.files), ran, strict=True))
+    return Success(_Queries(known, named, sorted(kept), barren))
+
+
+def _notes(queries: _Queries, options: ScoreOptions) -> Iterator[str]:
+    unrun = "left out" if options.drop_missing else "counted as 0 (--drop-missing leaves them out)"
+    for name, ran in queries.ran.items():
+        yield from _note(queries.judged - ran, f"judged but not run in {shown(name)}", unrun)
+        yield from _note(ran - queries.judged, f"run in {shown(name)} but not judged", "left out")
+    barren = "left out" if options.if_none_relevant == "skip" else "counted as 0"
+    yield from _note(queries.barren, "with nothing relevant", barren)
+
+
+def _note(queries: set[str], which: str, fate: str) -> Iterator[str]:
+    if queries:
+        count = "1 query" if len(queries) == 1 else f"{len(queries)} queries"
+        yield f"{count} {which} ({listed(sorted(queries), most=3)}): {fate}."
+
+
+def _unanswered(queries: _Queries) -> Iterator[tuple[str, str]]:
+    for name, ran in queries.ran.items():
+        if absent := queries.judged - ran:
+            yield name, f"{shown(name)} has no line for the query {shown(min(absent))}"
+
+
+def _rows(count: int, queries: _Queries) -> Rows:
+    return Rows(count, lambda row: f"query {shown(queries.kept[row])}", (), None, None, ())
+
+
+def _by_query(table: pl.DataFrame, queries: list[str]) -> Outcome[Pairs]:
+    codes, _, grades, *runs = table
+    owners = Labels[Label](codes.to_physical().to_numpy(), tuple(queries))
+    judged = grades.fill_null(0)
+    return collect(fw.by_query(owners, judged, it.fill_null(-np.inf), ranks=False) for it in runs)
+
+
+def _long_table(
+    judged: pl.DataFrame, runs: Sequence[pl.DataFrame], queries: list[str]
+) -> pl.DataFrame:
+    """A row for each document that was judged or returned, with a column of scores for each run."""
+    coded = pl.col("query").cast(pl.Enum(queries), strict=False)
+    table = judged.select(coded, "document", "number").drop_nulls("query")
+    for at, run in enumerate(runs):
+        # trec_eval holds a score in 32 bits, and of tied documents puts the last by name first.
+        order = pl.arg_sort_by(pl.col("number").cast(pl.Float32), "document").arg_sort()
+        ranked = run.select(coded, "document", order.cast(pl.Float64).alias(str(at)))
+        table = table.join(
+            ranked.drop_nulls("query"),
+            ["query", "document"],
+            "full",
+            coalesce=True,
+            maintain_order="left_right",
+        )
+    return table
