@@ -9,6 +9,7 @@ from foldwise.metrics.clustering.chance import expected_information
 from foldwise.metrics.clustering.contingency import COUNTED, Contingency, of_contingency
 from foldwise.metrics.clustering.influence import entropy_shape, on_pairs
 from foldwise.metrics.clustering.information import of_classes, of_clusters
+from foldwise.metrics.core.recipes import built_in
 from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.traits import AT_MOST_ONE
 from foldwise.problems import BadColumn, Undefined
@@ -18,6 +19,7 @@ from foldwise.support.arrays import EXACT_INTEGERS, Numbers
 _TOO_HEAVY = BadColumn("weights", "add up to more rows than can be counted; use smaller ones")
 
 
+@built_in
 @of_contingency(COUNTED, (-0.5, 1.0), Smooth(on_pairs))
 def adjusted_rand_index(table: Contingency) -> Outcome[float]:
     """How often the columns agree on whether two rows belong together: 0 by chance, 1 if always.
@@ -40,6 +42,7 @@ def adjusted_rand_index(table: Contingency) -> Outcome[float]:
     return _rows_to_shuffle("The adjusted Rand index", table).map(index)
 
 
+@built_in
 @of_contingency(COUNTED, AT_MOST_ONE, entropy_shape(classes=True, clusters=True, adjusted=True))
 def adjusted_mutual_information(table: Contingency) -> Outcome[float]:
     """(Mutual information - its expectation) / (the mean of the two entropies - that expectation).

@@ -9,6 +9,7 @@ from returns.result import Failure, Success
 
 from foldwise.metrics.clustering.contingency import WEIGHED, Contingency, of_contingency
 from foldwise.metrics.clustering.influence import entropy_shape
+from foldwise.metrics.core.recipes import built_in
 from foldwise.metrics.core.traits import UNIT
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
@@ -36,6 +37,7 @@ def of_clusters(table: Contingency) -> Doubt:
     return Doubt(_entropy(table.sizes(table.clusters)), _within(table.classes.keys, table.counts))
 
 
+@built_in
 @of_contingency(WEIGHED, UNIT, entropy_shape(classes=True, clusters=False))
 def homogeneity(table: Contingency) -> Outcome[float]:
     """1 - H(class | cluster) / H(class), which is 1 if each cluster holds only one class.
@@ -48,6 +50,7 @@ def homogeneity(table: Contingency) -> Outcome[float]:
     return _removed("Homogeneity", of_classes(table), "actual has only one class")
 
 
+@built_in
 @of_contingency(WEIGHED, UNIT, entropy_shape(classes=False, clusters=True))
 def completeness(table: Contingency) -> Outcome[float]:
     """1 - H(cluster | class) / H(cluster), which is 1 if each class lies in only one cluster.
@@ -60,6 +63,7 @@ def completeness(table: Contingency) -> Outcome[float]:
     return _removed("Completeness", of_clusters(table), "predicted has only one cluster")
 
 
+@built_in
 @of_contingency(WEIGHED, UNIT, entropy_shape(classes=True, clusters=True))
 def v_measure(table: Contingency) -> Outcome[float]:
     """The harmonic mean of `homogeneity` and `completeness`.
@@ -72,6 +76,7 @@ def v_measure(table: Contingency) -> Outcome[float]:
     return _shared("The V-measure", table)
 
 
+@built_in
 @of_contingency(WEIGHED, UNIT, entropy_shape(classes=True, clusters=True))
 def normalised_mutual_information(table: Contingency) -> Outcome[float]:
     """The mutual information over the mean of the two entropies, which equals `v_measure`.

@@ -14,6 +14,7 @@ from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import LabelMetric
 from foldwise.metrics.core.ratios import IfZeroOverZero, read_choice
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.class_influence import How, average_shape
@@ -38,6 +39,7 @@ from foldwise.support.arrays import Floats, Mask, Numbers
 from foldwise.support.records import Applied
 
 
+@recorded
 def macro_average(
     formula: Formula,
     *,
@@ -60,6 +62,7 @@ def macro_average(
     return _average("macro", formula, classes, only, if_zero_over_zero)
 
 
+@recorded
 def micro_average(
     formula: Formula,
     *,
@@ -75,6 +78,7 @@ def micro_average(
     return _average("micro", formula, classes, only, if_zero_over_zero)
 
 
+@recorded
 def weighted_average(
     formula: Formula,
     *,

@@ -12,6 +12,7 @@ from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.ratios import read_choice
 from foldwise.metrics.core.readers import LABELS
+from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, traits_of
@@ -24,6 +25,7 @@ from foldwise.support.records import Applied
 T = TypeVar("T")
 
 
+@built_in
 @define_metric(
     mean_of_rows(LABELS, agreement, UNIT),
     goal="maximise",
@@ -52,6 +54,7 @@ def classification_metric(  # type: ignore[overload-overlap]
 def classification_metric(
     formula: Formula, *, positive: T, if_zero_over_zero: Literal[0, 1] = 0
 ) -> SummaryMetric[T]: ...
+@recorded
 def classification_metric(
     formula: Formula, *, positive: object, if_zero_over_zero: Literal[0, 1] = 0
 ) -> SummaryMetric[object]:

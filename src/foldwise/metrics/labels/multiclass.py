@@ -17,6 +17,7 @@ from foldwise.metrics.core.means import one_mistake
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.ratios import skill_shape
 from foldwise.metrics.core.readers import LABELS, LabelRows
+from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.shapes import Shape, Smooth
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import CORRELATION, UNIT
@@ -47,6 +48,7 @@ def _count(rows: LabelRows) -> ClassTotals[object]:
 _BY_CLASS = Summariser(LABELS, _count)
 
 
+@built_in
 @define_metric(
     _BY_CLASS, goal="maximise", bounds=UNIT, shape=average_shape("macro", recall, UNIT, skip=True)
 )
@@ -95,6 +97,7 @@ _MATTHEWS = Smooth(
 _KAPPA = Smooth(ClassSums(Applied(_of_any_classes, _errors), _kappa, "micro", CORRELATION))
 
 
+@built_in
 @define_metric(_BY_CLASS, goal="maximise", bounds=CORRELATION, shape=_MATTHEWS)
 def multiclass_matthews_correlation(totals: ClassTotals[object]) -> Outcome[float]:
     """The correlation of truth and prediction, each as one indicator column for each class.
@@ -111,6 +114,7 @@ def multiclass_matthews_correlation(totals: ClassTotals[object]) -> Outcome[floa
     return Success(np.clip(covariance / np.sqrt(of_truth * of_prediction), -1, 1))
 
 
+@built_in
 @define_metric(_BY_CLASS, goal="maximise", bounds=CORRELATION, shape=_KAPPA)
 def multiclass_cohen_kappa(totals: ClassTotals[object]) -> Outcome[float]:
     """Cohen's kappa: 1 - errors / errors by chance. It fails if only one class occurs at all.
@@ -121,6 +125,7 @@ def multiclass_cohen_kappa(totals: ClassTotals[object]) -> Outcome[float]:
     return _beyond_chance(*_errors(widened(totals.cells)).sum(axis=0))
 
 
+@recorded
 def ordinal_kappa(*, classes: Column[T], penalty: Penalty) -> SummaryMetric[T]:
     """Kappa in which an error costs its distance along `classes`, or that distance squared.
 

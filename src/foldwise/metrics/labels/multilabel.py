@@ -16,6 +16,7 @@ from foldwise.metrics.core.means import mean_of_rows
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.ratios import IfZeroOverZero, read_choice, skipping_shape
+from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
@@ -66,6 +67,7 @@ def _mean_of_rows(
     return skipping_shape(Applied(_row_values, (formula, declared, skip)), bounds)
 
 
+@recorded
 def per_row_average(
     formula: Formula,
     *,
@@ -96,6 +98,7 @@ def _over_rows(settings: tuple[Formula, bool], totals: RowTotals) -> Outcome[Sco
     return mean_over(formula, matrices, np.array([*totals.weights.values()]), skip=skip)
 
 
+@built_in
 @define_metric(
     _per_row_counts(()), goal="minimise", bounds=UNIT, shape=_mean_of_rows(error_rate, (), UNIT)
 )
@@ -114,6 +117,7 @@ def hamming_loss(totals: RowTotals) -> Outcome[float]:
     return Success(min(wrong / len(totals.classes) / sum(totals.weights.values()), 1.0))
 
 
+@built_in
 @define_metric(
     mean_of_rows(SETS, matches_exactly, UNIT),
     goal="maximise",

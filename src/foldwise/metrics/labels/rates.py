@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from returns.result import Failure, Result, Success
 
+from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.traits import CORRELATION, NOT_NEGATIVE, UNBOUNDED, UNIT, Traits, declare
 from foldwise.metrics.labels.confusion import ConfusionMatrix, flaw_in
 from foldwise.problems import Undefined
@@ -15,6 +16,7 @@ from foldwise.results import Outcome, guarded
 from foldwise.support.options import real_number
 
 
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def precision(matrix: ConfusionMatrix) -> float:
     """Of the rows predicted positive, the share that are: TP / (TP + FP).
@@ -25,6 +27,7 @@ def precision(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_positive, matrix.predicted_positives)
 
 
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def recall(matrix: ConfusionMatrix) -> float:
     """Of the positive rows, the share that were found: TP / (TP + FN). Also called sensitivity.
@@ -35,6 +38,7 @@ def recall(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_positive, matrix.positives)
 
 
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def specificity(matrix: ConfusionMatrix) -> float:
     """Of the negative rows, the share that were cleared: TN / (TN + FP).
@@ -45,6 +49,7 @@ def specificity(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_negative, matrix.negatives)
 
 
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def negative_predictive_value(matrix: ConfusionMatrix) -> float:
     """Of the rows predicted negative, the share that are: TN / (TN + FN).
@@ -55,6 +60,7 @@ def negative_predictive_value(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_negative, matrix.predicted_negatives)
 
 
+@built_in
 @declare(goal="minimise", bounds=UNIT)
 def false_positive_rate(matrix: ConfusionMatrix) -> float:
     """Of the negative rows, the share that were flagged: FP / (FP + TN).
@@ -65,6 +71,7 @@ def false_positive_rate(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.false_positive, matrix.negatives)
 
 
+@built_in
 @declare(goal="minimise", bounds=UNIT)
 def false_negative_rate(matrix: ConfusionMatrix) -> float:
     """Of the positive rows, the share that were missed: FN / (FN + TP).
@@ -75,6 +82,7 @@ def false_negative_rate(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.false_negative, matrix.positives)
 
 
+@built_in
 @declare(goal="minimise", bounds=UNIT)
 def error_rate(matrix: ConfusionMatrix) -> float:
     """The share of rows that were predicted wrongly: (FP + FN) / total.
@@ -85,6 +93,7 @@ def error_rate(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.false_positive + matrix.false_negative, matrix.total)
 
 
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def f1_score(matrix: ConfusionMatrix) -> float:
     """The harmonic mean of precision and recall: 2 TP / (2 TP + FP + FN).
@@ -95,6 +104,7 @@ def f1_score(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(2 * matrix.true_positive, matrix.positives + matrix.predicted_positives)
 
 
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def jaccard_index(matrix: ConfusionMatrix) -> float:
     """The overlap of the positive and the flagged rows: TP / (TP + FP + FN).
@@ -105,6 +115,7 @@ def jaccard_index(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(matrix.true_positive, matrix.positives + matrix.false_positive)
 
 
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def balanced_accuracy(matrix: ConfusionMatrix) -> float:
     """The mean of recall and specificity, so 0.5 is chance however rare the positives are.
@@ -115,6 +126,7 @@ def balanced_accuracy(matrix: ConfusionMatrix) -> float:
     return (recall(matrix) + specificity(matrix)) / 2
 
 
+@built_in
 @declare(goal="maximise", bounds=CORRELATION)
 def youden_j(matrix: ConfusionMatrix) -> float:
     """Recall less the false positive rate: the height of a ROC point above chance.
@@ -125,6 +137,7 @@ def youden_j(matrix: ConfusionMatrix) -> float:
     return recall(matrix) - false_positive_rate(matrix)
 
 
+@built_in
 @declare(goal="maximise", bounds=CORRELATION)
 def matthews_correlation(matrix: ConfusionMatrix) -> float:
     """The correlation of truth and prediction: (TP TN - FP FN) / the root of the four margins.
@@ -142,6 +155,7 @@ def matthews_correlation(matrix: ConfusionMatrix) -> float:
     return correlation
 
 
+@built_in
 @declare(goal="maximise", bounds=CORRELATION)
 def cohen_kappa(matrix: ConfusionMatrix) -> float:
     """Agreement beyond chance: (accuracy - chance accuracy) / (1 - chance accuracy).
@@ -159,6 +173,7 @@ def cohen_kappa(matrix: ConfusionMatrix) -> float:
     return matrix.ratio(2 * (right - wrong), errors_by_chance)
 
 
+@built_in
 @declare(goal="maximise", bounds=NOT_NEGATIVE)
 def positive_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     """How much a flag raises the odds: recall / false positive rate. It fails if FP is 0.
@@ -174,6 +189,7 @@ def positive_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     return Success(recall(matrix) / false_positive_rate(matrix))
 
 
+@built_in
 @declare(goal="minimise", bounds=NOT_NEGATIVE)
 def negative_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     """How much no flag lowers the odds: false negative rate / specificity. It fails if TN is 0.
@@ -189,6 +205,7 @@ def negative_likelihood_ratio(matrix: ConfusionMatrix) -> Outcome[float]:
     return Success(false_negative_rate(matrix) / specificity(matrix))
 
 
+@recorded
 def f_beta(beta: float) -> Callable[[ConfusionMatrix], Outcome[float]]:
     """The F score in which recall matters `beta` times as much as precision.
 
@@ -202,6 +219,7 @@ def f_beta(beta: float) -> Callable[[ConfusionMatrix], Outcome[float]]:
     return _Tuned("f_beta", _f_beta, prices, Traits("maximise", UNIT))
 
 
+@recorded
 def expected_cost(
     *, false_positive: float, false_negative: float
 ) -> Callable[[ConfusionMatrix], Outcome[float]]:

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from foldwise.metrics.core.definition import or_refusing
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT, Traits
 from foldwise.metrics.ranking.formulas import Worth, precisions, summed
 from foldwise.metrics.ranking.lists import Queries
@@ -28,6 +29,7 @@ Ties: TypeAlias = Literal["mean", "last"]
 _UNSCORED = "has a relevant item that predicted leaves out or masks; give every item a score"
 
 
+@recorded
 def label_ranking_average_precision(
     *,
     ties: Ties = "mean",
@@ -48,6 +50,7 @@ def label_ranking_average_precision(
     )
 
 
+@recorded
 def label_ranking_loss(
     *,
     ties: Ties = "mean",
@@ -68,6 +71,7 @@ def label_ranking_loss(
     )
 
 
+@recorded
 def coverage_error(
     *,
     ties: Ties = "mean",

@@ -10,6 +10,7 @@ from returns.pipeline import is_successful
 from returns.result import Result
 
 from foldwise.metrics.core.definition import or_refusing
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT, Traits
 from foldwise.metrics.ranking.formulas import (
     GAINS,
@@ -32,6 +33,7 @@ from foldwise.support.records import Applied
 K = TypeVar("K", bound=int | None)
 
 
+@recorded
 def ndcg(
     *,
     k: int | None = None,
@@ -73,6 +75,7 @@ def ndcg(
     )
 
 
+@recorded
 def mean_average_precision(
     *,
     k: int | None = None,
@@ -94,6 +97,7 @@ def mean_average_precision(
     return _down_to(depth, "mean_average_precision", formula, if_none_relevant, min_grade)
 
 
+@recorded
 def mean_reciprocal_rank(
     *,
     k: int | None = None,
@@ -112,6 +116,7 @@ def mean_reciprocal_rank(
     )
 
 
+@recorded
 def precision_at(
     k: int, *, if_none_relevant: IfNoneRelevant = "fail", min_grade: float | None = None
 ) -> RankingMetric:
@@ -125,6 +130,7 @@ def precision_at(
     return _down_to(_depth(k), "precision_at", _precision, if_none_relevant, min_grade)
 
 
+@recorded
 def recall_at(
     k: int, *, if_none_relevant: IfNoneRelevant = "fail", min_grade: float | None = None
 ) -> RankingMetric:
@@ -138,6 +144,7 @@ def recall_at(
     return _down_to(_depth(k), "recall_at", _recall, if_none_relevant, min_grade)
 
 
+@recorded
 def hit_rate_at(
     k: int, *, if_none_relevant: IfNoneRelevant = "fail", min_grade: float | None = None
 ) -> RankingMetric:

@@ -16,6 +16,7 @@ from foldwise.metrics.core.definition import define_metric, or_refusing
 from foldwise.metrics.core.means import mean_of_rows, row_mean, second_column
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.readers import NumberRows, Reader, read_floats
+from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import LOSS, UNIT
 from foldwise.metrics.regression.errors import Loss
@@ -95,6 +96,7 @@ def _covered(actual: Numbers, predicted: Numbers) -> Mask:
     return covered
 
 
+@built_in
 @define_metric(
     mean_of_rows(_INTERVALS, _covered, UNIT),
     goal=None,
@@ -113,6 +115,7 @@ def interval_coverage(covered: Mean) -> float:
     return min(covered.value, 1.0)  # Weights that are summed twice may round apart.
 
 
+@recorded
 def interval_score(*, level: float) -> ForecastMetric:
     """Winkler's score: an interval's width, plus 2 / (1 - level) times how far it misses by.
 
@@ -136,6 +139,7 @@ def _winkler(level: float, actual: Floats, predicted: Floats) -> Floats:
     return scores
 
 
+@recorded
 def crps(*, fair: bool = False) -> ForecastMetric:
     """The continuous ranked probability score of a matrix of draws: E|X - y| - E|X - X'| / 2.
 

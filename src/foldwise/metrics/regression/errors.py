@@ -16,6 +16,7 @@ from foldwise.metrics.core.in_blocks import InBlocks
 from foldwise.metrics.core.means import mean_of_rows, mean_shape
 from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.readers import NUMBERS, NumberRows
+from foldwise.metrics.core.recipes import built_in
 from foldwise.metrics.core.shapes import Extreme, Median
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
@@ -48,6 +49,7 @@ SQUARED = mean_of_rows(NUMBERS_IN_ONE_PASS, squared_errors, NOT_NEGATIVE)
 ABSOLUTE = mean_of_rows(NUMBERS_IN_ONE_PASS, absolute_errors, NOT_NEGATIVE)
 
 
+@built_in
 @define_metric(SQUARED, goal="minimise", bounds=NOT_NEGATIVE)
 def mean_squared_error(squared_error: Mean) -> float:
     """The mean of (predicted - actual)².
@@ -58,6 +60,7 @@ def mean_squared_error(squared_error: Mean) -> float:
     return squared_error.total / squared_error.weight
 
 
+@built_in
 @define_metric(
     SQUARED,
     goal="minimise",
@@ -73,6 +76,7 @@ def root_mean_squared_error(squared_error: Mean) -> float:
     return math.sqrt(squared_error.total / squared_error.weight)
 
 
+@built_in
 @define_metric(ABSOLUTE, goal="minimise", bounds=NOT_NEGATIVE)
 def mean_absolute_error(absolute_error: Mean) -> float:
     """The mean of |predicted - actual|.
@@ -83,6 +87,7 @@ def mean_absolute_error(absolute_error: Mean) -> float:
     return absolute_error.total / absolute_error.weight
 
 
+@built_in
 @define_metric(mean_of_rows(NUMBERS, errors, UNBOUNDED), goal=None)
 def mean_signed_error(error: Mean) -> float:
     """The mean of predicted - actual: the bias, positive when the model predicts too high.
@@ -113,6 +118,7 @@ KEPT: Summariser[Number, Column[Number], NumberRows, KeptRows[Numbers, Numbers]]
 )
 
 
+@built_in
 @define_metric(_LARGEST, goal="minimise", bounds=NOT_NEGATIVE)
 def max_error(largest: Largest) -> float:
     """The largest |predicted - actual|, among the rows whose weight is not 0.
@@ -127,6 +133,7 @@ def _sizes(rows: NumberRows) -> Floats:
     return absolute_errors(rows.actual, rows.predicted)
 
 
+@built_in
 @define_metric(KEPT, goal="minimise", bounds=NOT_NEGATIVE, shape=Median(_sizes))
 def median_absolute_error(rows: KeptRows[Numbers, Numbers]) -> Outcome[float]:
     """The median of |predicted - actual|, which a few wild errors cannot move.

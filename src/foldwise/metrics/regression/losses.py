@@ -15,6 +15,7 @@ from foldwise.metrics.core.definition import or_refusing
 from foldwise.metrics.core.means import row_mean
 from foldwise.metrics.core.protocols import NumberMetric
 from foldwise.metrics.core.readers import NUMBERS, NumberRows, Reader
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.traits import LOSS
 from foldwise.metrics.regression.distributions import ForecastMetric, forecasts, mean_forecast_loss
 from foldwise.metrics.regression.errors import Loss, absolute_errors, errors, squared_errors
@@ -30,6 +31,7 @@ from foldwise.support.records import Applied
 def pinball_loss(*, quantile: float) -> NumberMetric: ...
 @overload
 def pinball_loss(*, quantile: Column[float]) -> ForecastMetric: ...
+@recorded
 def pinball_loss(*, quantile: float | Column[float]) -> NumberMetric | ForecastMetric:
     """The loss that a true `quantile` minimises: q for each unit too low, 1 - q for too high.
 
@@ -70,6 +72,7 @@ def _mean_pinball(levels: tuple[float, ...], actual: Floats, predicted: Floats) 
     return means
 
 
+@recorded
 def huber_loss(*, delta: float) -> NumberMetric:
     """The mean of error² / 2 up to `delta`, and of delta (|error| - delta / 2) beyond it.
 
@@ -82,6 +85,7 @@ def huber_loss(*, delta: float) -> NumberMetric:
     )
 
 
+@recorded
 def tweedie_deviance(*, power: float) -> NumberMetric:
     """The mean deviance of a Tweedie distribution: `power` 0 is normal, 1 Poisson and 2 gamma.
 

@@ -93,7 +93,7 @@ def read_weighing(given: Any) -> Outcome[Weighing]:  # Any: outside data.
         return OK
     if isinstance(given, str):
         return one_of(_ARGUMENT, given, ("variance",)).map(lambda _: "variance")
-    named = dict(given.items()) if hasattr(given, "items") else None
+    named = by_name(given)
 
     def checked(weights: Floats | None) -> Outcome[Weighing]:
         if weights is None or not weights.any():
@@ -103,6 +103,11 @@ def read_weighing(given: Any) -> Outcome[Weighing]:  # Any: outside data.
     return (
         read_weights(given if named is None else list(named.values())).alt(_renamed).bind(checked)
     )
+
+
+def by_name(given: object) -> dict[Hashable, object] | None:
+    """The weights under their outputs' names, if they come in a mapping or a pandas Series."""
+    return dict(given.items()) if hasattr(given, "items") else None
 
 
 def _renamed(problem: Problem) -> Problem:

@@ -24,6 +24,7 @@ from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.parts import Part, parts_shape
 from foldwise.metrics.core.protocols import Metric, SummaryMetric
+from foldwise.metrics.core.recipes import with_recipe
 from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.scoring import score_one, usable
 from foldwise.metrics.core.shapes import Extreme, Shape
@@ -37,6 +38,7 @@ from foldwise.metrics.regression.output_rows import (
     Output,
     OutputRows,
     Weighing,
+    by_name,
     columns_of,
     read_weighing,
     weighed,
@@ -68,13 +70,13 @@ def output_average(
     >>> fw.output_average(fw.mean_absolute_error)([[1, 10], [2, 20]], [[1, 12], [3, 23]])
     <Success: 1.5>
     """
-    return or_refusing(
-        Result.do(
-            _averaged(inner, weighing)
-            for inner in _steps_of(metric)
-            for weighing in read_weighing(output_weights)
-        )
+    made: Outcome[SummaryMetric[object, Column[object] | Frame]] = Result.do(
+        _averaged(inner, weighing)
+        for inner in _steps_of(metric)
+        for weighing in read_weighing(output_weights)
     )
+    given = by_name(output_weights) or output_weights
+    return with_recipe(or_refusing(made), "output_average", metric=metric, output_weights=given)
 
 
 def per_output(

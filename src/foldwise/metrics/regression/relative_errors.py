@@ -13,6 +13,7 @@ from foldwise.metrics.core.means import mean_of_rows, mean_shape, mean_value, ro
 from foldwise.metrics.core.protocols import NumberMetric
 from foldwise.metrics.core.ratios import IfZeroOverZero, ratio_of_rows, read_choice, skipping_mean
 from foldwise.metrics.core.readers import NUMBERS, NumberRows
+from foldwise.metrics.core.recipes import built_in, with_recipe
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import NOT_NEGATIVE, Traits
 from foldwise.metrics.regression.errors import absolute_errors
@@ -31,6 +32,7 @@ def _truth_not_zero(rows: NumberRows) -> Outcome[None]:
     return rows.forbid("actual", rows.actual == 0, reason)
 
 
+@built_in
 @define_metric(
     mean_of_rows(NUMBERS.requiring(_truth_not_zero), _relative_errors, NOT_NEGATIVE),
     goal="minimise",
@@ -99,7 +101,7 @@ class _Smape(Definition):
             errors = Applied(_symmetric_errors_or, float(choice))
             return row_mean(_SMAPE, NUMBERS, errors, _UP_TO_TWO)
 
-        return or_refusing(read_choice(choice).map(made))
+        return with_recipe(or_refusing(read_choice(choice).map(made)), _SMAPE, choice=choice)
 
     def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
         self,
@@ -115,8 +117,8 @@ class _Smape(Definition):
 
 
 _SYMMETRIC = mean_of_rows(NUMBERS.requiring(_not_both_zero), _symmetric_errors, _UP_TO_TWO.bounds)
-symmetric_mean_absolute_percentage_error = _Smape(
-    **vars(definition(_SMAPE, _SYMMETRIC, mean_value, _UP_TO_TWO))
+symmetric_mean_absolute_percentage_error = built_in(
+    _Smape(**vars(definition(_SMAPE, _SYMMETRIC, mean_value, _UP_TO_TWO)))
 )
 
 
@@ -124,6 +126,7 @@ def _errors_and_sizes(rows: NumberRows) -> tuple[Floats, Floats]:
     return absolute_errors(rows.actual, rows.predicted), np.abs(widened(rows.actual))
 
 
+@built_in
 @define_metric(ratio_of_rows(NUMBERS, _errors_and_sizes), goal="minimise", bounds=NOT_NEGATIVE)
 def weighted_absolute_percentage_error(relative: Mean) -> Outcome[float]:
     """WAPE: the sum of |error| over the sum of |actual|. It fails only if every truth is 0.
@@ -153,6 +156,7 @@ def _above_minus_one(rows: NumberRows) -> Outcome[None]:
 _SQUARED_LOGS = mean_of_rows(NUMBERS.requiring(_above_minus_one), _squared_log_errors, NOT_NEGATIVE)
 
 
+@built_in
 @define_metric(_SQUARED_LOGS, goal="minimise", bounds=NOT_NEGATIVE)
 def mean_squared_log_error(squared: Mean) -> float:
     """MSLE: the mean of (ln(1 + predicted) - ln(1 + actual))². It fails at -1 or less.
@@ -163,6 +167,7 @@ def mean_squared_log_error(squared: Mean) -> float:
     return squared.value
 
 
+@built_in
 @define_metric(
     _SQUARED_LOGS,
     goal="minimise",

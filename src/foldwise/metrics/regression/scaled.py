@@ -22,6 +22,7 @@ from foldwise.metrics.core.means import count_mean, mean_shape, mean_value
 from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.protocols import NumberMetric
 from foldwise.metrics.core.readers import NumberRows, Reader, read_floats
+from foldwise.metrics.core.recipes import with_recipe
 from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import Mean
@@ -94,6 +95,13 @@ class _Scaled:
     root: bool
 
     def by(self, history: Column[Number] | None, season: int, times: object) -> NumberMetric:
+        # A recipe keeps a column's values and not its index, so it is given the times as read.
+        known = index_times(history) if times is None else times
+        moments = read_times("times", known).value_or(known)
+        metric = self._made(history, season, times)
+        return with_recipe(metric, self.name, history=history, season=season, times=moments)
+
+    def _made(self, history: Column[Number] | None, season: int, times: object) -> NumberMetric:
         lag = whole_number("season", season, least=1)
         if history is None:
             by_fold = ensure(times is None, _TIMES_ALONE).bind(lambda _: lag)

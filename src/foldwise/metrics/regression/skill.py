@@ -16,6 +16,7 @@ from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.protocols import NumberMetric
 from foldwise.metrics.core.ratios import skill_shape
 from foldwise.metrics.core.readers import NumberRows
+from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, S
@@ -62,6 +63,7 @@ def _skill_shape(baseline: Baseline) -> Shape[NumberRows, S]:
 _FIT = Summariser(NUMBERS_IN_ONE_PASS, InBlocks(count_fit))
 
 
+@built_in
 @define_metric(
     _FIT, goal="maximise", bounds=AT_MOST_ONE, shape=_skill_shape((squared_errors, _truth_mean))
 )
@@ -74,6 +76,7 @@ def r2_score(fit: Fit) -> Outcome[float]:
     return _explained("R²", fit.errors.squares_about_zero, fit.truth.squares)
 
 
+@built_in
 @define_metric(_FIT, goal="maximise", bounds=AT_MOST_ONE, shape=skill_shape(_deviations))
 def explained_variance(fit: Fit) -> Outcome[float]:
     """1 - variance of the errors / variance of the truth: R² that forgives a constant bias.
@@ -86,6 +89,7 @@ def explained_variance(fit: Fit) -> Outcome[float]:
     return _explained("Explained variance", fit.errors.squares, fit.truth.squares)
 
 
+@recorded
 def d2_pinball_score(*, quantile: float) -> NumberMetric:
     """1 - pinball loss / that of the best constant. At 0.5 it is R² for absolute errors.
 
@@ -109,6 +113,7 @@ def d2_pinball_score(*, quantile: float) -> NumberMetric:
     return or_refusing(share("quantile", quantile).map(at))
 
 
+@recorded
 def d2_tweedie_score(*, power: float) -> NumberMetric:
     """1 - Tweedie deviance / that of predicting the mean.
 

@@ -7,6 +7,7 @@ from typing import Final
 
 import numpy as np
 
+from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.shapes import Opaque, Smooth
 from foldwise.metrics.core.traits import SHARE
 from foldwise.metrics.scores.counts import ScoreCounts, both_classes, count_scores, some_positives
@@ -37,6 +38,7 @@ from foldwise.support.records import Applied
 WIN_RATE: Final = Smooth(auc_influence)
 
 
+@built_in
 @score_function(count_scores, WIN_RATE, SHARE, needs="order", kinds=score_kinds)
 def roc_auc(counts: ScoreCounts) -> Outcome[float]:
     """The chance that a positive row outscores a negative one, a tie counting as half.
@@ -51,6 +53,7 @@ def roc_auc(counts: ScoreCounts) -> Outcome[float]:
     )
 
 
+@built_in
 @score_function(count_scores, Smooth(precision_influence), SHARE, needs="order", kinds=score_kinds)
 def average_precision(counts: ScoreCounts) -> Outcome[float]:
     """The mean, over the positive rows, of the precision at that row's score.
@@ -65,6 +68,7 @@ def average_precision(counts: ScoreCounts) -> Outcome[float]:
     )
 
 
+@recorded
 def partial_auc(*, max_false_positive_rate: float) -> BuiltInScoreFunction:
     """The area under the start of the ROC curve, rescaled so that 0.5 is chance and 1 is perfect.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Never, TypeAlias, TypeVar, overload
+from typing import Final, Never, TypeAlias, TypeVar, overload
 
 import numpy as np
 from returns.result import Failure, Success
@@ -23,6 +23,7 @@ from foldwise.metrics.core.protocols import (
     WeightedScoreFunction,
 )
 from foldwise.metrics.core.readers import Reader
+from foldwise.metrics.core.recipes import recorded, with_recipe
 from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.scoring import cannot_take_weights
 from foldwise.metrics.core.shapes import Opaque
@@ -52,6 +53,12 @@ T = TypeVar("T")
 
 OfScores: TypeAlias = Callable[..., Outcome[float]]
 """A score function of any labels. The overloads give the types, and the reader enforces them."""
+
+_MADE_BY: Final[dict[ReadColumn[Scores], str]] = {
+    read_class_scores: "score_metric",
+    read_probabilities: "probability_metric",
+    read_plain_scores: "plain_score_metric",
+}
 
 
 # The `str` and `int` overloads, and their ignores, are as in `classification_metric`.
@@ -142,6 +149,12 @@ def plain_score_metric(function: OfScores, *, positive: object) -> Metric[Never,
 
 
 def with_positive(function: OfScores, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
+    """The metric that `score_metric` or one of its two kin makes, according to `read`."""
+    metric = _given(function, positive, read)
+    return with_recipe(metric, _MADE_BY[read], function=function, positive=positive)
+
+
+def _given(function: OfScores, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
     """A built-in function keeps its summary. Any other is handed the rows."""
     if isinstance(function, AwaitingPositive):
         return function.given(positive, read)
@@ -158,6 +171,7 @@ def _read_as_numbers(summariser: Sealed, rows: Marked) -> Outcome[Rows]:
     return named.map(lambda read: rows.holding(read.actual, read.predicted))
 
 
+@recorded
 def top_label(
     function: WeightedScoreFunction[bool],
 ) -> SummaryMetric[object, Probabilities[object]]:

@@ -9,6 +9,7 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.metrics.core.influence import Influence
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.traits import SHARE
 from foldwise.metrics.scores.areas import win_rate
@@ -68,6 +69,7 @@ class _Bins:
     high: float
 
 
+@recorded
 def binned_roc_auc(
     *, bins: int = 10_000, low: float = 0.0, high: float = 1.0
 ) -> BuiltInScoreFunction:

@@ -11,6 +11,7 @@ from returns.result import Result
 
 from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.influence import Influence, norm, shares_of
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.sample import weights_of
 from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.summary import Summariser, tally_of
@@ -111,6 +112,7 @@ def calibration_curve(
     )
 
 
+@recorded
 def expected_calibration_error(*, bins: int = 10) -> BuiltInScoreFunction:
     """The mean gap between probability and frequency, over bins of equal width, by their weight.
 

@@ -22,6 +22,7 @@ from foldwise.metrics.core.means import (
 )
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.ratios import skill_shape
+from foldwise.metrics.core.recipes import built_in, recorded, with_recipe
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, Mean, keep_rows
 from foldwise.metrics.core.traits import AT_MOST_ONE, LOSS, NOT_NEGATIVE, SHARE, Traits
@@ -89,7 +90,7 @@ class _MulticlassLogLoss(Definition):
                 self.name, PROBABILITIES, loss, Traits("minimise", bounds), one_surprise
             )
 
-        return or_refusing(read_clip(clip).map(within))
+        return with_recipe(or_refusing(read_clip(clip).map(within)), self.name, clip=clip)
 
     def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
         self,
@@ -104,9 +105,8 @@ class _MulticlassLogLoss(Definition):
 
 
 _UNCERTAIN = PROBABILITIES.requiring(_never_certain_and_wrong)
-multiclass_log_loss = _MulticlassLogLoss(
-    **vars(row_mean("multiclass_log_loss", _UNCERTAIN, _surprises, LOSS, one_surprise))
-)
+_UNCLIPPED = row_mean("multiclass_log_loss", _UNCERTAIN, _surprises, LOSS, one_surprise)
+multiclass_log_loss = built_in(_MulticlassLogLoss(**vars(_UNCLIPPED)))
 
 
 def _squared_misses(actual: Truth, predicted: Predicted) -> Floats:
@@ -116,6 +116,7 @@ def _squared_misses(actual: Truth, predicted: Predicted) -> Floats:
     return misses + (columns < 0)
 
 
+@built_in
 @define_metric(
     mean_of_rows(PROBABILITIES, _squared_misses, (0, 2)),
     goal="minimise",
@@ -156,6 +157,7 @@ _KEPT: Summariser[object, Probabilities[object], ScoreRows, Kept] = Summariser(
 )
 
 
+@built_in
 @define_metric(
     replace(_KEPT, read=_UNCERTAIN),
     goal="maximise",
@@ -172,6 +174,7 @@ def d2_log_loss_score(rows: Kept) -> Outcome[float]:
     return rows.joined().bind(Applied(_skill, _log_losses))
 
 
+@built_in
 @define_metric(
     _KEPT,
     goal="maximise",
@@ -195,6 +198,7 @@ def _skill(losses: Callable[[ScoreRows], tuple[Floats, Floats]], rows: ScoreRows
     return Success(1 - left_over / to_remove)
 
 
+@recorded
 def top_k_accuracy(k: int) -> ScoresMetric:
     """The share of rows whose true class is among the `k` that score highest.
 
@@ -231,6 +235,7 @@ def _shortfalls(actual: Truth, predicted: Predicted) -> Floats:
     return shortfalls
 
 
+@built_in
 @define_metric(
     mean_of_rows(CLASS_SCORES.requiring(_all_scored), _shortfalls, NOT_NEGATIVE, one_mistake),
     goal="minimise",

@@ -22,6 +22,7 @@ from foldwise.metrics.core.protocols import (
     SummaryMetric,
     WeightedScoreFunction,
 )
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.sample import Rows, renumbered
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
@@ -63,6 +64,7 @@ def one_vs_rest(
 def one_vs_rest(
     function: ScoreFunction[T], *, by_support: bool = False, micro: bool = False
 ) -> Metric[object, ClassScores[object]]: ...
+@recorded
 def one_vs_rest(
     function: OfScores, *, by_support: bool = False, micro: bool = False
 ) -> ScoresMetric:
@@ -98,6 +100,7 @@ def one_vs_rest(
 def one_vs_one(function: WeightedScoreFunction[T]) -> ScoresMetric: ...
 @overload
 def one_vs_one(function: ScoreFunction[T]) -> Metric[object, ClassScores[object]]: ...
+@recorded
 def one_vs_one(function: OfScores) -> ScoresMetric:
     """The mean of a score function over the ordered pairs of classes, on each pair's rows alone.
 

@@ -24,6 +24,7 @@ from foldwise.metrics.core.means import (
     second_column,
 )
 from foldwise.metrics.core.readers import Reader, any_labels
+from foldwise.metrics.core.recipes import built_in, with_recipe
 from foldwise.metrics.core.traits import LOSS, Bounds, Traits
 from foldwise.metrics.scores.readers import (
     Marked,
@@ -122,7 +123,8 @@ class _LogLoss(AwaitingPositive):
 
     def clipped(self, clip: float) -> BuiltInScoreFunction:
         """The log loss with this `clip`."""
-        return or_refusing_scores(read_clip(clip).map(_log_loss))
+        made = or_refusing_scores(read_clip(clip).map(_log_loss))
+        return with_recipe(made, self.name, clip=clip)
 
     def __call__(  # type: ignore[override]  # Narrowed from `object` to what users may pass.
         self,
@@ -149,4 +151,4 @@ def _log_loss(clip: float | None) -> _LogLoss:
     return _LogLoss(**vars(define(mean_value)), clip=clip)
 
 
-log_loss = _log_loss(None)
+log_loss = built_in(_log_loss(None))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from foldwise.metrics.core.means import count_mean, mean_shape, one_mistake
+from foldwise.metrics.core.recipes import built_in
 from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import LOSS, NOT_NEGATIVE, UNIT, Traits
 from foldwise.metrics.scores.score_function import score_function
@@ -15,6 +16,7 @@ def _squared_misses(is_positive: Mask, probabilities: Numbers) -> Floats:
     return np.square(widened(probabilities) - is_positive)
 
 
+@built_in
 @score_function(
     count_mean(_squared_misses),
     mean_shape(_squared_misses, UNIT),
@@ -34,6 +36,7 @@ def _shortfalls(is_positive: Mask, decisions: Numbers) -> Floats:
     return np.maximum(1 - np.where(is_positive, 1.0, -1.0) * widened(decisions), 0)
 
 
+@built_in
 @score_function(
     count_mean(_shortfalls),
     mean_shape(_shortfalls, NOT_NEGATIVE, one_mistake),

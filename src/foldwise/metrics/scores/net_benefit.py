@@ -11,6 +11,7 @@ from returns.result import Result
 from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import at_least, read_numbers
 from foldwise.metrics.core.influence import Influence
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.summary import read_whole
 from foldwise.metrics.core.traits import Traits
@@ -44,6 +45,7 @@ class DecisionCurve(ArrayRecord):
     treat_all: Floats
 
 
+@recorded
 def net_benefit(*, threshold: float) -> BuiltInScoreFunction:
     """The gain a row from treating those whose probability is `threshold` or more.
 

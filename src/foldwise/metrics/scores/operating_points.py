@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from returns.result import Failure, Success
 
+from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.scores.areas import with_setting
 from foldwise.metrics.scores.counts import ScoreCounts, running, some_positives
 from foldwise.metrics.scores.score_function import BuiltInScoreFunction
@@ -15,6 +16,7 @@ from foldwise.support.options import closed_share
 _ROUNDING = 1e-12
 
 
+@recorded
 def recall_at_precision(precision: float) -> BuiltInScoreFunction:
     """The best recall of any threshold whose precision is at least `precision`.
 
@@ -26,6 +28,7 @@ def recall_at_precision(precision: float) -> BuiltInScoreFunction:
     return with_setting("recall_at_precision", _at_precision, closed_share("precision", precision))
 
 
+@recorded
 def precision_at_recall(recall: float) -> BuiltInScoreFunction:
     """The best precision of any threshold whose recall is at least `recall`.
 
@@ -37,6 +40,7 @@ def precision_at_recall(recall: float) -> BuiltInScoreFunction:
     return with_setting("precision_at_recall", _at_recall, closed_share("recall", recall))
 
 
+@recorded
 def recall_at_specificity(specificity: float) -> BuiltInScoreFunction:
     """The best recall of any threshold whose specificity is at least `specificity`.
 

@@ -10,6 +10,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.metrics.core.finite import Value
 from foldwise.metrics.core.influence import Influence, influence_from
+from foldwise.metrics.core.recipes import built_in
 from foldwise.metrics.core.sample import weights_of
 from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.traits import Traits
@@ -59,6 +60,7 @@ def _coefficient(terms: Terms) -> Callable[[Callable[[ScoreCounts], Value]], Bui
     )
 
 
+@built_in
 @_coefficient(_line)
 def calibration_slope(counts: ScoreCounts) -> Outcome[float]:
     """The slope b in: log odds of the outcome = a + b * the model's log odds.
@@ -82,6 +84,7 @@ def calibration_slope(counts: ScoreCounts) -> Outcome[float]:
     )
 
 
+@built_in
 @_coefficient(_shift)
 def calibration_intercept(counts: ScoreCounts) -> Outcome[float]:
     """The intercept a in: log odds of the outcome = a + the model's log odds.
