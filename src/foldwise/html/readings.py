@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise.columns.class_scores import ClassScores
+from foldwise.columns.classes_or_amounts import are_classes
 from foldwise.columns.labels import Labels
 from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.columns.numbers import read_numbers
@@ -26,8 +27,6 @@ from foldwise.metrics.scores.readers import Scores
 from foldwise.problems import BadArgument
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Floats
-
-_FEW_CLASSES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,11 +137,13 @@ def _are_amounts(
     if (values := amounts.actual.values).shape[1] > 1:
         errors = any(map(_is_an_error, traits))  # A ranking's gain is unbounded the other way.
         return errors and not np.isin(values, (0, 1)).all()
-    classes = math.inf if truth is None else len(truth.observed()[1])
-    if truth is None or labels is None:
-        return classes > 2 or not any(bounded)
-    declared = any(each.goal for each in traits)
-    return classes > 2 and not any(bounded) and (declared or classes > _FEW_CLASSES)
+    if truth is None:
+        return True
+    classes = truth.observed()[1]
+    if labels is None:
+        return len(classes) > 2 or not any(bounded)
+    likely = any(each.goal for each in traits) or not are_classes(classes, len(truth))
+    return len(classes) > 2 and not any(bounded) and likely
 
 
 def _is_an_error(traits: Traits) -> bool:

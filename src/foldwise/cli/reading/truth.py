@@ -13,11 +13,11 @@ from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.labels import Vocabulary, case_is_settled, label_keys, vocabulary
 from foldwise.cli.task import Classes, Label, Quantities, Task
+from foldwise.columns.classes_or_amounts import MOST_CODES, are_classes
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import OK, Outcome, collect, ensure
 from foldwise.support.arrays import Numbers
 
-_MOST_CODES: Final = 10
 _GLANCE: Final = 1000  # Rows that are enough to show that most quantities are no codes.
 _USUAL_PAIRS: Final = (("0", "1"), ("false", "true"), ("no", "yes"))
 
@@ -51,7 +51,7 @@ def _from_numbers(
     truth: Cells, predicted: Sequence[Cells], columns: Sequence[Numbers], implied: str | None
 ) -> Outcome[Task]:
     why = "as it holds numbers (--task classification overrides)"
-    if not implied and len(np.unique(columns[0][:_GLANCE])) > _MOST_CODES:
+    if not implied and len(np.unique(columns[0][:_GLANCE])) > MOST_CODES:
         return Success(_quantities(truth, columns, why))
     values = np.unique(truth.plain.unique().to_numpy())
     strays = [
@@ -65,18 +65,10 @@ def _from_numbers(
         return Failure(Custom(f"{strays[0]}, which is no label of {shown(truth.name)}; {advice}."))
     if implied:
         return _classes(truth, predicted, f"as {implied} was given")
-    if not strays and _are_codes(values, len(columns[0])):
+    if not strays and are_classes(values.tolist(), len(columns[0])):
         few = "as it holds only a few whole numbers (--task regression overrides)"
         return _classes(truth, predicted, few)
     return Success(_quantities(truth, columns, why))
-
-
-def _are_codes(values: Numbers, rows: int) -> bool:
-    """Whether the distinct values are few, whole, and either small or repeated."""
-    small = values[0] >= -1 and values[-1] <= len(values)
-    return (
-        len(values) <= _MOST_CODES and not (values % 1).any() and (small or rows >= 2 * len(values))
-    )
 
 
 def _quantities(truth: Cells, columns: Sequence[Numbers], why: str) -> Quantities:

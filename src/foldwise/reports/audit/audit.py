@@ -60,7 +60,7 @@ def audit(
     only an identifier, and a class that a fold does not train on. `x` may hold text and gaps.
     Given neither `groups` nor `times`, it looks for ones that leak among the features and the
     `others`, a table of the columns that are no features.
-    Whole numbers in `y` are taken for classes if they are few, unless `task` says otherwise.
+    Up to ten whole numbers in `y`, if small or repeated, are classes unless `task` says otherwise.
     The folds of `rolling_origin` bring their own times, and may have a series on both sides.
     It fails if the columns or the folds do not fit together, or if rows times folds pass 10**9
     and the folds are not a splitter's own k-fold or leave-one-out.

@@ -12,14 +12,14 @@ from datetime import date
 from typing import Any
 
 import numpy as np
-from returns.result import Success
 
 from foldwise.columns.boxes import unboxed
-from foldwise.columns.cells import Cells, Dictionary, is_missing, read_cells
+from foldwise.columns.cells import is_missing
 from foldwise.columns.containers import is_records, is_sequence, is_table, native, table_columns
-from foldwise.columns.encoding import encode, encode_objects
+from foldwise.columns.encoding import encode
 from foldwise.columns.numbers import is_number_type
 from foldwise.columns.times import read_times
+from foldwise.columns.with_gaps import read_with_gaps
 from foldwise.support.arrays import Array, Indices, Mask
 
 
@@ -54,9 +54,12 @@ def dense_features(x: Any) -> list[Feature]:
 
 
 def feature_of(name: object, column: Any) -> Feature:
-    """One column. The shared reader is quick but refuses gaps, so NumPy opens those with any."""
-    cells: Cells | None = read_cells("x", column, Success).value_or(None)
-    codes, values = _coded(_with_gaps(column) if cells is None else cells)
+    """One column."""
+    coded = read_with_gaps("x", column).value_or(None)
+    if coded is None:  # A cell is a list, an array or the like, whose bytes can stand for it.
+        cells = np.asarray(column) if hasattr(column, "__array__") else column
+        return feature_of(name, [None if is_missing(it) else pickle.dumps(it) for it in cells])
+    codes, values = _in_order(*coded)
     narrow = codes.astype(np.min_scalar_type(len(values)))  # Every column is kept at once.
     return Feature(name, narrow, values)
 
@@ -79,50 +82,14 @@ def _columns(x: Any) -> Sequence[tuple[object, object]]:
     return [(0 if name in (None, "") else name, x)]
 
 
-def _with_gaps(column: Any) -> Cells:
-    if not hasattr(column, "__array__") or np.ma.is_masked(column):
-        return list(column)
-    array = np.asarray(column)
-    return array if array.ndim == 1 and array.dtype != object else list(array)
-
-
-def _coded(cells: Cells) -> tuple[Indices, Array]:
-    if isinstance(cells, np.ndarray) and cells.dtype.kind != "U":
-        return _ranked(cells.view(np.uint8) if cells.dtype == bool else cells)
-    dictionary = cells if isinstance(cells, Dictionary) else _dictionary(cells)
-    codes, values = _from_distinct(dictionary.values)
-    return codes.take(dictionary.codes), values
-
-
-def _ranked(array: Array) -> tuple[Indices, Array]:
-    known = array == array
-    if known.all():
-        return encode(array)
-    ranks, values = encode(array[known])
-    return _beside_gaps(known, ranks, len(values)), values
-
-
-def _dictionary(cells: Array | Sequence[object]) -> Dictionary:
-    objects: Sequence[object] = cells.tolist() if isinstance(cells, np.ndarray) else cells
-    try:
-        return Dictionary(*encode_objects(objects))
-    except TypeError:  # A cell is a list, an array or the like, whose bytes can stand for it.
-        return _dictionary([None if is_missing(cell) else pickle.dumps(cell) for cell in objects])
-
-
-def _from_distinct(distinct: Sequence[object]) -> tuple[Indices, Array]:
-    known = np.fromiter((type(each) is str or not is_missing(each) for each in distinct), bool)
-    values = np.fromiter(distinct, object, len(distinct))[known]
+def _in_order(codes: Indices, values: Array) -> tuple[Indices, Array]:
+    """Objects that are all numbers, or all dates, go into an array of those."""
+    if values.dtype != object:
+        return codes, values.view(np.uint8) if values.dtype == bool else values
     kinds = set(map(type, values))
-    if all(map(is_number_type, kinds)) or all(issubclass(kind, date) for kind in kinds):
-        ordered = read_times("x", values.tolist()).value_or(None)
-        if ordered is not None:
-            ranks, values = encode(ordered)
-            return _beside_gaps(known, ranks, len(values)), values
-    return _beside_gaps(known, np.arange(len(values)), len(values)), values
-
-
-def _beside_gaps(known: Mask, codes: Indices, gap: int) -> Indices:
-    whole = np.full(len(known), gap)
-    whole[known] = codes
-    return whole
+    sorts = all(map(is_number_type, kinds)) or all(issubclass(kind, date) for kind in kinds)
+    ordered = read_times("x", values.tolist()).value_or(None) if sorts else None
+    if ordered is None:
+        return codes, values
+    ranks, values = encode(ordered)
+    return np.append(ranks, len(values)).take(codes), values

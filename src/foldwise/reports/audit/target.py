@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias, get_args
 
 from returns.result import Failure
 
+from foldwise.columns.classes_or_amounts import are_classes
 from foldwise.columns.containers import native
 from foldwise.columns.encoding import encode
-from foldwise.columns.labels import as_whole_number
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
 from foldwise.results import OK, Outcome
@@ -18,8 +18,6 @@ from foldwise.support.arrays import Floats, Indices, Mask, widened
 from foldwise.support.options import one_of
 
 Task: TypeAlias = Literal["classification", "regression"]
-
-_FEW_CLASSES, _ROWS_A_CLASS = 20, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,23 +67,11 @@ def _quantities(y: object) -> Outcome[Target | None]:
 def _guessed(y: object) -> Outcome[Target | None]:
     classes = _classes(y)
     if isinstance(found := classes.value_or(None), Classes):
-        return _quantities(y) if _are_amounts(found) else classes
+        return classes if are_classes(found.names, len(found.codes)) else _quantities(y)
     # If both readings fail, the one that got further down the column names the real fault.
     return _quantities(y).alt(
         lambda problem: max(classes.failure(), problem, key=lambda each: getattr(each, "row", 0))
     )
-
-
-def _are_amounts(classes: Classes) -> bool:
-    """Whole numbers are classes if they are few, or count up like codes with many rows to each."""
-    numbers = [number for name in classes.names if (number := as_whole_number(name)) is not None]
-    if len(numbers) < len(classes.names) or len(numbers) <= 2:
-        return False
-    rows_a_class = len(classes.codes) / len(numbers)
-    if len(numbers) <= _FEW_CLASSES:
-        return rows_a_class < 2
-    counting = min(numbers) in (0, 1) and max(numbers) - min(numbers) + 1 == len(numbers)
-    return not counting or rows_a_class < _ROWS_A_CLASS
 
 
 def _is_nested(y: Iterable[object]) -> bool:

@@ -10,17 +10,18 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.alignment import same_length, same_order
-from foldwise.columns.cells import is_missing
-from foldwise.columns.containers import is_sequence, is_table, native, table_columns
-from foldwise.columns.encoding import encode, in_order
+from foldwise.columns.containers import is_table, native, table_columns
+from foldwise.columns.encoding import encode, first_rows, in_order
 from foldwise.columns.listing import cells_of
 from foldwise.columns.matrices import is_row
 from foldwise.columns.read_labels import read_labels
+from foldwise.columns.rows import take_rows
+from foldwise.columns.with_gaps import read_with_gaps
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.inference.folds.held_out import Predictions
 from foldwise.problems import BadArgument, Problem, TooLarge, shown
 from foldwise.reports.report import Report
-from foldwise.results import Outcome, collect, ensure, guarded
+from foldwise.results import Outcome, attempt, collect, ensure, guarded
 from foldwise.splits.horizons import horizons
 from foldwise.support.arrays import Indices
 from foldwise.support.tables import label_text
@@ -124,19 +125,19 @@ def _of_column(heading: str, column: object) -> Outcome[Partition]:
     """The reader of labels is quick, but refuses gaps and fractions, which are fine here."""
 
     def leniently(problem: Problem) -> Outcome[tuple[Indices, tuple[Hashable, ...]]]:
-        if not is_sequence(column):
-            return Failure(problem)
-        return guarded("by", lambda: _with_gaps(column)).alt(lambda _: problem)
+        return attempt("by", lambda: _with_gaps(native(column))).alt(lambda _: problem)
 
     read = read_labels("by", column).map(lambda labels: labels.observed()).lash(leniently)
     return read.map(lambda it: Partition((heading,), it[0], [(label,) for label in it[1]]))
 
 
-def _with_gaps(column: object) -> tuple[Indices, tuple[Hashable, ...]]:
-    cells = [None if is_missing(cell) else cell for cell in cells_of(native(column))]
-    labels = (*in_order(set(cells) - {None}), None)
-    code_of = {label: code for code, label in enumerate(labels)}
-    return np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells)), labels
+def _with_gaps(column: object) -> Outcome[tuple[Indices, tuple[Hashable, ...]]]:
+    return Result.do(
+        (np.array([code_of[name] for name in (*names, None)]).take(codes), tuple(code_of))
+        for codes, values in read_with_gaps("by", column)
+        for names in Success(cells_of(take_rows(column, first_rows(codes, len(values) + 1)[:-1])))
+        for code_of in Success({label: at for at, label in enumerate((*in_order(names), None))})
+    )
 
 
 def _at(partition: Partition, rows: Indices) -> Partition:
