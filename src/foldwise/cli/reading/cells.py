@@ -81,7 +81,9 @@ class Cells:
         return spellings.str.contains(r"^0\d").any() or spellings.n_unique() > numbers.n_unique()
 
     def take(self, rows: Indices) -> Cells:
-        return replace(self, values=self.values.gather(rows), place=among(self.place, rows))
+        return replace(
+            self, values=self.values.rechunk().gather(rows), place=among(self.place, rows)
+        )
 
     def as_typed(self) -> Cells:
         """Among names, NA may be Namibia: only a blank or a word of --missing is then a gap."""

@@ -65,7 +65,7 @@ def _key(cells: Cells) -> Outcome[pl.Series]:
 
 def _sorted(sheet: Sheet, keys: pl.DataFrame) -> _Keyed:
     rows = keys.select(pl.arg_sort_by(keys.columns, maintain_order=True)).to_series()
-    return _Keyed(sheet, keys[rows], rows)
+    return _Keyed(sheet, keys.rechunk()[rows], rows)
 
 
 def _each_once(keyed: _Keyed) -> Outcome[None]:

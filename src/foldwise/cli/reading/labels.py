@@ -15,7 +15,7 @@ from returns.result import Failure, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.reading.cells import Cells
-from foldwise.cli.reading.numbers import TO_ASCII, in_ascii, numbers_in, plainly
+from foldwise.cli.reading.numbers import TO_ASCII, in_ascii, is_ascii, numbers_in, plainly
 from foldwise.cli.task import Label
 from foldwise.columns.labels import Labels
 from foldwise.problems import Custom, listed, shown
@@ -74,7 +74,7 @@ def id_keys(texts: pl.Series, cells: Cells) -> pl.Series:
     """Each spelling is its own id. Only in a column of whole numbers is 1.0 the same as 1."""
     if texts.str.contains(r"^-?(0|[1-9][0-9]{0,17})(\.0+)?$").all() and not cells.is_text:
         return texts.str.replace(r"\.0+$", "").cast(pl.Int64)
-    return texts.str.normalize("NFC")
+    return texts if is_ascii(texts) else texts.str.normalize("NFC")
 
 
 def identifiers(cells: Cells) -> Vocabulary:

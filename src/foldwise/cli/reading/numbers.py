@@ -66,6 +66,9 @@ def gaps_in(values: pl.Series, options: Options) -> pl.Series:
     return values.cast(pl.String).str.contains(f"(?i)^({'|'.join(forms)})$").fill_null(True)
 
 
+def is_ascii(texts: pl.Series) -> bool:
+    return (texts.str.len_bytes() == texts.str.len_chars()).all()
+
+
 def in_ascii(texts: pl.Series) -> pl.Series:
-    foreign = (texts.str.len_bytes() != texts.str.len_chars()).any()
-    return texts.str.replace_many(list(TO_ASCII), list(TO_ASCII.values())) if foreign else texts
+    return texts if is_ascii(texts) else texts.str.replace_many([*TO_ASCII], [*TO_ASCII.values()])

@@ -91,7 +91,7 @@ def _rows(count: int, queries: _Queries) -> Rows:
 
 
 def _by_query(table: pl.DataFrame, queries: list[str]) -> Outcome[Pairs]:
-    codes, _, grades, *runs = table
+    codes, grades, *runs = table
     owners = Labels[Label](codes.to_physical().to_numpy(), tuple(queries))
     judged = grades.fill_null(0)
     return collect(fw.by_query(owners, judged, it.fill_null(-np.inf), ranks=False) for it in runs)
@@ -100,18 +100,20 @@ def _by_query(table: pl.DataFrame, queries: list[str]) -> Outcome[Pairs]:
 def _long_table(
     judged: pl.DataFrame, runs: Sequence[pl.DataFrame], queries: list[str]
 ) -> pl.DataFrame:
-    """A row for each document that was judged or returned, with a column of scores for each run."""
+    """A row for each document that counts or was returned, with a column of scores for each run."""
     coded = pl.col("query").cast(pl.Enum(queries), strict=False)
-    table = judged.select(coded, "document", "number").drop_nulls("query")
+    counts = (pl.col("number") > 0) | pl.col("query").is_first_distinct()
+    table = judged.filter(counts).select(coded, "document", "number").drop_nulls("query").lazy()
     for at, run in enumerate(runs):
         # trec_eval holds a score in 32 bits, and of tied documents puts the last by name first.
-        order = pl.arg_sort_by(pl.col("number").cast(pl.Float32), "document").arg_sort()
-        ranked = run.select(coded, "document", order.cast(pl.Float64).alias(str(at)))
-        table = table.join(
-            ranked.drop_nulls("query"),
-            ["query", "document"],
-            "full",
-            coalesce=True,
-            maintain_order="left_right",
+        ranked = (
+            run.lazy()
+            .select(coded, "document", pl.col("number").cast(pl.Float32))
+            .drop_nulls("query")
+            .sort("query", "number", "document", descending=[False, True, True])
+            .select("query", "document", (-pl.row_index().cast(pl.Float64)).alias(str(at)))
         )
-    return table
+        table = table.join(
+            ranked, ["query", "document"], "full", coalesce=True, maintain_order="right_left"
+        )
+    return table.drop("document").collect()
