@@ -37,7 +37,7 @@ TASKS = {
     "Making trainers": "training adapters",
     "Cross-validating": "evaluation",
     "Saving and resuming": "storage evaluation.resuming",
-    "Intervals and comparisons": "inference estimates",
+    "Intervals and comparisons": "inference estimates evidence",
     "Reports and audits": "reports html",
     "Plots": "plots",
 }

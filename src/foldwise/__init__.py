@@ -25,17 +25,18 @@ from foldwise.evaluation.evaluation import Evaluation, HeldOut
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.inner_folds import TrainingRows
 from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
+from foldwise.evaluation.refitting import refit_permutation_test
 from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.selection import best_of, tune_threshold
+from foldwise.evidence.inference import compare_evaluations, mean_interval, with_intervals
+from foldwise.evidence.judged import SummaryTable
+from foldwise.evidence.leaderboard import leaderboard
+from foldwise.evidence.standings import Leaderboard, Standing
 from foldwise.html.report import html_report
 from foldwise.inference.comparison import Comparison, Verdict
 from foldwise.inference.confidence import compare, confidence_interval
-from foldwise.inference.folds.comparison import compare_evaluations
-from foldwise.inference.folds.mean_interval import mean_interval
-from foldwise.inference.leaderboard import leaderboard
 from foldwise.inference.means import compare_means, mean_of
-from foldwise.inference.permutation import permutation_test, refit_permutation_test
-from foldwise.inference.standings import Leaderboard, Standing
+from foldwise.inference.permutation import permutation_test
 from foldwise.inference.textbook.proportions import proportion_interval
 from foldwise.metrics.clustering.adjusted import adjusted_mutual_information, adjusted_rand_index
 from foldwise.metrics.clustering.information import (
@@ -46,13 +47,7 @@ from foldwise.metrics.clustering.information import (
 )
 from foldwise.metrics.core.batches import summarise_batches
 from foldwise.metrics.core.definition import define_metric
-from foldwise.metrics.core.protocols import (
-    Metric,
-    Metrics,
-    ScoreFunction,
-    SummaryMetric,
-    WeightedMetric,
-)
+from foldwise.metrics.core.protocols import Metric, ScoreFunction, SummaryMetric, WeightedMetric
 from foldwise.metrics.core.readers import FLOATS, LABELS
 from foldwise.metrics.core.row_metric import row_metric
 from foldwise.metrics.core.sample import Sample
@@ -200,20 +195,21 @@ from foldwise.problems import (
     TooLarge,
     Undefined,
 )
-from foldwise.reports.attach import with_intervals
 from foldwise.reports.audit.audit import audit
 from foldwise.reports.audit.findings import Audit, Finding, FindingKind
-from foldwise.reports.report import Report
-from foldwise.reports.subgroups.report import subgroup_report
-from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
-from foldwise.reports.usual_metrics import (
+from foldwise.reports.items import item_report
+from foldwise.reports.making import (
     binary_report,
     metric_report,
     multiclass_report,
     regression_report,
 )
+from foldwise.reports.report import Report
+from foldwise.reports.subgroups.report import subgroup_report
+from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
+from  import Metrics
 from foldwise.reports.worst_rows import WorstRows, worst_rows
-from foldwise.results import Outcome, cases, traverse
+from foldwise.results import Outcome, cases, or_raise, traverse
 from foldwise.splits.folds import Fold
 from foldwise.splits.grouped import (
     folds_from_ids,
@@ -299,6 +295,7 @@ __all__ = [
     "Summariser",
     "Summary",
     "SummaryMetric",
+    "SummaryTable",
     "ThresholdCurve",
     "TooLarge",
     "Trainer",
@@ -380,6 +377,7 @@ __all__ = [
     "huber_loss",
     "interval_coverage",
     "interval_score",
+    "item_report",
     "iter_cross_validate",
     "jaccard_index",
     "java_order",
@@ -429,6 +427,7 @@ __all__ = [
     "normalised_mutual_information",
     "one_vs_one",
     "one_vs_rest",
+    "or_raise",
     "ordinal_kappa",
     "output_average",
     "partial_auc",

@@ -1,17 +1,20 @@
-"""The `Interval` value, and how every table shows one."""
+"""A value with its interval, marks and notes, and how every table shows one."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from foldwise.problems import BadArgument, printable
+from foldwise.problems import BadArgument, counted, printable
 from foldwise.results import Outcome, problem_in
-from foldwise.support.tables import figure
+from foldwise.support.tables import Table, figure, paragraph
 
-ZERO_OVER_ZERO = "* includes a rate that is 0/0, counted as 0."
+_ZERO_OVER_ZERO = "* includes a rate that is 0/0, counted as 0."
 NO_INTERVALS = BadArgument("This value", "has no intervals yet; attach them with with_intervals()")
+
+_MOST_NAMES = 5
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Interval:
     A bootstrap also records its `resamples`, on how many of those the metric was `undefined`
     (they are left out), and on how many a rate was `zero_over_zero` (they count, as 0). For a
     cross-validated mean, `zero_over_zero` counts folds. Each of the `notes` is a sentence that
-    says why this interval may not keep its word; a sound interval has none.
+    a reader of this interval should know; most have none.
 
     >>> print(fw.proportion_interval(81, 100).unwrap())
     0.8100 (95% interval 0.7193 to 0.8816, Clopper-Pearson)
@@ -40,6 +43,51 @@ class Interval:
     def __str__(self) -> str:
         details = "; ".join([f"{heading(self)} {span(self)}, {self.method}", *caveats(self)])
         return f"{figure(self.estimate)} ({printable(details)})"
+
+    def _repr_html_(self) -> str:
+        return paragraph(str(self))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value, and its interval if one was asked for. `marked` says that a rate in it was 0/0."""
+
+    value: Outcome[float]
+    interval: Outcome[Interval] | None = None
+    marked: bool = False
+
+    @property
+    def made(self) -> Interval | None:
+        """The interval, if there is one."""
+        return None if self.interval is None else self.interval.value_or(None)
+
+    @property
+    def cell(self) -> str:
+        return self.value.map(lambda it: figure(it) + "*" * self.marked).value_or("failed")
+
+    @property
+    def remarks(self) -> list[str]:
+        """Why the value or its interval is missing, or else what to know of the interval."""
+        if failed := problem_in(self.value):
+            return [str(failed)]
+        if self.interval is not None and (missing := problem_in(self.interval)):
+            return [f"No interval. {missing}"]
+        return [f"{each}." for each in caveats(self.made)] if self.made else []
+
+    def cells(self, header: Sequence[str]) -> tuple[str, ...]:
+        """The cells under an `interval_header`, or under its first heading."""
+        return ((span(self.made), self.made.method) if self.made else ("-", "-"))[: len(header)]
+
+    def record(self) -> dict[str, object]:
+        """A row of a data frame, with `None` for what is missing."""
+        problem = problem_in(self.value) or (self.interval and problem_in(self.interval))
+        return {
+            "value": self.value.value_or(None),
+            **{key: getattr(self.made, key, None) for key in ("low", "high", "level", "method")},
+            "zero_over_zero": self.marked,
+            "notes": self.made and (" ".join(self.made.notes) or None),
+            "problem": problem and str(problem),
+        }
 
 
 def heading(interval: Interval) -> str:
@@ -69,42 +117,33 @@ def caveats(interval: Interval) -> list[str]:
     ]
 
 
-def notes_text(interval: Interval) -> str | None:
-    """The notes as one cell of a data frame."""
-    return " ".join(interval.notes) or None
-
-
-def interval_header(intervals: Iterable[Outcome[Interval] | None]) -> tuple[str, ...]:
+def interval_header(estimates: Iterable[Estimate]) -> tuple[str, ...]:
     """The headings of the interval columns, if there is any interval to show."""
-    made = (each.value_or(None) for each in intervals if each is not None)
-    first = next(filter(None, made), None)
+    first = next((each.made for each in estimates if each.made), None)
     return () if first is None else (heading(first), "method")
 
 
-def interval_cells(interval: Outcome[Interval] | None, header: tuple[str, ...]) -> tuple[str, ...]:
-    """The cells under those headings."""
-    made = interval.value_or(None) if interval is not None else None
-    return (span(made), made.method) if made else ("-",) * len(header)
-
-
-def interval_notes(name: str, interval: Outcome[Interval] | None) -> list[str]:
-    """Why an interval is absent, or what was amiss in its resamples."""
-    if interval is None:
-        return []
-    notes = interval.map(lambda made: [f"{name}: {each}." for each in caveats(made)])
-    return notes.value_or([f"{name} has no interval: {problem_in(interval)}"])
-
-
-def gathered_notes(intervals: Mapping[str, Outcome[Interval] | None]) -> list[str]:
-    """As `interval_notes` for a whole table, saying once what holds for several of its lines."""
-    names: dict[str, list[str]] = {}
-    absent: list[str] = []
-    for name, interval in intervals.items():
-        made = interval.value_or(None) if interval is not None else None
-        absent += [] if made else interval_notes(name, interval)
-        for caveat in caveats(made) if made else ():
-            names.setdefault(caveat, []).append(name)
-    return absent + [
-        f"{'Every interval' if 1 < len(them) == len(intervals) else ', '.join(them)}: {caveat}."
-        for caveat, them in names.items()
+def footnotes(named: Iterable[tuple[str, Estimate]]) -> list[str]:
+    """The notes under a table. Each is said once, after its names unless it is for all."""
+    pairs, names_of = list(named), defaultdict[str, dict[str, None]](dict)
+    for name, estimate in pairs:
+        for remark in estimate.remarks:
+            names_of[remark][name] = None
+    everyone = len({name for name, _ in pairs})
+    return [_ZERO_OVER_ZERO] * any(each.marked for _, each in pairs) + [
+        remark if 1 < len(names) == everyone else f"{_some(list(names))}: {remark}"
+        for remark, names in names_of.items()
     ]
+
+
+def _some(names: Sequence[str]) -> str:
+    others = len(names) - _MOST_NAMES
+    more = f" and {counted(others, 'other')}" if others > 0 else ""
+    return ("; " if any("," in name for name in names) else ", ").join(names[:_MOST_NAMES]) + more
+
+
+def table_of(title: str, named: Mapping[str, Estimate]) -> Table:
+    """A line for each metric, with any interval."""
+    spans = interval_header(named.values())
+    rows = tuple((name, each.cell, *each.cells(spans)) for name, each in named.items())
+    return Table(title, ("metric", "value", *spans), rows, tuple(footnotes(named.items())))

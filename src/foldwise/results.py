@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Callable, Iterable
+from copy import copy
 from typing import Final, TypeAlias, TypeVar, cast
 
 from returns.primitives.exceptions import UnwrapFailedError
@@ -33,6 +34,22 @@ def cases(result: Result[A, E]) -> Success[A] | Failure[E]:
     """
     # Result has just these two subclasses, but Python has no way to declare a class sealed.
     return cast("Success[A] | Failure[E]", result)
+
+
+def or_raise(result: Outcome[A]) -> A:
+    """The value, for a script that should stop on a failure. It raises the problem itself.
+
+    The last line of the traceback is then the problem's sentence, where that of `unwrap` is empty.
+
+    >>> fw.or_raise(fw.accuracy([1, 0], [1, 1]))
+    0.5
+    >>> fw.or_raise(fw.accuracy([], []))  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    foldwise.problems.EmptyInput: actual ...
+    """
+    if problem := problem_in(result):
+        raise copy(problem)  # The traceback must not cling to a value that others may hold.
+    return result.unwrap()
 
 
 def traverse(step: Callable[[A], Result[B, E]], items: Iterable[A]) -> Result[tuple[B, ...], E]:

@@ -16,7 +16,7 @@ from sklearn.model_selection import cross_validate
 
 import foldwise as fw
 from foldwise.columns.labels import Labels
-from foldwise.evaluation.parking import parked
+from foldwise.evaluation.compact import parked
 from foldwise.support.arrays import BLOCK
 from tests.evaluation.helpers import MAE, raising_without, thirds
 

@@ -81,12 +81,12 @@ def _contest(
 
     def told(runs: Mapping[str, fw.Evaluation[T]]) -> str:
         (first, *others), by = runs, next(iter(metrics))
-        beside = {name: measures_of(runs[name], metrics) for name in others}
+        beside = {name: measures_of(runs[name]) for name in others}
         tests = (
             Test(by, first, other, fw.compare_evaluations(runs[first], runs[other], by), 0.0)
             for other in others
         )
-        table = measures_table(title, measures_of(runs[first], metrics), beside)
+        table = measures_table(title, measures_of(runs[first]), beside)
         return "\n\n".join([table, *(test.text() for test in tests)])
 
     evaluations = collect(fw.evaluate(each, x, y, folds, metrics) for each in trainers.values())

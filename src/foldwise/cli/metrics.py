@@ -1,56 +1,38 @@
-"""The metrics that the commands measure, by name. `compare` has to find those of `cv` again.
-
-`Any`: the task, and so the type of the labels and predictions, is known only at run time.
-"""
+"""Which of the usual metrics `cv` measures, and those of `score` for rankings."""
 
 from __future__ import annotations
 
-from typing import Any, Final, Literal, TypeAlias
+from typing import Final, Literal
 
 import foldwise as fw
-from foldwise.metrics.core.names import name_of
+from foldwise.reports import usual_metrics as usual
+from foldwise.reports.usual_metrics import Metrics
 
-Metrics: TypeAlias = dict[str, fw.WeightedMetric[Any, Any]]
-
-_RATES: Final = (fw.precision, fw.recall, fw.f1_score)
-_AREAS: Final = (fw.roc_auc, fw.average_precision)
-_LOSSES: Final = (fw.log_loss, fw.brier_score)
+# In every fold of every model, so only those that are most asked for.
+_IN_FOLDS: Final = (
+    *("mean_absolute_error", "root_mean_squared_error", "mean_squared_error", "r2_score"),
+    *("accuracy", "precision", "recall", "f1_score", "specificity"),
+    *("balanced_accuracy", "matthews_correlation"),
+    *("macro_precision", "macro_recall", "macro_f1_score"),
+    *("multiclass_balanced_accuracy", "multiclass_matthews_correlation"),
+)
 
 
 def of_numbers() -> Metrics:
     """For a regression."""
-    return _named(
-        fw.mean_absolute_error, fw.root_mean_squared_error, fw.mean_squared_error, fw.r2_score
-    )
+    return _in_folds(usual.of_numbers())
 
 
 def of_labels(positive: object) -> Metrics:
     """For one positive label, or with `None` for all classes alike."""
-    if positive is None:
-        averages: Metrics = {f"macro_{name_of(rate)}": fw.macro_average(rate) for rate in _RATES}
-        overall = _named(fw.multiclass_balanced_accuracy, fw.multiclass_matthews_correlation)
-        return _named(fw.accuracy) | averages | overall
-    rates = (*_RATES, fw.specificity, fw.balanced_accuracy, fw.matthews_correlation)
-    return _named(fw.accuracy) | {
-        name_of(rate): fw.classification_metric(rate, positive=positive) for rate in rates
-    }
+    return _in_folds(usual.of_classes() if positive is None else usual.of_labels(positive))
 
 
 def of_probabilities(positive: object) -> Metrics:
     """Those of the labels, and those that only probabilities allow."""
     if positive is None:
-        ranking: Metrics = {"one_vs_rest_roc_auc": fw.one_vs_rest(fw.roc_auc)}
-        return of_labels(None) | ranking | _named(fw.multiclass_log_loss, fw.multiclass_brier_score)
-    return of_labels(positive) | {
-        name_of(function): fw.probability_metric(function, positive=positive)
-        for function in (*_AREAS, *_LOSSES)
-    }
-
-
-def of_scores(positive: object, are_probabilities: bool) -> Metrics:
-    """For one column of scores."""
-    functions = (*_AREAS, *(_LOSSES if are_probabilities else ()))
-    return {name_of(each): fw.plain_score_metric(each, positive=positive) for each in functions}
+        return of_labels(None) | usual.of_class_scores(are_probabilities=True)
+    return of_labels(positive) | usual.of_scores(positive, by_class=True, are_probabilities=True)
 
 
 def of_rankings(top: int, rule: Literal["fail", "skip", "zero"], least: float | None) -> Metrics:
@@ -72,5 +54,5 @@ def of_rankings(top: int, rule: Literal["fail", "skip", "zero"], least: float | 
     }
 
 
-def _named(*metrics: fw.WeightedMetric[Any, Any]) -> Metrics:
-    return {name_of(metric): metric for metric in metrics}
+def _in_folds(metrics: Metrics) -> Metrics:
+    return {name: metrics[name] for name in _IN_FOLDS if name in metrics}

@@ -52,7 +52,7 @@ def order_of(column: Any) -> object:
     """All that `same_order` needs of a column, to be kept in its place."""
     if not _has_index(column):
         return column if _has_queries(column) else None
-    return sys.modules["pandas"].DataFrame(index=column.index.copy(deep=True))
+    return sys.modules["pandas"].Series(False, column.index.copy(deep=True))
 
 
 def as_taken(rows: Any) -> Any:

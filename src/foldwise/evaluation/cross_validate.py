@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from time import perf_counter
 from typing import TypeVar
 
 from returns.pipeline import flow
@@ -11,15 +12,20 @@ from returns.pointfree import bind
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
-from foldwise.evaluation.experiment import Data, fold_by_fold, prepare
+from foldwise.evaluation.experiment import Data, prepare
+from foldwise.evaluation.resuming import Trial
+from foldwise.evidence.blame import fold_by_fold
+from foldwise.evidence.truth import value_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.results import Outcome, cases, collect
 from foldwise.splits.folds import Fold
+from foldwise.training.predictors import choices_of
 from foldwise.training.types import Predictor, Trainer
 
 X = TypeVar("X")
 T = TypeVar("T")
 P = TypeVar("P")
+S = TypeVar("S")
 
 
 def cross_validate(
@@ -59,19 +65,39 @@ def iter_cross_validate(
 def score_fold(
     trainer: Trainer[X, T, P], metric: Metric[T, P], data: Data[X, T], fold: Fold
 ) -> Outcome[float]:
-    """Train, predict, score: each step runs only if the one before it succeeded."""
+    """The score of one fold's model on its test rows."""
+
+    def score(_: Predictor[X, P], trial: Trial[P]) -> Outcome[float]:
+        scores = data.scores({"": metric}, fold.test, trial.predicted, lambda: fold.train)
+        return value_of(scores[""])
+
+    return run_fold(trainer, data, lambda: fold, score)
+
+
+def run_fold(
+    trainer: Trainer[X, T, P],
+    data: Data[X, T],
+    fold: Callable[[], Fold],
+    score: Callable[[Predictor[X, P], Trial[P]], Outcome[S]],
+) -> Outcome[S]:
+    """Train, predict, score: each step runs only if the one before it succeeded.
+
+    The `fold` is built anew when it is needed, so that its rows take no memory during the fit.
+    """
+    started = perf_counter()
 
     def train(trainer: Trainer[X, T, P]) -> Outcome[Predictor[X, P]]:
-        return data.train(trainer, lambda: fold.train)
+        return data.train(trainer, lambda: fold().train)
 
-    def predict(predictor: Predictor[X, P]) -> Outcome[P]:
-        return data.predict(predictor, fold.test)
-
-    def score(predicted: P) -> Outcome[float]:
-        return Result.do(
-            scored.value
-            for actual in data.actual(metric, fold.test, lambda: fold.train)
-            for scored in data.score(metric, fold.test, actual, predicted)
+    def predict(predictor: Predictor[X, P]) -> Outcome[tuple[Predictor[X, P], Trial[P]]]:
+        fitted = perf_counter()
+        predicted = data.predict(predictor, fold().test)
+        seconds = fitted - started, perf_counter() - fitted
+        return predicted.map(
+            lambda it: (predictor, Trial(it, None, choices_of(predictor), *seconds))
         )
 
-    return flow(trainer, train, bind(predict), bind(score))
+    def scored(tried: tuple[Predictor[X, P], Trial[P]]) -> Outcome[S]:
+        return score(*tried)
+
+    return flow(trainer, train, bind(predict), bind(scored))

@@ -2,77 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import statistics
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
-from foldwise.estimates import gathered_notes, interval_cells, interval_header, notes_text
-from foldwise.evaluation.absent import Absent
-from foldwise.evaluation.fold_result import FoldResult
+from foldwise.estimates import Estimate, footnotes, interval_header
+from foldwise.evaluation.fold_result import FoldResult, reused_in
+from foldwise.evaluation.pooling import pooled_figure
+from foldwise.evidence.evidence import Entry, Evidence
+from foldwise.evidence.judged import ACROSS_FOLDS
 from foldwise.problems import counted
-from foldwise.results import is_success, problem_in
-from foldwise.support.tables import Table, figure
-
-if TYPE_CHECKING:
-    from foldwise.evaluation.evaluation import Evaluation
+from foldwise.results import Outcome, collect, guarded, is_success, problem_in
+from foldwise.support.tables import Columns, Table, columns_of, figure
 
 
-def evaluation_table(evaluation: Evaluation[object, object]) -> Table:
+def evaluation_table(evidence: Evidence, results: Sequence[FoldResult[object]]) -> Table:
     """A line for each metric, and a note for each that needs one."""
-    names, intervals, results = evaluation.names, evaluation._intervals, evaluation.results
-    extra = interval_header(intervals.values())
+    named = [(each, evidence.attached(each)) for each in evidence.entries]
+    spans = interval_header(it for _, it in named)
     lines = tuple(
-        (str(name), *_summary(evaluation, name), *interval_cells(intervals.get(name), extra))
-        for name in names
+        (entry.name, it.cell, *_summary(evidence.by_fold(entry)), *it.cells(spans))
+        for entry, it in named
     )
-    notes = [note for name in names for note in _notes(evaluation, name)]
-    # The note on a 0/0 rate has said in how many folds, and a failed mean has no interval.
-    sound = {name: intervals.get(name) for name in names if is_success(evaluation.mean(name))}
-    unmarked = partial(replace, zero_over_zero=0)
-    notes += gathered_notes({name: each and each.map(unmarked) for name, each in sound.items()})
-    notes += choice_notes(results)
-    if reused := sum(result._reused for result in results):
-        verb = "was" if reused == 1 else "were"
-        notes.append(
-            f"{reused} of {counted(len(results), 'fold')} {verb} reused from a checkpoint."
-        )
-    title = f"{counted(len(results), 'fold')} of {counted(evaluation._n_rows(), 'row')}"
-    header = ("metric", "mean", "spread", "minimum", "maximum", *extra)
-    return Table(title, header, lines, tuple(notes))
-
-
-def evaluation_columns(evaluation: Evaluation[object, object]) -> dict[str, list[Any]]:
-    """One row for each fold and metric. Any: data frames take columns of any type."""
-    trained = bool(evaluation.results[0].training_scores)
-    records = [
-        _record(number, result, name, trained) | _interval_record(evaluation, name)
-        for number, result in enumerate(evaluation.results)
-        for name in result._scores
+    notes = [
+        *[ACROSS_FOLDS] * bool(spans and evidence.across_folds),
+        *(_on_marks(evidence, entry) for entry, it in named if it.marked and is_success(it.value)),
+        *footnotes((entry.name, _unmarked(it)) for entry, it in named),
+        *choice_notes(results),
     ]
-    keys = dict.fromkeys(key for record in records for key in record)
-    return {key: [record.get(key) for record in records] for key in keys}
+    folds = counted(len(results), "fold")
+    if reused := reused_in(results):
+        notes.append(
+            f"{reused} of {folds} {'was' if reused == 1 else 'were'} reused from a checkpoint."
+        )
+    header = ("metric", "mean", "spread", "minimum", "maximum", *spans)
+    return Table(f"{folds} of {counted(evidence.rows, 'row')}", header, lines, tuple(notes))
+
+
+def evaluation_columns(evidence: Evidence, results: Sequence[FoldResult[object]]) -> Columns:
+    """One row for each fold and metric, with the notes on its interval if there are any."""
+    trained = bool(results[0].training_scores)
+    notes = {each.name: evidence.attached(each).record()["notes"] for each in evidence.entries}
+    return columns_of(
+        [
+            _record(number, result, name, trained) | ({"interval_notes": said} if said else {})
+            for number, result in enumerate(results)
+            for name, said in notes.items()
+        ]
+    )
 
 
 def choice_notes(results: Iterable[FoldResult[object]]) -> list[str]:
     """What the trainer said of its choices, once each."""
     choices = (choice for result in results for choice in result.choices)
     return list(dict.fromkeys(note for choice in choices for note in choice.notes))
-
-
-def pooled_figure(evaluation: Evaluation[object, object], name: str) -> float | None:
-    """The pooled score that the note on a 0/0 rate quotes, and that a saved evaluation keeps."""
-    metric = evaluation._metrics[name]
-    if isinstance(metric, Absent):
-        return metric.pooled
-    marked = evaluation.zero_over_zero(name).value_or(0)
-    return evaluation.pooled(name).value_or(None) if marked else None
-
-
-def _interval_record(evaluation: Evaluation[object, object], name: str) -> dict[str, object]:
-    """Only if there are notes, so that a sound evaluation has the same columns with intervals."""
-    notes = evaluation.interval(name).map(notes_text).value_or(None)
-    return {"interval_notes": notes} if notes else {}
 
 
 def _record(number: int, result: FoldResult[object], name: str, trained: bool) -> dict[str, object]:
@@ -91,20 +75,20 @@ def _record(number: int, result: FoldResult[object], name: str, trained: bool) -
     }
 
 
-def _summary(evaluation: Evaluation[object, object], name: str) -> tuple[str, ...]:
-    mark = "*" if evaluation.zero_over_zero(name).value_or(0) else ""
-    mean = evaluation.mean(name).map(lambda value: figure(value) + mark).value_or("failed")
-    others = (evaluation.spread, evaluation.minimum, evaluation.maximum)
-    return (mean, *(each(name).map(figure).value_or("-") for each in others))
+def _summary(by_fold: Sequence[Outcome[float]]) -> tuple[str, ...]:
+    scores = collect(by_fold)
+    spread = scores.bind(lambda each: guarded("The spread", partial(statistics.stdev, each)))
+    return tuple(it.map(figure).value_or("-") for it in (spread, scores.map(min), scores.map(max)))
 
 
-def _notes(evaluation: Evaluation[object, object], name: str) -> list[str]:
-    if problem := problem_in(evaluation.mean(name)):
-        return [f"{name}: {problem}"]
-    marked = evaluation.zero_over_zero(name).value_or(0)
-    if not marked:
-        return []
-    pooled = pooled_figure(evaluation, name)
+def _on_marks(evidence: Evidence, entry: Entry) -> str:
+    pooled, name = pooled_figure(evidence, entry), entry.name
     advice = "" if pooled is None else f"; .pooled({name!r}) is {figure(pooled)}"
-    note = f"* {name} had a 0/0 rate, counted as 0, in {marked} of {len(evaluation.results)} folds"
-    return [f"{note}{advice}."]
+    folds = f"{entry.zero_over_zero} of {len(entry.scores)} folds"
+    return f"* {name} had a 0/0 rate, counted as 0, in {folds}{advice}."
+
+
+def _unmarked(estimate: Estimate) -> Estimate:
+    """The note on a 0/0 rate has already said in how many folds."""
+    interval = estimate.interval and estimate.interval.map(partial(replace, zero_over_zero=0))
+    return Estimate(estimate.value, interval)

@@ -13,6 +13,8 @@ from foldwise.evaluation.experiment import prepare
 from foldwise.evaluation.job import Job
 from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.running import run
+from foldwise.evidence.judged import evidence_in, holding
+from foldwise.inference.sampling import Facts
 from foldwise.metrics.core.protocols import Metric, WeightedMetric
 from foldwise.metrics.core.scoring import all_usable
 from foldwise.results import Outcome
@@ -28,6 +30,8 @@ P = TypeVar("P")
 class Options(TypedDict, total=False):
     """The keywords that every form of `evaluate` takes."""
 
+    ids: Column[object] | None
+    strata: Column[object] | None
     n_jobs: int
     progress: bool
     training_scores: bool
@@ -88,6 +92,8 @@ def evaluate(
     *,
     weights: Column[float] | None = None,
     context: RowContext | None = None,
+    ids: Column[object] | None = None,
+    strata: Column[object] | None = None,
     n_jobs: int = 1,
     progress: bool = False,
     training_scores: bool = False,
@@ -96,10 +102,11 @@ def evaluate(
 ) -> Outcome[Evaluation[T, P]]:
     """Train once on each fold, and score its held-out predictions with every metric.
 
-    `weights` weigh the scoring and `context.weights` the fit; pass both for both. `n_jobs` runs
-    folds on joblib's workers. With a `checkpoint`, each fold is stored as it finishes, and the same
-    call again trains only the missing ones. It fails on bad input, or with the first fold whose
-    model fails. A metric's failure is kept inside the `Evaluation`.
+    `weights` weigh the scoring and `context.weights` the fit; pass both for both. `ids` name the
+    rows, and `strata` are as in `confidence_interval`. `n_jobs` runs folds on joblib's workers.
+    With a `checkpoint`, each fold is stored as it finishes, and the same call again trains only the
+    missing ones. It fails on bad input, or with the first fold whose model fails. A metric's
+    failure is kept inside the `Evaluation`.
 
     >>> folds = fw.k_fold_sequential(4, 2).unwrap()
     >>> metrics = {"MAE": fw.mean_absolute_error, "worst": fw.max_error}
@@ -109,10 +116,12 @@ def evaluate(
     MAE     3.0000  0.0000   3.0000   3.0000
     worst   3.5000  0.7071   3.0000   4.0000
     """
+    facts = Facts(strata=strata, ids=ids)
     return Result.do(
-        evaluation
+        holding(evaluation, evidence)
         for _ in all_usable(metrics, weighted=weights is not None)
         for data, sound in prepare(x, y, folds, metrics.values(), weights, context)
+        for _ in facts.sampling(data.n_rows, {"y": y})
         for evaluation in run(
             Job(trainer, FrozenMapping(metrics), training_scores, keep_predictors, checkpoint),
             data,
@@ -120,4 +129,5 @@ def evaluate(
             n_jobs=n_jobs,
             progress=progress,
         )
+        for evidence in evidence_in(evaluation).telling(facts)
     )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from foldwise.evidence.truth import value_of
 from foldwise.metrics.core.finite import Score
 from foldwise.problems import Problem
 from foldwise.results import Outcome
@@ -48,11 +49,6 @@ class FoldResult(ArrayRecord, Generic[P_co]):
         return _values(self._training_scores)
 
 
-def value_of(score: Outcome[Score]) -> Outcome[float]:
-    """The number alone, without the mark of a 0/0 rate."""
-    return score.map(lambda each: each.value)
-
-
 def to_keep(scores: Scores) -> Scores:
     """The same scores, frozen and holding on to nothing large."""
     return FrozenMapping({name: score.alt(_without_frames) for name, score in scores.items()})
@@ -72,3 +68,8 @@ def _without_frames(problem: Problem) -> Problem:
 
 def _values(scores: Scores) -> Mapping[str, Outcome[float]]:
     return FrozenMapping({name: value_of(score) for name, score in scores.items()})
+
+
+def reused_in(results: Iterable[FoldResult[object]]) -> int:
+    """How many of these folds came from a checkpoint."""
+    return sum(each._reused for each in results)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from time import perf_counter
+from dataclasses import dataclass, replace
 from typing import Generic, TypeAlias, TypeVar
 
-from returns.result import Result
+from returns.result import Result, Success
 
+from foldwise.evaluation.cross_validate import run_fold
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult, Scores, to_keep
 from foldwise.evaluation.resuming import Checkpoint, Trial
@@ -17,7 +17,6 @@ from foldwise.results import OK, Outcome
 from foldwise.splits.folds import Fold
 from foldwise.support.arrays import Indices
 from foldwise.support.records import FrozenMapping
-from foldwise.training.predictors import choices_of
 from foldwise.training.types import Predictor, Trainer
 
 X = TypeVar("X")
@@ -39,14 +38,15 @@ class Job(Generic[X, T, P]):
     checkpoint: Checkpoint | None = None
 
     def run(self, data: Data[X, T], build: Callable[[], Fold]) -> Outcome[Finished[P]]:
-        started = perf_counter()
-        fitted = data.train(self.trainer, lambda: build().train)
-        seconds, fold = perf_counter() - started, build()
-        return Result.do(
-            (self.scored(trial, data, fold, predictor), trial if self.checkpoint else None)
-            for predictor in fitted
-            for trial in self._tried(predictor, seconds, data, fold)
-        )
+        def score(predictor: Predictor[X, P], tested: Trial[P]) -> Outcome[Finished[P]]:
+            fold = build()
+            return Result.do(
+                (self.scored(trial, data, fold, predictor), trial if self.checkpoint else None)
+                for seen in (data.predict(predictor, fold.train) if self.training_scores else OK)
+                for trial in Success(replace(tested, seen=seen))
+            )
+
+        return run_fold(self.trainer, data, build, score)
 
     def scored(
         self, trial: Trial[P], data: Data[X, T], fold: Fold, predictor: Predictor[X, P] | None
@@ -68,16 +68,4 @@ class Job(Generic[X, T, P]):
             FrozenMapping() if seen is None else scores(fold.train, seen),
             _training_rows=len(fold.train),
             _reused=predictor is None,
-        )
-
-    def _tried(
-        self, predictor: Predictor[X, P], fit_seconds: float, data: Data[X, T], fold: Fold
-    ) -> Outcome[Trial[P]]:
-        started = perf_counter()
-        held_out = data.predict(predictor, fold.test)
-        predict_seconds = perf_counter() - started
-        return Result.do(
-            Trial(predicted, seen, choices_of(predictor), fit_seconds, predict_seconds)
-            for predicted in held_out
-            for seen in (data.predict(predictor, fold.train) if self.training_scores else OK)
         )

@@ -108,7 +108,9 @@ def learning_curve(
     """
 
     def at(share: float, data: Data[X, T], sound: Folds) -> Outcome[Evaluation[T, P]]:
-        thinned = Folds(sound.n_samples, len(sound), Applied(_thinned, (sound, share, seed)))
+        thinned = Folds(
+            sound.n_samples, len(sound), Applied(_thinned, (sound, share, seed)), sound.memory
+        )
         job = Job(trainer, FrozenMapping(metrics), training_scores=True)
         evaluation = run(job, data, thinned, n_jobs=n_jobs, progress=progress)
         return evaluation.alt(lambda problem: PartFailed("training share", share, problem))

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from returns.result import Failure, Result, Success
 
-from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evaluation.compact import parked
+from foldwise.evaluation.evaluation import Evaluation, evaluation_of
 from foldwise.evaluation.experiment import Data
 from foldwise.evaluation.fold_result import FoldResult
 from foldwise.evaluation.job import Finished, Job
-from foldwise.evaluation.parking import parked
 from foldwise.evaluation.resuming import Shelf, resumable
 from foldwise.evaluation.workers import as_they_finish, worker_count
 from foldwise.problems import FoldFailed, Problem
@@ -32,7 +32,7 @@ def run(
 ) -> Outcome[Evaluation[T, P]]:
     """Evaluate checked input: every fold's result, or the first fold's failure."""
     return Result.do(
-        Evaluation(folds, results, kept, job.metrics)
+        evaluation_of(folds, results, kept, job.metrics)
         for _ in flag("progress", progress)
         for _ in flag("training_scores", job.training_scores)
         for _ in flag("keep_predictors", job.keep_predictors)

@@ -15,8 +15,9 @@ from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.rows import join_rows
 from foldwise.evaluation.cross_validate import score_fold
-from foldwise.evaluation.experiment import Data, fits_truth, fold_by_fold
+from foldwise.evaluation.experiment import Data, fits_truth
 from foldwise.evaluation.inner_folds import Split, inner_folds
+from foldwise.evidence.blame import fold_by_fold
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.traits import traits_of
@@ -139,7 +140,7 @@ class _BestOf(Generic[X, T, P]):
             for _ in fits_truth(self.metric, y, weighted=weights is not None)
             for sign in traits_of(self.metric).sign(self.goal)
             for folds in inner_folds("split", self.split, y, context)
-            for means in self._means(Data(x, y, weights, context), folds)
+            for means in self._means(Data(y, weights, context, x=x), folds)
             for name in Success(max(means, key=lambda name: sign * means[name]))
             for predictor in fit(self.candidates[name], x, y, context)
         )
@@ -176,7 +177,7 @@ class _TuneThreshold(Generic[X, T, Scores]):
             for _ in traits_of(self.formula).sign(self.goal)
             for weights in fit_weights(x, y, context)
             for folds in inner_folds("split", self.split, y, context)
-            for best in self._best_cut(Data(x, y, weights, context), folds)
+            for best in self._best_cut(Data(y, weights, context, x=x), folds)
             for predictor in fit(
                 cut_at(self.trainer, positive=self.positive, threshold=best.threshold),
                 x,
@@ -190,7 +191,7 @@ class _TuneThreshold(Generic[X, T, Scores]):
         return is_pairwise(self.trainer)
 
     def _best_cut(self, data: Data[X, T], folds: Folds) -> Outcome[OperatingPoint]:
-        actual, weights = data.truth(np.concatenate([fold.test for fold in folds]))
+        actual, weights = data.at(np.concatenate([fold.test for fold in folds]))
         return Result.do(
             best
             for parts in collect(fold_by_fold(partial(self._held_out, data), folds))

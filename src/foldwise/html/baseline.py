@@ -13,7 +13,6 @@ from foldwise.estimates import Interval
 from foldwise.html.models import quoted
 from foldwise.html.readings import Amounts, Classes
 from foldwise.html.review import Review
-from foldwise.reports.source import predictions_behind
 from foldwise.results import problem_in
 from foldwise.support.tables import label_text
 
@@ -42,11 +41,11 @@ def baseline_of(review: Review) -> Baseline | None:
     def side(interval: Interval) -> int:
         return sign * ((interval.low > scores[guess]) - (interval.high < scores[guess]))
 
-    return Baseline(guess, scores[guess], review.estimate.interval.map(side).value_or(None))
+    return Baseline(guess, scores[guess], side(made) if (made := review.estimate.made) else None)
 
 
 def _scores(review: Review) -> Iterator[tuple[str, float]]:
-    reading, behind = review.reading, predictions_behind(review.first.source, review.metric)
+    reading, behind = review.reading, review.first.evidence.behind(review.metric)
     if reading is None or problem_in(behind):
         return
     held = behind.unwrap().once_each()

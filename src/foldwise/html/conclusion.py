@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from foldwise.estimates import heading, span
+from foldwise.evidence.standings import Leaderboard, verdict_of
 from foldwise.html.baseline import Baseline, baseline_of
 from foldwise.html.doubts import doubts_of
 from foldwise.html.models import quoted
 from foldwise.html.parts import BETTER, Remark, capital, joined
 from foldwise.html.review import Review
-from foldwise.inference.standings import Leaderboard, verdict_of
 from foldwise.reports.audit.findings import FindingKind
 from foldwise.results import is_success
 from foldwise.support.tables import figure
@@ -67,7 +67,7 @@ def _warning(review: Review) -> str:
 
 
 def _score(review: Review) -> Iterator[str]:
-    value, made = review.estimate.value.value_or(None), review.estimate.interval.value_or(None)
+    value, made = review.estimate.value.value_or(None), review.estimate.made
     if value is None:
         return
     way = f", where {BETTER[review.sign]}" if review.sign else ""

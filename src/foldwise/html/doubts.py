@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from foldwise.evidence.standings import gap_in
 from foldwise.html.baseline import Baseline
 from foldwise.html.models import quoted
 from foldwise.html.parts import Remark, capital, joined
@@ -33,7 +34,7 @@ def _scale(review: Review, baseline: Baseline | None) -> Iterator[Remark]:
             f"the interval of {review.first.called} does not clear that."
         )
         yield Remark("Worse than a guess" if baseline.side else "Close to a guess", sentence)
-    least, most = review.first.traits(review.metric).bounds
+    least, most = review.first.metrics[review.metric].traits.bounds
     perfect = most if review.sign > 0 else least
     if review.goal and review.estimate.value.value_or(None) == perfect:
         sentence = "A perfect score more often comes from a leak or few rows than from a model."
@@ -53,12 +54,12 @@ def _failures(review: Review) -> Iterator[Remark]:
     for name, problem in review.failed.items():
         yield Remark("A model failed", f"{quoted(name)} has no scores. {problem}")
     for model in review.models:
-        if why := problem_in(model.value(review.metric)):
+        if why := problem_in(model.source.value(review.metric)):
             sentence = capital(f"{model.called} has no {review.metric}. {why}")
             yield Remark("A score failed", sentence, "metrics")
     first = review.first
     others = [name for name in first.metrics if name != review.metric]
-    if failed := [name for name in others if not is_success(first.value(name))]:
+    if failed := [name for name in others if not is_success(first.source.value(name))]:
         sentence = f"For {first.called}, {joined(failed)} could not be computed."
         yield Remark("A score failed", sentence, "metrics")
 
@@ -67,11 +68,15 @@ def _intervals(review: Review) -> Iterator[Remark]:
     estimate, metric = review.estimate, review.metric
     if estimate.marked:
         yield Remark("A rate of 0/0", f"In {metric}, a rate was 0/0 and counted as 0.", "metrics")
-    if is_success(estimate.value) and (problem := problem_in(estimate.interval)):
+    if (
+        is_success(estimate.value)
+        and estimate.interval
+        and (problem := problem_in(estimate.interval))
+    ):
         yield Remark("No interval", f"Nothing says how far {metric} may be off. {problem}")
     tests = [each.against_best for each in review.board.standings] if review.board else []
-    intervals = [estimate.interval, *(it.map(lambda test: test.difference) for it in tests if it)]
-    notes = (note for each in intervals for note in each.map(lambda it: it.notes).value_or(()))
+    intervals = [estimate.made, *(gap_in(it).made for it in tests if it)]
+    notes = (note for each in intervals if each for note in each.notes)
     for note in dict.fromkeys(notes):
         yield Remark("A weak interval", note, "metrics")
 

@@ -17,8 +17,8 @@ from foldwise.columns.labels import Labels
 from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.read_labels import read_labels
+from foldwise.evidence.held_out import Predictions
 from foldwise.html.models import Model
-from foldwise.inference.folds.held_out import Predictions
 from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.columns_read import columns_read_by
 from foldwise.metrics.core.evidence import NamedLabel, labels_seen
@@ -26,7 +26,7 @@ from foldwise.metrics.core.traits import Traits
 from foldwise.metrics.scores.readers import Scores
 from foldwise.problems import BadArgument
 from foldwise.results import OK, Outcome
-from foldwise.support.arrays import Floats
+from foldwise.support.arrays import Floats, widened
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +65,7 @@ def usable(model: Model, positive: object) -> Outcome[None]:
     if positive is None:
         return OK
     label = NamedLabel(positive)
-    truth = model.predictions(next(iter(model.metrics))).bind(
-        lambda held: read_labels("actual", held.truth)
-    )
+    truth = read_labels("actual", model.evidence.truth.y)
     classless = BadArgument("positive", "names a class, but the truth holds none; leave it out")
     return (
         label.usable()
@@ -80,15 +78,15 @@ def reading_of(model: Model, positive: object) -> Reading:
     """The predictions of the model, with one for each row."""
     names = list(model.metrics)
     held = [model.predictions(name).value_or(None) for name in names]
-    if (first := held[0]) is None:
+    if (first := held[0]) is None or model.evidence.of_marks:
         return None
-    pairs = [columns_read_by(model.metrics[name]) for name in names]
+    pairs = [columns_read_by(model.metrics[name].metric) for name in names]
     if positive is None:
         named = (label for pair in pairs if pair for label in pair.named)
         positive = next((each.label for each in named if each.argument == "positive"), None)
     # A report may hold labels for some of its metrics, and scores for others.
     columns = [(each.predicted, pair) for each, pair in zip(held, pairs, strict=True) if each]
-    weights = None if first.weights is None else first.weights[first.rows]
+    weights = None if first.weights is None else widened(first.weights)
     truth = read_labels("actual", first.actual).value_or(None)
     labels = _labels(columns)
     scores = _scores(columns, labelled=labels is not None, named=positive is not None)
@@ -96,7 +94,9 @@ def reading_of(model: Model, positive: object) -> Reading:
         if all(pair and not pair.alike for pair in pairs):
             return None  # Clusters, whose names say nothing of the classes.
         amounts = _amounts(first, weights)
-        if amounts and _are_amounts(truth, labels, amounts, list(map(model.traits, names))):
+        if amounts and _are_amounts(
+            truth, labels, amounts, [it.traits for it in model.metrics.values()]
+        ):
             return amounts
     return None if truth is None else Classes(truth, weights, labels, scores, positive)
 

@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
-from typing import Any, TypeAlias
 
 from returns.result import Result
 
 from foldwise.columns.column import Column
-from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evidence.judged import Judged
+from foldwise.evidence.leaderboard import metric_names
 from foldwise.html.review import Review, review_of
 from foldwise.inference.checks import an_instance
 from foldwise.problems import Custom
 from foldwise.reports.audit.findings import Audit
-from foldwise.reports.report import Report
 from foldwise.results import OK, Outcome, ensure
 from foldwise.support.options import Goal
-
-# Any: each entry may have its own kind of prediction, which `object` would force on its metrics.
-Scored: TypeAlias = Evaluation[Any, Any] | Report
 
 _NO_EXTRA = Custom(
     'html_report needs matplotlib and Jinja2; in the checkout, run: pip install ".[html]"'
@@ -27,7 +23,7 @@ _NO_EXTRA = Custom(
 
 
 def html_report(
-    evaluations: Scored | Mapping[str, Scored | Outcome[Scored]],
+    evaluations: Judged | Mapping[str, Judged | Outcome[Judged]],
     *,
     subgroups: object = None,
     audit: Audit | None = None,
@@ -36,6 +32,7 @@ def html_report(
     goal: Goal | None = None,
     positive: object = None,
     groups: Column[object] | None = None,
+    alongside: Sequence[str] = (),
 ) -> Outcome[str]:
     """One HTML page that says which model is best, whether that is shown, and what to distrust.
 
@@ -43,7 +40,7 @@ def html_report(
     one of either may also stand alone. They are ranked by `metric`, by default the first that they
     share and that declares a `goal`. `subgroups` is a `SubgroupReport`, a list of them, or a `by`
     for `subgroup_report`. The curves are for the class `positive`, by default that of the metrics.
-    Intervals that are attached already are kept; the rest, and all tests, allow for `groups`.
+    `groups` and `alongside` are as in `leaderboard`.
 
     The page needs no network and no script, and is under 2 MB. A model or a metric that failed is
     reported on the page. It fails on bad arguments, if the models were scored on different rows,
@@ -58,7 +55,10 @@ def html_report(
         for _ in ensure(find_spec("matplotlib") and find_spec("jinja2"), _NO_EXTRA)
         for _ in an_instance("title", title, str)
         for _ in (OK if audit is None else an_instance("audit", audit, Audit))
-        for review in review_of(evaluations, subgroups, audit, metric, goal, positive, groups)
+        for others in metric_names("alongside", alongside)
+        for review in review_of(
+            evaluations, subgroups, audit, metric, goal, positive, groups, others
+        )
     )
 
 

@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from typing import cast
 
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
-from foldwise.evaluation.absent import Absent
-from foldwise.evaluation.evaluation import Evaluation
-from foldwise.html.models import Estimate, Model, Source
+from foldwise.estimates import Estimate
+from foldwise.evidence.absent import Absent
+from foldwise.evidence.contest import level_of
+from foldwise.evidence.judged import Judged, evidence_in, evidence_of, holding
+from foldwise.evidence.leaderboard import ranked
+from foldwise.evidence.standings import Leaderboard
+from foldwise.evidence.tournament import tournament
+from foldwise.html.models import Model
 from foldwise.html.readings import Reading, reading_of, usable
-from foldwise.html.standings import board_of, same_rows
 from foldwise.inference.checks import an_instance
-from foldwise.inference.standings import Leaderboard
 from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
 from foldwise.reports.audit.findings import Audit
-from foldwise.reports.report import Report
 from foldwise.reports.subgroups.report import subgroup_report
 from foldwise.reports.subgroups.table import SubgroupReport
 from foldwise.results import OK, Outcome, collect, ensure, is_success, problem_in
@@ -56,7 +59,7 @@ class Review:
     @property
     def sign(self) -> int:
         """1 if higher is better, -1 if lower is, and 0 if there is no goal."""
-        return self.first.traits(self.metric).sign(self.goal).value_or(0)
+        return self.first.metrics[self.metric].traits.sign(self.goal).value_or(0)
 
     @cached_property
     def reading(self) -> Reading:
@@ -71,24 +74,29 @@ def review_of(
     goal: Goal | None,
     positive: object,
     groups: Column[object] | None,
+    alongside: Sequence[str],
 ) -> Outcome[Review]:
     """The review, if the arguments are sound and the models were scored on the same rows."""
     return Result.do(
-        Review(ranked, _failed(entries), name, aim, board, positive, audit, reports)
+        Review(in_order, _failed(entries), name, aim, board, positive, audit, reports)
         for entries in _entries(evaluations)
         for models in _models(entries, groups)
         for name in _main_metric(models, metric)
-        for _ in same_rows(models, name)
+        for played in tournament(
+            {it.label: it.evidence for it in models}, [name, *alongside], models[0].level
+        )
         for _ in usable(models[0], positive)
-        for aim in Success(models[0].traits(name).goal if goal is None else goal)
+        for aim in Success(models[0].metrics[name].traits.goal if goal is None else goal)
         for _ in (OK if aim is None else goal_sign(aim))
-        for board in board_of(models, name, aim)
-        for ranked in Success(_in_order(models, name, board))
-        for reports in _subgroups(subgroups, ranked[0], name, goal)
+        for board in (
+            ranked(played, name, aim) if aim and len(played.models.get(name, ())) > 1 else OK
+        )
+        for in_order in Success(_in_order(models, name, board))
+        for reports in _subgroups(subgroups, in_order[0], name, goal)
     )
 
 
-def _entries(given: object) -> Outcome[dict[str | None, Outcome[Source]]]:
+def _entries(given: object) -> Outcome[dict[str | None, Outcome[Judged]]]:
     if not isinstance(given, Mapping):
         return _source("evaluations", given).map(lambda source: {None: Success(source)})
     many = TooLarge("models", len(given), _MOST_MODELS, "show a shortlist")
@@ -101,7 +109,7 @@ def _entries(given: object) -> Outcome[dict[str | None, Outcome[Source]]]:
     )
 
 
-def _entry(name: str, given: object) -> Outcome[Outcome[Source]]:
+def _entry(name: str, given: object) -> Outcome[Outcome[Judged]]:
     """An evaluation that failed is news for the page. A value of another type is a mistake."""
     if isinstance(given, Failure) and isinstance(given.failure(), Problem):
         return Success(given)
@@ -109,24 +117,28 @@ def _entry(name: str, given: object) -> Outcome[Outcome[Source]]:
     return _source(f"evaluations[{name!r}]", opened).map(Success)
 
 
-def _source(argument: str, given: object) -> Outcome[Source]:
+def _source(argument: str, given: object) -> Outcome[Judged]:
     # The cast only repeats what has just been checked.
-    return an_instance(argument, given, Evaluation, Report).map(lambda _: cast("Source", given))
+    return evidence_of(argument, given).map(lambda _: cast("Judged", given))
 
 
-def _failed(entries: Mapping[str | None, Outcome[Source]]) -> dict[str, Problem]:
+def _failed(entries: Mapping[str | None, Outcome[Judged]]) -> dict[str, Problem]:
     return {str(name): problem for name, each in entries.items() if (problem := problem_in(each))}
 
 
 def _models(
-    entries: Mapping[str | None, Outcome[Source]], groups: Column[object] | None
+    entries: Mapping[str | None, Outcome[Judged]], groups: Column[object] | None
 ) -> Outcome[list[Model]]:
     sources = {name: each.unwrap() for name, each in entries.items() if is_success(each)}
     if not sources:
         return Failure(PartFailed("entry", *next(iter(_failed(entries).items()))))
-    attached = (each.interval(name) for each in sources.values() for name in each.names)
-    level = next((each.unwrap().level for each in attached if is_success(each)), 0.95)
-    return Success([Model(name, source, level, groups) for name, source in sources.items()])
+    level = level_of(*map(evidence_in, sources.values()))
+
+    def model(name: str | None, source: Judged) -> Outcome[Model]:
+        told = evidence_of("evaluations", source, groups)
+        return told.map(lambda evidence: Model(name, holding(source, evidence), level))
+
+    return collect(starmap(model, sources.items())).map(list)
 
 
 def _main_metric(models: Sequence[Model], asked: str | None) -> Outcome[str]:
@@ -136,14 +148,17 @@ def _main_metric(models: Sequence[Model], asked: str | None) -> Outcome[str]:
         return Failure(BadArgument("evaluations", "share no metric; score all with the same one"))
     if asked is not None:
         return one_of("metric", asked, shared).map(lambda _: asked)
-    return Success(next((name for name in shared if first.traits(name).goal), shared[0]))
+    return Success(next((name for name in shared if first.metrics[name].traits.goal), shared[0]))
 
 
 def _in_order(models: Sequence[Model], metric: str, board: Leaderboard | None) -> tuple[Model, ...]:
     """By standing, and last those whose score failed."""
     places = {each.name: place for place, each in enumerate(board.standings if board else ())}
     return tuple(
-        sorted(models, key=lambda it: (not is_success(it.value(metric)), places.get(it.label, 0)))
+        sorted(
+            models,
+            key=lambda it: (not is_success(it.source.value(metric)), places.get(it.label, 0)),
+        )
     )
 
 
@@ -156,12 +171,12 @@ def _subgroups(
         checked = (an_instance("subgroups", each, SubgroupReport) for each in reports)
         made = tuple(each for each in reports if isinstance(each, SubgroupReport))
         return collect(checked).map(lambda _: Success(made))
-    if isinstance(absent := model.metrics[metric], Absent):
+    if isinstance(absent := model.metrics[metric].metric, Absent):
         return Success(Failure(absent.problem))
     whose = () if model.name is None else (f"These are the scores of {model.called}.",)
     return Result.do(
         Success((replace(report, notes=(*whose, *report.notes)),))
         for report in subgroup_report(
-            model.source, metric, given, goal=goal, level=model.level, groups=model.groups
+            model.source, metric, given, goal=goal, level=model.level
         ).alt(lambda problem: PartFailed("the argument", "subgroups", problem))
     )

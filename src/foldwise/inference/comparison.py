@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
 
-from returns.result import Result
+from returns.result import Result, Success
 
 from foldwise.estimates import Interval, caveats, heading, span
+from foldwise.inference.distributions import normal_quantile, normal_reach
 from foldwise.metrics.core.traits import Traits
 from foldwise.problems import printable
 from foldwise.results import Outcome
 from foldwise.support.options import Goal, real_number
-from foldwise.support.tables import figure
+from foldwise.support.tables import Columns, columns_of, figure, paragraph
 
 
 class Verdict(Enum):
@@ -33,8 +33,9 @@ class Verdict(Enum):
 class Comparison:
     """The first score less the second, and the chance of such a gap if they truly had none.
 
-    A large `p_value` does not show that they are equal: see what `difference` still allows.
-    `goal` is the direction that the metric declares, if it declares one.
+    A large `p_value` does not show that they are equal: see what `difference` still allows. `goal`
+    is the direction that the metric declares, if it declares one. `rows` are those of the test set,
+    and 0 if there was more to it, such as folds.
     """
 
     difference: Interval
@@ -45,6 +46,7 @@ class Comparison:
     second: str = "the second"
     one_sided: bool = False
     goal: Goal | None = None
+    rows: int = 0
 
     @property
     def significant(self) -> bool:
@@ -71,7 +73,22 @@ class Comparison:
             for allowed in real_number("margin", margin, "0 or more", lambda loss: loss >= 0)
         )
 
-    def to_dict(self) -> dict[str, list[Any]]:  # Any: data frames take columns of any type.
+    def rows_to_decide(self, *, goal: Goal | None = None, margin: float = 0.0) -> int | None:
+        """About how many rows in all would decide an `UNDECIDED` verdict four times in five.
+
+        That is if the true difference is the one that was seen. It is `None` for any other verdict,
+        across folds, and if the difference lies on the margin, where no number would do.
+        """
+        gap, sign = self.difference, Traits(self.goal).sign(goal).value_or(1)
+        verdict = self.verdict(goal="maximise" if sign > 0 else "minimise", margin=margin)
+        lead = gap.estimate + sign * margin if verdict == Success(Verdict.UNDECIDED) else 0.0
+        reach = gap.estimate - gap.low if lead > 0 else gap.high - gap.estimate
+        if not self.rows or self.one_sided or abs(lead) <= 1e-4 * reach:
+            return None
+        with_power = 1 + normal_quantile(0.8) / normal_reach(gap.level)
+        return int(float(f"{self.rows * (with_power * reach / lead) ** 2:.2g}"))
+
+    def to_dict(self) -> Columns:
         """Columns for a pandas or polars `DataFrame`, with one row."""
         gap = self.difference
         record = {
@@ -87,10 +104,13 @@ class Comparison:
             "method": self.method,
             "notes": " ".join(gap.notes) or None,
         }
-        return {key: [value] for key, value in record.items()}
+        return columns_of([record])
 
     def __str__(self) -> str:
         return printable(self._sentence())
+
+    def _repr_html_(self) -> str:
+        return paragraph(str(self))
 
     def _sentence(self) -> str:
         gap = self.difference
@@ -107,9 +127,11 @@ class Comparison:
                 f"This data does not show that {self.first} beats {self.second}: the difference "
                 f"is {figure(gap.estimate)} ({details})."
             )
+        rows = self.rows_to_decide()
+        advice = f" If it is real, about {rows:,} rows would show it." if rows else ""
         return (
             f"This data cannot tell {self.first} from {self.second}: the difference of "
-            f"{figure(gap.estimate)} may be luck ({details})."
+            f"{figure(gap.estimate)} may be luck ({details}).{advice}"
         )
 
 

@@ -15,7 +15,7 @@ from foldwise.inference.comparison import Comparison
 from foldwise.inference.difference import comparison_of
 from foldwise.inference.intervals import interval_of
 from foldwise.inference.resampling.resamples import RESAMPLES, read_plan
-from foldwise.inference.sampling import sampling_of
+from foldwise.inference.sampling import Facts, sampling_of
 from foldwise.inference.scored import Judge, renamed, scored_on
 from foldwise.inference.study import Study
 from foldwise.inference.textbook.delong import DeLong, delong_interval, delong_test
@@ -31,7 +31,8 @@ from foldwise.metrics.core.protocols import (
     WeightedMetric,
     WeightedScoreFunction,
 )
-from foldwise.results import OK, Outcome
+from foldwise.problems import BadArgument, shown
+from foldwise.results import OK, Outcome, ensure
 from foldwise.support.options import one_of
 
 T = TypeVar("T")
@@ -47,6 +48,7 @@ class _Shared(TypedDict, total=False):
     seed: int
     groups: Column[object] | None
     strata: Column[object] | None
+    times: Column[object] | None
     resamples: int
     progress: bool
 
@@ -103,6 +105,7 @@ def confidence_interval(
     groups: Column[object] | None = None,
     weights: Column[float] | None = None,
     strata: Column[object] | None = None,
+    times: Column[object] | None = None,
     method: Method | None = None,
     resamples: int = RESAMPLES,
     progress: bool = False,
@@ -110,11 +113,12 @@ def confidence_interval(
     """A metric's value on a test set, with the range that holds its true value at this `level`.
 
     Pass `positive` with a function such as `roc_auc`. Pass `groups` if rows come in clusters, such
-    as the visits of one patient, and `strata` if they come from a fixed set of parts, such as a
-    benchmark's tasks. A metric that has no closed form, such as a plain function, is scored on
-    `resamples` draws, which `seed` fixes. Name a `method` only to match a textbook's figure: those
-    cover less often. It fails where the metric does, for an extreme such as `max_error`, on a
-    single group, and where the interval would have no width.
+    as the visits of one patient, `strata` if they come from a fixed set of parts, such as a
+    benchmark's tasks, and `times` if their errors may run in streaks. A metric that has no closed
+    form, such as a plain function, is scored on `resamples` draws, which `seed` fixes. Name a
+    `method` only to match a textbook's figure: those cover less often. It fails where the metric
+    does, for an extreme such as `max_error`, on a single group, on too few times, and where the
+    interval would have no width.
 
     >>> print(fw.confidence_interval(fw.accuracy, [1, 0] * 25, [1, 0] * 25).unwrap())
     1.0000 (95% interval 0.9289 to 1.0000, Clopper-Pearson)
@@ -124,7 +128,7 @@ def confidence_interval(
         for confidence in valid_level(level)
         for plan in read_plan(resamples, seed, progress)
         for scored in scored_on(metric, actual, predicted, positive, weights)
-        for sampling in sampling_of(scored, groups, strata)
+        for sampling in sampling_of(scored, Facts(groups, strata, times))
         for interval in _interval(Study([scored], sampling, plan), confidence, method)
     )
 
@@ -176,6 +180,7 @@ def compare(
     groups: Column[object] | None = None,
     weights: Column[float] | None = None,
     strata: Column[object] | None = None,
+    times: Column[object] | None = None,
     method: TestMethod | None = None,
     resamples: int = RESAMPLES,
     progress: bool = False,
@@ -197,7 +202,7 @@ def compare(
         for one in scored_on(metric, actual, first, positive, weights).alt(renamed("first"))
         for other in scored_on(metric, actual, second, positive, weights).alt(renamed("second"))
         for _ in same_order(first=first, second=second)
-        for sampling in sampling_of(one, groups, strata)
+        for sampling in sampling_of(one, Facts(groups, strata, times))
         for comparison in _comparison(Study([one, other], sampling, plan), confidence, method)
     )
 
@@ -214,7 +219,7 @@ def _interval(study: Study, level: float, method: Method | None) -> Outcome[Inte
             case "percentile" | "bca":
                 return study.answerable().bind(lambda _: percentile_interval(study, level, method))
 
-    return (OK if method is None else one_of("method", method, get_args(Method))).bind(by_name)
+    return _suits(method, get_args(Method), study).bind(by_name)
 
 
 def _comparison(study: Study, level: float, method: TestMethod | None) -> Outcome[Comparison]:
@@ -227,5 +232,14 @@ def _comparison(study: Study, level: float, method: TestMethod | None) -> Outcom
             return delong_test(study, level)
         return study.answerable().bind(lambda _: percentile_test(study, level, method))
 
-    known = OK if method is None else one_of("method", method, get_args(TestMethod))
+    known = _suits(method, get_args(TestMethod), study)
     return known.bind(by_name).map(lambda made: replace(made, goal=first.definition.traits.goal))
+
+
+def _suits(method: str | None, known: tuple[str, ...], study: Study) -> Outcome[None]:
+    if method is None:
+        return OK
+    timeless = BadArgument("method", f"{shown(method)} cannot allow for times; leave it out")
+    return one_of("method", method, known).bind(
+        lambda _: ensure(study.sampling.times is None, timeless)
+    )

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from returns.result import Success
+from returns.result import Result, Success
 
 from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING, denoised
@@ -23,11 +23,13 @@ from foldwise.inference.mcnemar import discordance
 from foldwise.inference.resampling.resamples import Resamples, lopsided
 from foldwise.inference.sampling import Sampling, carriers
 from foldwise.inference.scored import Scored
+from foldwise.inference.streaks import COSINES, streak_error
 from foldwise.inference.study import Study
 from foldwise.metrics.core.influence import Influence, Unseen, norm
 from foldwise.metrics.core.traits import Bounds
 from foldwise.problems import Undefined
 from foldwise.results import Outcome, ensure
+from foldwise.support.arrays import Floats
 
 # A difference that varies by less than this share of itself is constant: some slopes are no more
 # exact.
@@ -59,6 +61,12 @@ class Difference:
     @property
     def value(self) -> float:
         return denoised(self.first - self.second, self._size)
+
+    def in_time(self, error: float) -> Difference:
+        """With this error, which allows for streaks, if that leaves more doubt."""
+        own = student_reach(0.95, max(self.degrees, 1)) * self.error
+        is_wider = student_reach(0.95, COSINES) * error > own
+        return replace(self, error=error, degrees=COSINES) if is_wider else self
 
     def tested(self, level: float, method: str) -> Outcome[Comparison]:
         """Student's test, or that of the unseen rows if it leaves more doubt.
@@ -127,7 +135,12 @@ def comparison_of(
 
     def tested(_: None) -> Outcome[Comparison]:
         if not (one.influence and other.influence):
-            return study.resamples.bind(lambda it: _by_resamples(study, it, first, second, level))
+            return Result.do(
+                comparison
+                for drawn in study.resamples
+                for periods in study.by_period
+                for comparison in _by_resamples(study, drawn, periods, (first, second), level)
+            )
         counts = discordance(one.influence, other.influence)
         if counts and sampling.is_simple and sampling.weights is None:
             return agreeing(counts.tested(level), one.bounds)
@@ -138,7 +151,8 @@ def comparison_of(
         if one.is_same_as(other)
         else study.answerable().bind(lambda _: sampling.enough()).bind(tested)
     )
-    return made.map(lambda comparison: replace(comparison, goal=one.definition.traits.goal))
+    rows = sampling.length if sampling.times is None else 0
+    return made.map(lambda it: replace(it, goal=one.definition.traits.goal, rows=rows))
 
 
 def no_difference(level: float) -> Comparison:
@@ -164,7 +178,7 @@ def _paired_t(
         min(census.units - 1, 2 / max(unsteadiness, 1e-300)),
         _apart(ours.unseen, theirs.unseen, sampling.design_effect(by_row, census)),
         _apart(_both_ways(ours.bias), _both_ways(theirs.bias)),
-    )
+    ).in_time(sampling.streak_error(by_row))
     notes = (*dict.fromkeys(ours.notes + theirs.notes), *sampling.notes(census))
     return difference.tested(level, sampling.named("paired t-test")).map(
         lambda it: noted(it, notes)
@@ -172,15 +186,15 @@ def _paired_t(
 
 
 def _by_resamples(
-    study: Study, resamples: Resamples, first: int, second: int, level: float
+    study: Study, resamples: Resamples, periods: Floats, pair: tuple[int, int], level: float
 ) -> Outcome[Comparison]:
     """The t-test, with its standard error from resamples that the two models share."""
+    first, second = pair
     one, other, sampling = study.models[first], study.models[second], study.sampling
     drawn = resamples.values[:, first] - resamples.values[:, second]
     seen, units = one.estimate.value - other.estimate.value, resamples.units
-    skewed = lopsided(
-        seen, drawn
-    )  # Any bias that the two do not share could pass for a difference.
+    # Any bias that the two do not share could pass for a difference.
+    skewed = lopsided(seen, drawn)
     difference = Difference(
         one.estimate.value,
         other.estimate.value,
@@ -190,7 +204,7 @@ def _by_resamples(
         units - 1,
         _apart(resampled_unseen(one), resampled_unseen(other)),
         _both_ways(float(drawn.mean()) - seen if skewed else 0.0),
-    )
+    ).in_time(streak_error(periods[:, first] - periods[:, second]))
     notes = skewed + sampling.notes(sampling.census(one.classes))
     return difference.tested(level, f"paired {resamples.method}").map(
         lambda made: noted(replace(made, difference=resamples.counted(made.difference)), notes)

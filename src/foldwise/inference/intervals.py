@@ -6,15 +6,16 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from returns.result import Failure, Success
+from returns.result import Failure, Result, Success
 
 from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING
-from foldwise.inference.distributions import normal_reach, student_factor
+from foldwise.inference.distributions import normal_reach, student_factor, student_reach
 from foldwise.inference.ends import Between, Ends, Noise, Unbounded, ends_of, method_for, range_of
 from foldwise.inference.resampling.resamples import Resamples, lopsided
 from foldwise.inference.sampling import Census, Sampling
 from foldwise.inference.scored import Scored
+from foldwise.inference.streaks import COSINES, streak_error
 from foldwise.inference.study import Study
 from foldwise.metrics.core.influence import (
     Influence,
@@ -62,7 +63,11 @@ def interval_of(study: Study, level: float, model: int = 0) -> Outcome[Interval]
                     _of_median(scored, widened(values(scored.sample)), study.sampling, level)
                 )
             case Smooth() | Opaque() | Extreme():
-                return study.resamples.map(lambda it: _from_resamples(study, it, model, level))
+                return Result.do(
+                    _from_resamples(study, resamples, model, streak_error(periods[:, model]), level)
+                    for resamples in study.resamples
+                    for periods in study.by_period
+                )
 
     return (
         study.answerable()
@@ -110,7 +115,14 @@ def _error_and_effect(
     within = sampling.within_strata(by_row)
     kept = norm(within) / norm(by_row) if by_row.any() else 1.0
     effect = sampling.design_effect(within, census) * census.penalty(level)
-    return influence.error * kept, effect * sampling.inflation
+    in_time = _streak_effect(sampling.streak_error(within), norm(within), level)
+    return influence.error * kept, max(effect, in_time) * sampling.inflation
+
+
+def _streak_effect(in_time: float, independent: float, level: float) -> float:
+    """The design effect of streaks, with the price of measuring them on so few cosines."""
+    reach = student_reach(level, COSINES) * in_time
+    return (reach / (normal_reach(level) * independent)) ** 2 if independent else 0.0
 
 
 def _of_median(scored: Scored, values: Floats, sampling: Sampling, level: float) -> Interval:
@@ -128,14 +140,18 @@ def _of_median(scored: Scored, values: Floats, sampling: Sampling, level: float)
     return Interval(median, low, high, level, name, notes=sampling.notes(census))
 
 
-def _from_resamples(study: Study, resamples: Resamples, model: int, level: float) -> Interval:
+def _from_resamples(
+    study: Study, resamples: Resamples, model: int, in_time: float, level: float
+) -> Interval:
     """The resamples give the variance, the skew and the bias. The ends are found as ever."""
     scored, values, sampling = study.models[model], resamples.values[:, model], study.sampling
     value, deviations = scored.estimate.value, (values - values.mean()) / math.sqrt(len(values))
     range = range_of(scored.bounds)
     skew = skew_of(deviations) * math.sqrt(len(values))
     noise = Noise(norm(deviations), math.inf, resampled_unseen(scored), skew)
-    effect = student_factor(level, resamples.units) * sampling.inflation
+    effect = sampling.inflation * max(
+        student_factor(level, resamples.units), _streak_effect(in_time, noise.error, level)
+    )
     ends = ends_of(
         value, range if isinstance(range, Between) else Unbounded(), noise, level, effect
     )

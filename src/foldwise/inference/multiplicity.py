@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
+
+
+def holm_factors(p_values: Sequence[float]) -> list[float]:
+    """What Holm's step-down correction multiplies each p-value by, in the order given.
+
+    The least of m is multiplied by m, the next by m - 1, and so on, and none may pass a smaller.
+    """
+    factors, reached = [1.0] * len(p_values), 0.0
+    for rank, each in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        reached = max(reached, min((len(p_values) - rank) * p_values[each], 1.0))
+        factors[each] = max(len(p_values) - rank, reached / (p_values[each] or 1))
+    return factors
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's step-down correction, in the order given."""
-    order = sorted(range(len(p_values)), key=p_values.__getitem__)
-    scaled = (min((len(order) - rank) * p_values[each], 1.0) for rank, each in enumerate(order))
-    corrected = dict(zip(order, accumulate(scaled, max), strict=True))
-    return [corrected[position] for position in range(len(order))]
+    """The corrected p-values."""
+    pairs = zip(p_values, holm_factors(p_values), strict=True)
+    return [min(p_value * factor, 1.0) for p_value, factor in pairs]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import mean
 from typing import Any, NotRequired, TypedDict, TypeVar, Unpack, overload
@@ -12,13 +12,11 @@ from returns.result import Result
 
 from foldwise.columns.column import Column, Number
 from foldwise.columns.containers import is_from
-from foldwise.columns.labels import Labels
-from foldwise.columns.rows import count_rows, take_rows
+from foldwise.columns.rows import take_rows
 from foldwise.estimates import Interval
-from foldwise.evaluation.cross_validate import cross_validate
 from foldwise.inference.checks import ROUNDING, enough_draws, valid_level, varies
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.sampling import labels_beside, sampling_of
+from foldwise.inference.sampling import Facts, sampling_of
 from foldwise.inference.scored import Judge, Scored, scored_on
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import (
@@ -29,14 +27,11 @@ from foldwise.metrics.core.protocols import (
 )
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import PartFailed
-from foldwise.results import OK, Outcome, traverse
-from foldwise.splits.folds import Fold
+from foldwise.results import Outcome, traverse
 from foldwise.support.arrays import Floats, Indices
 from foldwise.support.options import Goal, valid_seed
 from foldwise.support.progress import tracked
-from foldwise.training.types import Trainer
 
-X = TypeVar("X")
 T = TypeVar("T")
 P = TypeVar("P")
 
@@ -109,62 +104,22 @@ def permutation_test(
     >>> tested.unwrap().p_value
     0.01
     """
-    plan = _Plan(name_of(metric), traits_of(metric), goal, permutations, seed, level, progress)
+    plan = Shuffles(name_of(metric), traits_of(metric), goal, permutations, seed, level, progress)
     return Result.do(
         comparison
         for _ in plan.check()
         for scored in scored_on(metric, actual, predicted, positive, weights)
-        for blocks in sampling_of(scored, groups).map(lambda it: it.groups)
+        for blocks in sampling_of(scored, Facts(groups=groups)).map(lambda it: it.groups)
         for comparison in plan.run(
             scored.estimate.value, len(scored.rows), blocks, _against(scored)
         )
     )
 
 
-def refit_permutation_test(
-    trainer: Trainer[X, T, P],
-    x: X,
-    y: Column[T],
-    folds: Sequence[Fold],
-    metric: Metric[T, P],
-    *,
-    goal: Goal | None = None,
-    permutations: int,
-    seed: int,
-    level: float = 0.95,
-    groups: Column[object] | None = None,
-    progress: bool = False,
-) -> Outcome[Comparison]:
-    """As `permutation_test`, for a cross-validated mean: it shuffles `y` and trains again.
-
-    Use this for cross-validation, whose held-out predictions depend on one another's truth.
-
-    >>> rows, folds = range(12), fw.k_fold(12, 3, seed=0).unwrap()
-    >>> fw.refit_permutation_test(
-    ...     fw.linear_regression, rows, rows, folds, fw.mean_absolute_error,
-    ...     permutations=24, seed=0,
-    ... ).unwrap().p_value
-    0.04
-    """
-
-    def score(truth: Column[T]) -> Outcome[float]:
-        return cross_validate(trainer, x, truth, folds, metric).map(mean)
-
-    plan = _Plan(name_of(metric), traits_of(metric), goal, permutations, seed, level, progress)
-    return Result.do(
-        comparison
-        for _ in plan.check()
-        for observed in score(y)
-        for blocks in (
-            OK if groups is None else labels_beside("groups", groups, y=y).map(_numbered)
-        )
-        for rows in count_rows("y", y)
-        for comparison in plan.run(observed, rows, blocks, lambda order: score(_moved(y, order)))
-    )
-
-
 @dataclass(frozen=True)
-class _Plan:
+class Shuffles:
+    """The settings of a permutation test of the metric with this name and these traits."""
+
     name: str
     traits: Traits
     goal: Goal | None
@@ -232,13 +187,9 @@ def _against(scored: Scored) -> Callable[[Indices], Outcome[float]]:
     """Weights stay with the truth, and the predictions move."""
     actual = take_rows(scored.actual, scored.rows)
     predicted = take_rows(scored.predicted, scored.rows)
-    return lambda order: scored.score_columns(actual, _moved(predicted, order)).map(
+    return lambda order: scored.score_columns(actual, moved(predicted, order)).map(
         lambda score: score.value
     )
-
-
-def _numbered(groups: Labels[object]) -> Indices:
-    return groups.observed()[0]
 
 
 def _within(order: Indices, blocks: Indices | None) -> Indices:
@@ -250,7 +201,7 @@ def _within(order: Indices, blocks: Indices | None) -> Indices:
     return confined
 
 
-def _moved(column: Any, order: Indices) -> Any:  # Any: pandas is optional.
+def moved(column: Any, order: Indices) -> Any:  # Any: pandas is optional.
     """The values in a new order. A pandas index stays put, or this would pass for a mistake."""
     moved = take_rows(column, order)
     return (

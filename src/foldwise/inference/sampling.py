@@ -2,26 +2,30 @@
 
 Independent rows add their squared influences. Rows in groups first add up within each group. Rows
 of fixed strata first lose their stratum's mean, since how the strata differ is then no error.
+Rows in time add up at each time, and `streaks` has the variance of that series.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from returns.result import Result
+from returns.result import Failure, Result
 
 from foldwise.columns.alignment import same_length, same_order
-from foldwise.columns.labels import Labels
+from foldwise.columns.column import Column
+from foldwise.columns.encoding import encode
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
+from foldwise.columns.times import read_times, ticks
 from foldwise.inference.distributions import student_factor
 from foldwise.inference.scored import Scored
+from foldwise.inference.streaks import FEWEST_TIMES, streak_error
 from foldwise.metrics.core.influence import effective_count, norm
-from foldwise.problems import Undefined
-from foldwise.results import OK, Outcome, collect, ensure
+from foldwise.problems import Undefined, counted
+from foldwise.results import OK, Outcome, ensure
 from foldwise.support.arrays import Floats, Indices, Mask, Numbers, widened
 
 FEW_GROUPS = 10
@@ -46,7 +50,7 @@ class Census:
 
 @dataclass(frozen=True, eq=False)
 class Sampling:
-    """The weights of so many rows, and their groups and strata, numbered with none left out.
+    """The weights of so many rows, and their groups, strata and times, numbered without gaps.
 
     `inflation` multiplies every variance, for a dependence that the rows cannot show.
     """
@@ -55,12 +59,22 @@ class Sampling:
     weights: Numbers | None = None
     groups: Indices | None = None
     strata: Indices | None = None
+    times: Indices | None = None
     inflation: float = 1.0
 
     @property
     def is_simple(self) -> bool:
         """Whether the rows were drawn one by one, from one population."""
-        return self.groups is None and self.strata is None
+        return self.groups is None and self.strata is None and self.times is None
+
+    def at(self, rows: Indices) -> Sampling:
+        """The sampling of these rows, among which one may come twice."""
+        groups, strata, times = (
+            None if codes is None else encode(codes.take(rows))[0]
+            for codes in (self.groups, self.strata, self.times)
+        )
+        weights = None if self.weights is None else self.weights.take(rows)
+        return Sampling(len(rows), weights, groups, strata, times, self.inflation)
 
     def within_strata(self, by_row: Floats) -> Floats:
         """Each influence less its stratum's mean, unless that has only one unit to go by."""
@@ -75,6 +89,10 @@ class Sampling:
     def by_unit(self, amounts: Floats) -> Floats:
         """The total for each of the things that were drawn independently: rows, or groups."""
         return amounts if self.groups is None else widened(np.bincount(self.groups, amounts))
+
+    def streak_error(self, by_row: Floats) -> float:
+        """The standard error that allows for streaks in time, and 0 for rows that have no times."""
+        return 0.0 if self.times is None else streak_error(widened(np.bincount(self.times, by_row)))
 
     def census(self, classes: Sequence[Mask] = ()) -> Census:
         """Of all the rows, or of one of the `classes` if its groups are what is scarce."""
@@ -103,7 +121,13 @@ class Sampling:
         return max((evidence * seen + _PRIOR_ROWS * copies) / (evidence + _PRIOR_ROWS), 1.0)
 
     def enough(self) -> Outcome[None]:
-        """Fail on one row or one group, which has nothing to differ from."""
+        """Fail on one row or one group, which has nothing to differ from, and on too few times."""
+        if self.times is not None and (count := int(self.times.max()) + 1) < FEWEST_TIMES:
+            reason = (
+                f"errors may run in streaks, and {counted(count, 'time')} cannot show how long "
+                f"those last; test on {FEWEST_TIMES} or more"
+            )
+            return Failure(Undefined("The interval", reason))
         unit, several = (
             ("row", self.length > 1) if self.groups is None else ("group", self.groups.any())
         )
@@ -112,7 +136,7 @@ class Sampling:
 
     def named(self, method: str) -> str:
         """The name of a method that has allowed for this sampling."""
-        ways = {"by group": self.groups, "within strata": self.strata}
+        ways = {"by group": self.groups, "within strata": self.strata, "in time": self.times}
         return ", ".join([method, *(way for way, codes in ways.items() if codes is not None)])
 
     def notes(self, census: Census, enough: int = FEW_GROUPS) -> tuple[str, ...]:
@@ -148,28 +172,62 @@ def carriers(influence: Floats) -> float:
     return effective_count(np.square(influence / error)) if error else 0.0
 
 
-def sampling_of(scored: Scored, groups: object = None, strata: object = None) -> Outcome[Sampling]:
-    """The sampling of the rows that count, from columns that have a label for every row given."""
+@dataclass(frozen=True, eq=False)
+class Facts:
+    """What the caller has said of the rows: columns with a value for each row of the truth."""
 
-    def numbered(argument: str, column: object) -> Outcome[Indices | None]:
-        if column is None:
-            return OK
-        labels = labels_beside(argument, column, actual=scored.actual)
-        return labels.map(lambda read: read.take(scored.rows).observed()[0])
+    groups: Column[object] | None = None
+    strata: Column[object] | None = None
+    times: Column[object] | None = None
+    ids: Column[object] | None = None
 
+    def sampling(self, rows: int, truth: Mapping[str, object]) -> Outcome[Sampling]:
+        """A repeated id is several samples of one item, and so a group, unless groups are given."""
+
+        def numbered(argument: str, column: object) -> Outcome[Indices | None]:
+            if column is None:
+                return OK
+            return Result.do(
+                codes
+                for codes in (_ranks if argument == "times" else _codes)(argument, column)
+                for _ in same_length(**{next(iter(truth)): rows, argument: len(codes)})
+                for _ in same_order(**{**truth, argument: column})
+            )
+
+        return Result.do(
+            Sampling(rows, None, _repeated(ids) if groups is None else groups, strata, times)
+            for groups in numbered("groups", self.groups)
+            for strata in numbered("strata", self.strata)
+            for times in numbered("times", self.times)
+            for ids in numbered("ids", self.ids)
+        )
+
+    def over(self, others: Facts) -> Facts:
+        """These facts, and the others' wherever these say nothing."""
+        return replace(others, **{key: it for key, it in vars(self).items() if it is not None})
+
+
+def sampling_of(
+    scored: Scored, facts: Facts, truth: Mapping[str, object] | None = None
+) -> Outcome[Sampling]:
+    """The sampling of the rows that count, from facts about every row that was given."""
     return Result.do(
-        Sampling(len(scored.sample), scored.sample.weights, of_groups, of_strata)
-        for of_groups in numbered("groups", groups)
-        for of_strata in numbered("strata", strata)
+        replace(
+            whole if len(scored.rows) == rows else whole.at(scored.rows),
+            weights=scored.sample.weights,
+        )
+        for rows in count_rows("actual", scored.actual)
+        for whole in facts.sampling(rows, truth or {"actual": scored.actual})
     )
 
 
-def labels_beside(argument: str, column: object, **truth: object) -> Outcome[Labels[object]]:
-    """A label for each row of the truth, which is passed under its own name."""
-    return Result.do(
-        labels
-        for labels in read_labels(argument, column)
-        for lengths in collect(count_rows(name, each) for name, each in truth.items())
-        for _ in same_length(**dict(zip(truth, lengths, strict=True)), **{argument: len(labels)})
-        for _ in same_order(**truth, **{argument: column})
-    )
+def _codes(argument: str, column: object) -> Outcome[Indices]:
+    return read_labels(argument, column).map(lambda labels: encode(labels.coded()[0])[0])
+
+
+def _ranks(argument: str, column: object) -> Outcome[Indices]:
+    return read_times(argument, column).map(lambda times: encode(ticks(times))[0])
+
+
+def _repeated(ids: Indices | None) -> Indices | None:
+    return None if ids is None or ids.max(initial=-1) + 1 == len(ids) else ids

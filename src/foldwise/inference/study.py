@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from returns.result import Failure
+import numpy as np
+from returns.result import Failure, Success
 
 from foldwise.inference.resampling.resamples import Plan, Resamples, default_resamples
 from foldwise.inference.sampling import Sampling
 from foldwise.inference.scored import Scored
 from foldwise.metrics.core.shapes import Extreme
 from foldwise.problems import Undefined
-from foldwise.results import OK, Outcome
+from foldwise.results import OK, Outcome, collect
+from foldwise.support.arrays import Floats, widened
 
+_MOST_PERIODS = 48
 _AN_EXTREME = Undefined(
     "The interval",
     "this metric is an extreme, such as the largest error, and no sample can show what lies beyond "
@@ -34,6 +37,22 @@ class Study:
     def resamples(self) -> Outcome[Resamples]:
         return default_resamples(self.models, self.sampling, self.plan)
 
+    @cached_property
+    def by_period(self) -> Outcome[Floats]:
+        """Each period's influence, by the jackknife, a column a model; 0 without times."""
+        times = self.sampling.times
+        if times is None:
+            return Success(np.zeros((1, len(self.models))))
+        count = min(int(times.max()) + 1, _MOST_PERIODS)
+        periods = times * count // (times.max() + 1)
+        scores = collect(
+            model.score(model.sample.take(np.flatnonzero(periods != period)))
+            for period in range(count)
+            for model in self.models
+        )
+        values = scores.map(lambda each: np.reshape([it.value for it in each], (count, -1)))
+        return values.map(lambda it: widened(it.mean(axis=0) - it))
+
     def answerable(self) -> Outcome[None]:
         """Fail on a metric, or on rows, of which no method can say anything."""
         first = self.models[0]
@@ -41,4 +60,5 @@ class Study:
             return Failure(_AN_EXTREME)
         # One row says something of a score with a bound, since one more row is allowed for.
         is_bounded = first.influence and any(first.influence.unseen)
-        return OK if is_bounded and self.sampling.groups is None else self.sampling.enough()
+        are_independent = self.sampling.groups is None and self.sampling.times is None
+        return OK if is_bounded and are_independent else self.sampling.enough()

@@ -14,9 +14,14 @@ from foldwise.plots.notes import annotated
 from foldwise.plots.text import caption
 from foldwise.plots.traces import reference
 from foldwise.problems import EmptyInput, counted
-from foldwise.reports.subgroups.table import Subgroup, SubgroupReport, most_urgent, notes_of
+from foldwise.reports.subgroups.table import (
+    Subgroup,
+    SubgroupReport,
+    estimate_in,
+    most_urgent,
+    notes_of,
+)
 from foldwise.results import ensure, problem_in
-from foldwise.support.tables import figure
 
 
 def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
@@ -61,8 +66,7 @@ def draw_subgroups(ax: Axes, report: SubgroupReport, shown: Sequence[Subgroup]) 
 
 
 def _row(subgroup: Subgroup) -> Row:
-    value, mark = subgroup.value, "*" * subgroup.zero_over_zero
-    said = value.map(lambda number: figure(number) + mark).value_or("failed")
+    value, said = subgroup.value, estimate_in(subgroup).cell
     remark = ", ".join([said, counted(subgroup.rows, "row"), *["worse"] * subgroup.flagged])
     interval = subgroup.interval.value_or(None)
     return Row(subgroup.name, value.value_or(None), interval, remark, subgroup.flagged)

@@ -14,6 +14,7 @@ from returns.result import Result
 
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evaluation.learning_curve import LearningCurve
+from foldwise.evidence.judged import evidence_in
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.inputs import by_name, drawable, opened, problems_of
 from foldwise.plots.legends import Entry, add_legend, blank, described, entries_on
@@ -52,7 +53,7 @@ def fold_scores(
         if (run := read.value_or(None)) is None:
             entries += [Entry(blank(), described(model, ["failed"]))]
         else:
-            scores = run._by_fold(name)
+            scores = _by_fold(run, name)
             line = _series(ax, range(1, len(scores) + 1), scores, number)
             entries += [Entry(line, described(model, _summary(run, name)))]
             notes += problems_of(model, scores)
@@ -100,18 +101,23 @@ def learning_curve(
     return annotated(ax, notes)
 
 
+def _by_fold(run: Evaluation[object, object], name: str) -> list[Outcome[float]]:
+    evidence = evidence_in(run)
+    return evidence.entry(name).map(evidence.by_fold).value_or([])
+
+
 def _holding(run: Evaluation[object, object], name: str) -> Outcome[Evaluation[object, object]]:
     """The evaluation, if it has this metric and the scores can be drawn."""
     return Result.do(
         run
-        for _ in run._known(name)
-        for _ in drawable("evaluation", [each.value_or(0.0) for each in run._by_fold(name)])
+        for _ in evidence_in(run).entry(name)
+        for _ in drawable("evaluation", [each.value_or(0.0) for each in _by_fold(run, name)])
     )
 
 
 def _summary(run: Evaluation[object, object], name: str) -> list[str]:
     folds = len(run.results)
-    failed = sum(bool(problem_in(score)) for score in run._by_fold(name))
+    failed = sum(bool(problem_in(score)) for score in _by_fold(run, name))
     mean = run.mean(name).map(lambda value: f"mean {figure(value)}")
     marked = run.zero_over_zero(name).value_or(0)
     caveat = [f"0/0 counted as 0 in {counted(marked, 'fold')}"] if marked else []

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from returns.result import Failure, Result, Success
 
-from foldwise.evaluation.experiment import fold_by_fold
+from foldwise.evidence.blame import fold_by_fold
 from foldwise.plots.styles import MOST_SERIES
 from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
 from foldwise.results import Outcome, ensure, problem_in

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from returns.result import Result
 
-from foldwise.inference.standings import Leaderboard, Standing, notes_of, verdict_of
+from foldwise.evidence.standings import Leaderboard, Standing, notes_of, verdict_of
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.forest import MOST_ROWS, Row, draw_rows
 from foldwise.plots.inputs import drawable, opened
@@ -41,15 +41,15 @@ def leaderboard(board: Leaderboard, *, ax: Axes | None = None) -> Axes:
     )
     if problem := problem_in(read):
         return annotated(ax, [problem])
-    draw_standings(ax, read.unwrap(), board.metric, "mean")
+    draw_standings(ax, read.unwrap(), board.metric)
     total = len(board.standings)
     cut = [f"These are the first {MOST_ROWS} of {total} models."] if total > MOST_ROWS else []
     return annotated(ax, [*cut, *notes_of(board)])
 
 
-def draw_standings(ax: Axes, standings: Sequence[Standing], metric: str, meaning: str) -> None:
+def draw_standings(ax: Axes, standings: Sequence[Standing], metric: str) -> None:
     """The picture, without its notes."""
-    draw_rows(ax, list(map(_row, standings)), "Leaderboard", metric, meaning)
+    draw_rows(ax, list(map(_row, standings)), "Leaderboard", metric, "score")
 
 
 def _row(standing: Standing) -> Row:

@@ -3,149 +3,79 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-from returns.result import Failure, Success
-
-from foldwise.columns.column import Column
 from foldwise.estimates import (
-    NO_INTERVALS,
-    ZERO_OVER_ZERO,
-    Interval,
-    gathered_notes,
-    interval_cells,
-    interval_header,
-    notes_text,
+    Estimate,
+    footnotes,
     span,
+    table_of,
 )
-from foldwise.inference.scored import Judge
-from foldwise.metrics.core.finite import Score
-from foldwise.problems import BadArgument, counted, listed, shown
-from foldwise.results import Outcome, is_success, problem_in
-from foldwise.support.arrays import Floats
-from foldwise.support.tables import Table, Tabular, amount, figure, label_text
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What a line was computed from, kept so that an interval can be attached to it later."""
-
-    metric: Judge
-    actual: Column[object]
-    predicted: object
-    weights: Floats | None
-
-
-@dataclass(frozen=True)
-class Line:
-    """One metric's result: overall, or for the class `label`."""
-
-    name: str
-    score: Outcome[Score]
-    evidence: Evidence = field(compare=False, repr=False)
-    label: Hashable | None = None
-    interval: Outcome[Interval] | None = None
-
-    @property
-    def title(self) -> str:
-        return self.name if self.label is None else f"{self.name} of {label_text(self.label)}"
+from foldwise.evidence.evidence import Entry, Evidence
+from foldwise.evidence.judged import Judged, evidence_in, holding, label_record
+from foldwise.problems import counted
+from foldwise.results import problem_in
+from foldwise.support.tables import Columns, Table, amount, columns_of, label_text
 
 
 @dataclass(frozen=True, repr=False)
-class Report(Tabular):
+class Report(Judged):
     """Metrics side by side. One that fails shows its reason and leaves the others standing."""
 
     title: str
     rows: int
-    _lines: tuple[Line, ...]
-    _given: object = field(compare=False)  # The truth as it came, for the order of its index.
+    _evidence: Evidence
     _support: Mapping[Hashable, float] = field(default_factory=dict, hash=False)
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The overall metrics."""
-        return tuple(line.name for line in self._lines if line.label is None)
-
-    def value(self, name: str, *, label: Hashable | None = None) -> Outcome[float]:
-        """One metric's result: overall, or in a multiclass report for the class `label`."""
-        return self._line(name, label).bind(lambda line: line.score).map(lambda score: score.value)
-
-    def interval(self, name: str, *, label: Hashable | None = None) -> Outcome[Interval]:
-        """The interval that `with_intervals` attached."""
-        return self._line(name, label).bind(lambda line: line.interval or Failure(NO_INTERVALS))
-
-    def to_dict(self) -> dict[str, list[Any]]:  # Any: data frames take columns of any type.
+    def to_dict(self) -> Columns:
         """Columns for a pandas or polars `DataFrame`, one row a line; `None` where none applies."""
-        records = [self._record(line) for line in self._lines]
-        return {key: [record[key] for record in records] for key in records[0]}
+        return columns_of(list(map(self._record, self._evidence.entries)))
 
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _line(self, name: str, label: Hashable | None) -> Outcome[Line]:
-        for line in self._lines:
-            if line.name == name and line.label == label:
-                return Success(line)
-        known = listed((line.title for line in self._lines), most=30)
-        asked = shown(name) if label is None else f"{shown(name)} of {shown(label)}"
-        return Failure(BadArgument("name", f"must be one of {known}, not {asked}"))
-
-    def _record(self, line: Line) -> dict[str, object]:
-        score, problem = line.score.value_or(None), problem_in(line.score)
-        record: dict[str, object] = {
-            "metric": line.name,
-            "value": score and score.value,
-            "zero_over_zero": bool(score and score.zero_over_zero),
-            "problem": problem and str(problem),
+    def _record(self, entry: Entry) -> dict[str, object]:
+        estimate = self._evidence.attached(entry)
+        own, reason = Estimate(estimate.value, None, estimate.marked).record(), estimate.record()
+        record = {"metric": entry.name} | {
+            k: own[k] for k in ("value", "zero_over_zero", "problem")
         }
         if self._support:
-            record["label"] = None if line.label is None else label_text(line.label)
-            record["support"] = self._support.get(line.label)
-        if line.interval is not None:
-            interval, reason = line.interval.value_or(None), problem_in(line.interval)
-            record |= {
-                key: getattr(interval, key, None) for key in ("low", "high", "level", "method")
-            }
-            record["interval_problem"] = reason and str(reason)
-            record["notes"] = interval and notes_text(interval)
+            record |= {**label_record(entry), "support": self._support.get(entry.label)}
+        if entry.interval is not None:
+            record |= {key: reason[key] for key in ("low", "high", "level", "method")}
+            problem = problem_in(entry.interval)
+            record |= {"interval_problem": problem and str(problem), "notes": reason["notes"]}
         return record
 
     def _tables(self) -> tuple[Table, ...]:
-        overall = [line for line in self._lines if line.label is None]
-        title = f"{self.title}, {counted(self.rows, 'row')}"
-        extra = interval_header(line.interval for line in overall)
-        rows = tuple(
-            (line.name, _cell(line), *interval_cells(line.interval, extra)) for line in overall
-        )
-        table = Table(title, ("metric", "value", *extra), rows, _notes(overall))
-        return (table, self._by_class()) if self._support else (table,)
-
-    def _by_class(self) -> Table:
-        lines = {(line.label, line.name): line for line in self._lines if line.label is not None}
-        names = tuple(dict.fromkeys(name for _, name in lines))
-        rows = tuple(
-            (
-                label_text(label),
-                *(_with_span(lines[label, name]) for name in names),
-                amount(support),
-            )
-            for label, support in self._support.items()
-        )
-        return Table("By class", ("class", *names, "support"), rows, _notes(list(lines.values())))
+        evidence = self._evidence
+        overall = {it.name: evidence.attached(it) for it in evidence.entries if it.label is None}
+        return table_of(f"{self.title}, {counted(self.rows, 'row')}", overall), *class_tables(self)
 
 
-def _cell(line: Line) -> str:
-    return line.score.map(lambda s: figure(s.value) + "*" * s.zero_over_zero).value_or("failed")
+def class_tables(report: Report) -> tuple[Table, ...]:
+    """The table by class, if the report has one."""
+    evidence = evidence_in(report)
+    entries = {(it.label, it.name): it for it in evidence.entries if it.label is not None}
+    names = tuple(dict.fromkeys(name for _, name in entries))
+
+    def cell(entry: Entry) -> str:
+        estimate = evidence.attached(entry)
+        return f"{estimate.cell} ({span(estimate.made)})" if estimate.made else estimate.cell
+
+    rows = tuple(
+        (label_text(label), *(cell(entries[label, name]) for name in names), amount(support))
+        for label, support in report._support.items()
+    )
+    notes = tuple(footnotes((each.title, evidence.attached(each)) for each in entries.values()))
+    return (Table("By class", ("class", *names, "support"), rows, notes),) if rows else ()
 
 
-def _with_span(line: Line) -> str:
-    made = line.interval.value_or(None) if line.interval is not None else None
-    return f"{_cell(line)} ({span(made)})" if made else _cell(line)
+def support_in(report: Report) -> Mapping[Hashable, float]:
+    """How many rows each class has, in a report by class."""
+    return report._support
 
 
-def _notes(lines: list[Line]) -> tuple[str, ...]:
-    marked = any(line.score.map(lambda s: s.zero_over_zero).value_or(False) for line in lines)
-    failed = [f"{line.title}: {why}" for line in lines if (why := problem_in(line.score))]
-    intervals = {line.title: line.interval for line in lines if is_success(line.score)}
-    return (*([ZERO_OVER_ZERO] if marked else []), *failed, *gathered_notes(intervals))
+def combined(first: Report, *others: Report) -> Report:
+    """One report with the metrics of several, which are all of the same rows."""
+    entries = [entry for each in (first, *others) for entry in evidence_in(each).entries]
+    entries.sort(key=lambda entry: entry.label is not None)
+    return holding(first, replace(evidence_in(first), entries=tuple(entries)))

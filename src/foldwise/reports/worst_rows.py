@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
 
 import numpy as np
 from returns.result import Failure, Result, Success
@@ -13,20 +12,16 @@ from returns.result import Failure, Result, Success
 from foldwise.columns.encoding import encode, in_order
 from foldwise.columns.listing import cells_of
 from foldwise.columns.rows import take_rows
-from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.folds.held_out import Predictions
+from foldwise.evidence.evidence import Evidence
+from foldwise.evidence.held_out import Predictions
+from foldwise.evidence.judged import Judged, evidence_of
 from foldwise.inference.scored import Scored
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, counted, shown
-from foldwise.reports.report import Report
-from foldwise.reports.source import predictions_behind
 from foldwise.results import Outcome, guarded
 from foldwise.support.arrays import Floats, Indices, widened
 from foldwise.support.options import Goal, whole_number
-from foldwise.support.tables import Table, Tabular, figure, label_text
-
-T = TypeVar("T")
-P = TypeVar("P")
+from foldwise.support.tables import Columns, Table, Tabular, figure, label_text
 
 _WIDEST_CELL = 40
 _REPEATED = "A row held out more than once is scored on all its predictions; the worst is shown."
@@ -45,7 +40,7 @@ class WorstRows(Tabular):
     values: tuple[float, ...]
     notes: tuple[str, ...] = ()
 
-    def to_dict(self) -> dict[str, list[Any]]:  # Any: data frames take columns of any type.
+    def to_dict(self) -> Columns:
         """Columns for a pandas or polars `DataFrame`: `row`, `actual`, `predicted` and `value`."""
         return {
             "row": list(self.rows),
@@ -53,9 +48,6 @@ class WorstRows(Tabular):
             "predicted": list(self.predicted),
             "value": list(self.values),
         }
-
-    def __repr__(self) -> str:
-        return str(self)
 
     def _tables(self) -> tuple[Table, ...]:
         columns = self.to_dict()
@@ -65,7 +57,7 @@ class WorstRows(Tabular):
 
 
 def worst_rows(
-    evaluation: Evaluation[T, P] | Report, name: str, *, count: int = 20, goal: Goal | None = None
+    evaluation: Judged, name: str, *, count: int = 20, goal: Goal | None = None
 ) -> Outcome[WorstRows]:
     """The `count` rows on which a metric is worst, each with its truth and its prediction.
 
@@ -80,12 +72,13 @@ def worst_rows(
     return Result.do(
         WorstRows(name, *columns, notes=traits.notes(name, goal) + _notes(predictions, found))
         for most in whole_number("count", count, least=1)
-        for predictions in predictions_behind(evaluation, name)
+        for evidence in evidence_of("evaluation", evaluation)
+        for predictions in evidence.behind(name)
         for found in predictions.scored().bind(lambda scored: _row_values(name, scored))
         for traits in Success(traits_of(predictions.metric))
         for sign in traits.sign(goal)
         for worst in Success(_worst(predictions.rows[found.positions], found, sign, most))
-        for columns in guarded("Listing the rows", partial(_columns, predictions, worst))
+        for columns in guarded("Listing the rows", partial(_columns, evidence, predictions, worst))
     )
 
 
@@ -135,11 +128,12 @@ def _worst(rows: Indices, found: _Counted, sign: int, count: int) -> list[_Entry
 
 
 def _columns(
-    predictions: Predictions, worst: list[_Entry]
+    evidence: Evidence, predictions: Predictions, worst: list[_Entry]
 ) -> tuple[tuple[int, ...], tuple[object, ...], tuple[object, ...], tuple[float, ...]]:
     rows = tuple(each.row for each in worst)
     positions = np.array([each.position for each in worst], np.intp)
-    actual = cells_of(take_rows(predictions.truth, predictions.rows[positions]))
+    truth = cells_of(take_rows(evidence.truth.y, predictions.rows[positions]))
+    actual = [None] * len(rows) if evidence.of_marks else truth
     predicted = cells_of(take_rows(predictions.predicted, positions))
     return rows, tuple(actual), tuple(predicted), tuple(each.value for each in worst)
 

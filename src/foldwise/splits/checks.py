@@ -9,7 +9,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.problems import BadArgument, BadColumn, FoldFailed, LengthMismatch, Problem, shown
 from foldwise.results import OK, Outcome, collect, ensure, guarded, problem_in
-from foldwise.splits.folds import Fold, Folds, fold_of, holding_out
+from foldwise.splits.folds import Fold, Folds, Memory, fold_of, holding_out, memory_of
 from foldwise.support.arrays import Indices, first_true
 from foldwise.support.records import Applied
 
@@ -24,18 +24,21 @@ def checked_folds(folds: object, n_samples: int, source: str = "folds") -> Outco
         return Failure(BadArgument("folds", "is a Result; use .bind() to get at the folds inside"))
     if not isinstance(folds, Iterable):
         return Failure(BadArgument("folds", f"must be a sequence of Fold, not {shown(folds)}"))
-    each = guarded(source, lambda: [_compact(fold, n_samples) for fold in folds])
+    each = guarded(source, lambda: [(_compact(it, n_samples), memory_of(it)) for it in folds])
     return each.bind(lambda results: _all_sound(results, n_samples))
 
 
-def _all_sound(results: list[Outcome[Fold | Indices]], n_samples: int) -> Outcome[Folds]:
-    for number, result in enumerate(results):
+def _all_sound(
+    results: list[tuple[Outcome[Fold | Indices], Memory]], n_samples: int
+) -> Outcome[Folds]:
+    for number, (result, _) in enumerate(results):
         if problem := problem_in(result):
             return Failure(FoldFailed(number, len(results), problem))
+    known = (it for _, it in results if it.groups is not None or it.order is not None)
     return Result.do(
-        Folds(n_samples, len(kept), Applied(_restored, (kept, n_samples)))
+        Folds(n_samples, len(kept), Applied(_restored, (kept, n_samples)), next(known, Memory()))
         for _ in ensure(results, _NO_FOLDS)
-        for kept in collect(results)
+        for kept in collect(result for result, _ in results)
     )
 
 

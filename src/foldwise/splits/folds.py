@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import SupportsIndex
 
@@ -20,6 +21,20 @@ from foldwise.support.tensors import as_numpy
 MOST_ROWS = 1_000_000_000
 
 
+@dataclass(frozen=True, eq=False)
+class Memory:
+    """What a splitter was told of the rows, so that an evaluation need not be told again.
+
+    `groups` were kept whole. Folds that follow time know each row's rank in that `order`, and may
+    know its date among the `times`, and its `series`.
+    """
+
+    groups: Column[object] | None = None
+    order: Indices | None = None
+    times: Array | None = None
+    series: Column[object] | None = None
+
+
 @dataclass(frozen=True, eq=False, init=False)
 class Fold(ArrayRecord):
     """The positions of the rows to train on and to test on: ascending and read-only.
@@ -33,6 +48,7 @@ class Fold(ArrayRecord):
     train: Indices
     test: Indices
     _n_samples: int | None = field(default=None, compare=False, repr=False)
+    _memory: Memory = field(default=Memory(), compare=False, repr=False)
 
     def __init__(self, train: Column[SupportsIndex], test: Column[SupportsIndex]) -> None:
         object.__setattr__(self, "train", _ascending(train))
@@ -63,19 +79,21 @@ def holding_out(tested: Mask) -> Fold:
 class Folds(OnDemand[Fold]):
     """Leave-one-out would take n² memory if its folds were kept, so none is.
 
-    Folds of whole groups remember each row's in `grouping`, so that intervals can allow for it.
+    Each fold carries their `memory`, which so survives a list or a slice.
     """
 
     n_samples: int
     n_folds: int
     build: Callable[[int], Fold]
-    grouping: Indices | None = field(default=None, kw_only=True)
+    memory: Memory = Memory()
 
     def __len__(self) -> int:
         return self.n_folds
 
     def _item(self, position: int) -> Fold:
-        return self.build(position)
+        fold = copy(self.build(position))
+        vars(fold)["_memory"] = self.memory
+        return fold
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or len(other) != len(self):
@@ -104,7 +122,7 @@ def assignment_of(folds: Folds) -> Array | None:
 
 def of_groups(folds: Folds, codes: Indices) -> Folds:
     """The same folds, remembering the number of each row's group."""
-    return replace(folds, grouping=read_only(codes.copy()))
+    return replace(folds, memory=Memory(groups=read_only(codes.copy())))
 
 
 def row_count(n_samples: int) -> Outcome[int]:
@@ -137,3 +155,8 @@ def _ascending(rows: Column[SupportsIndex]) -> Array:
     """A sorted copy. A constructor cannot fail, so junk is kept for the check to report."""
     array = guarded("Fold", lambda: np.sort(as_numpy(rows))).value_or(np.array([None]))
     return read_only(array.astype(np.intp) if array.dtype.kind in "iu" or not array.size else array)
+
+
+def memory_of(fold: object) -> Memory:
+    """What a fold remembers. What is no fold remembers nothing."""
+    return fold._memory if isinstance(fold, Fold) else Memory()

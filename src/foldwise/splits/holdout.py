@@ -150,7 +150,7 @@ def _chained(parts: tuple[Sequence[Fold], ...]) -> Outcome[Sequence[Fold]]:
 def _end_to_end(parts: tuple[Folds, ...]) -> Folds:
     starts = (0, *accumulate(map(len, parts)))
     build = Applied(_nth, (parts, starts))
-    return Folds(parts[0].n_samples, starts[-1], build, grouping=parts[0].grouping)
+    return Folds(parts[0].n_samples, starts[-1], build, parts[0].memory)
 
 
 def _nth(chain: tuple[tuple[Folds, ...], tuple[int, ...]], number: int) -> Fold:

@@ -13,18 +13,10 @@ from foldwise.columns.column import Column
 from foldwise.columns.read_labels import read_labels
 from foldwise.problems import BadArgument, BadColumn, counted
 from foldwise.results import OK, Outcome
-from foldwise.splits.folds import Fold, Folds, split_count
+from foldwise.splits.folds import Fold, Folds, Memory, split_count
 from foldwise.splits.temporal import Forward, some_times
 from foldwise.support.arrays import Array, Indices, read_only
 from foldwise.support.options import whole_number
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class TimedFolds(Folds):
-    """Folds that remember each row's time and series, so that an evaluation need not be told."""
-
-    times: Array
-    groups: Array | None
 
 
 def rolling_origin(
@@ -52,8 +44,11 @@ def rolling_origin(
     [([0, 1], [2, 3]), ([0, 1, 2], [3, 4])]
     """
     return Result.do(
-        TimedFolds(
-            len(ranks), len(bounds), Forward(ranks, bounds), read_only(moments.copy()), names
+        Folds(
+            len(ranks),
+            len(bounds),
+            Forward(ranks, bounds),
+            Memory(None, ranks, read_only(moments.copy()), names),
         )
         for moments in some_times("times", times)
         for names in (OK if series is None else _series(series, times, len(moments)))

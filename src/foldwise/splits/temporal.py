@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -16,8 +16,16 @@ from foldwise.columns.column import Column
 from foldwise.columns.times import Duration, on_one_scale, read_duration, read_times, ticks
 from foldwise.problems import BadArgument, BadValue, EmptyInput, FoldFailed
 from foldwise.results import OK, Outcome, ensure
-from foldwise.splits.folds import Fold, Folds, block_numbers, fold_of, row_count, split_count
-from foldwise.support.arrays import Array, Indices, first_true
+from foldwise.splits.folds import (
+    Fold,
+    Folds,
+    Memory,
+    block_numbers,
+    fold_of,
+    row_count,
+    split_count,
+)
+from foldwise.support.arrays import Array, Indices, first_true, read_only
 from foldwise.support.options import whole_number
 
 
@@ -63,7 +71,7 @@ def timestamp_split(
     [([1], [2, 3]), ([1, 2, 3], [0])]
     """
     return Result.do(
-        folds
+        replace(folds, memory=replace(folds.memory, times=read_only(moments.copy())))
         for moments in some_times("times", times)
         for skipped in read_duration("gap", gap, moments)
         for kept in (OK if window is None else read_duration("window", window, moments))
@@ -157,7 +165,7 @@ def _walk_forward(
         empty = first_true(train_from >= train_to)
         if empty is not None:
             return Failure(_nothing_to_train_on(empty, count, "gap, or a longer window"))
-        return Success(Folds(len(times), count, Forward(ranks, bounds)))
+        return Success(Folds(len(times), count, Forward(ranks, bounds), Memory(order=ranks)))
 
     return Result.do(
         folds
@@ -194,7 +202,7 @@ def _purged(starts: Array, ends: Array, n_splits: int, embargo: Fraction) -> Out
         empty = first_true((ends.min() >= closed_from) & (distinct[-1] <= build.closed_to))
         if empty is not None:
             return Failure(_nothing_to_train_on(empty, count, "embargo, or more folds"))
-        return Success(Folds(len(starts), count, build))
+        return Success(Folds(len(starts), count, build, Memory(order=ranks)))
 
     return split_count(n_splits, len(distinct), "distinct times").bind(plan)
 

@@ -22,7 +22,7 @@ A = TypeVar("A")
 
 Document: TypeAlias = dict[str, Any]  # Any: JSON, which is outside data when it is read.
 
-VERSION: Final = 1
+VERSION: Final = 2
 _DOCUMENT, _CHECKSUMS = "document.json", "SHA256SUMS"
 # Our own files are not compressed, so they are within this limit however large they are.
 _ALLOWANCE, _GROWTH = 100_000_000, 10
@@ -119,11 +119,11 @@ def _member(archive: ZipFile, name: str) -> bytes:
 def _is_ours(path: Path, kind: str, document: Document) -> None:
     if document.get("format") != f"foldwise {kind}":
         raise at_fault(path, f"is no {kind} that foldwise saved")
-    if repr(document["version"]) != repr(VERSION):
+    if repr(document["version"]) not in map(repr, range(1, VERSION + 1)):
         raise at_fault(
             path,
-            f"is in format {shown(document['version'])}, but this foldwise reads format {VERSION}; "
-            "install a newer foldwise",
+            f"is in format {shown(document['version'])}, but this foldwise reads formats up to "
+            f"{VERSION}; install a newer foldwise",
         )
 
 

@@ -144,7 +144,7 @@ def _folder_name(key: str) -> str:
 
 def _try_labels(data: Data[object, object]) -> None:
     """Labels that cannot be stored, such as an enum's, should fail before the first fit."""
-    Writer(Pools(), "y").value(data.truth(np.arange(1))[0])
+    Writer(Pools(), "y").value(data.at(np.arange(1))[0])
 
 
 def _writable(place: Path) -> Outcome[Path]:

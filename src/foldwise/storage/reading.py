@@ -13,8 +13,9 @@ from typing import Any, Final
 
 import numpy as np
 
+from foldwise.columns.rows import has_rows
 from foldwise.storage.frames import as_array, as_tensor, rebuilt
-from foldwise.storage.soundness import sound, typed
+from foldwise.storage.soundness import require, sound, typed, with_rows
 from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
 from foldwise.support.arrays import Array
 from foldwise.support.precision import BFLOAT16
@@ -90,3 +91,10 @@ def _sparse(cells: Array, columns: Array, starts: Array, shape: Any, is_matrix: 
     )
     made.check_format()
     return made
+
+
+def read_column(document: Any, reader: Reader, role: str, rows: int) -> Any:
+    """The column of so many rows that a document has under this key, or `None`."""
+    column = reader.value(document[role])
+    require(column is None or has_rows(column), role)
+    return with_rows(role, column, rows)

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import html
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any, TypeAlias
 
 from foldwise.problems import printable as printable
 
 _WIDEST = 100  # A longer cell runs over, and is not paid for in every row.
+# These classes stop MathJax from reading the text between two dollar signs as a formula.
+_NO_FORMULAS = 'class="tex2jax_ignore mathjax_ignore"'
+
+Columns: TypeAlias = dict[str, list[Any]]  # Any: data frames take columns of any type.
+"""What `to_dict` gives, and the `DataFrame` of pandas or polars takes."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +37,8 @@ class Table:
     def html(self) -> str:
         body = "".join(_html_row("td", row) for row in self.rows)
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
-        # The classes stop MathJax from reading the text between two dollar signs as a formula.
         return (
-            '<div class="tex2jax_ignore mathjax_ignore"><table>'
+            f"<div {_NO_FORMULAS}><table>"
             f"<caption>{html.escape(self.title)}</caption>"
             f"<thead>{_html_row('th', self.header)}</thead><tbody>{body}</tbody>"
             f"</table>{notes}</div>"
@@ -48,8 +54,22 @@ class Tabular:
     def __str__(self) -> str:
         return "\n\n".join(table.text() for table in self._tables())
 
+    def __repr__(self) -> str:
+        return str(self)
+
     def _repr_html_(self) -> str:
         return "".join(table.html() for table in self._tables())
+
+
+def paragraph(sentence: str) -> str:
+    """A sentence, for a notebook."""
+    return f"<p {_NO_FORMULAS}>{html.escape(sentence)}</p>"
+
+
+def columns_of(records: Sequence[Mapping[str, object]]) -> Columns:
+    """Rows as columns, with `None` where a row lacks a key."""
+    keys = dict.fromkeys(key for record in records for key in record)
+    return {key: [record.get(key) for record in records] for key in keys}
 
 
 def figure(number: float) -> str:

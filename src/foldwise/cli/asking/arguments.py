@@ -62,7 +62,7 @@ def parser() -> argparse.ArgumentParser:
     for name, usage, purpose, add_flags in (
         ("cv", "FILE --target COL", "cross-validate models on a file, beside a baseline", _cv),
         ("score", "FILE [FILE ...]", "report on saved predictions, with intervals", _score),
-        ("compare", "NEW OLD --metric NAME", "fail if a saved run is worse than another", _compare),
+        ("compare", "NEW OLD", "fail if a saved run is worse than another", _compare),
     ):
         command = commands.add_parser(
             name,
@@ -145,9 +145,7 @@ def _compare(command: argparse.ArgumentParser) -> None:
     flags = _Group(command.add_argument)
     flags.one("new", "NEW", "the run to judge, from cv --save or save_evaluation", Path)
     flags.one("old", "OLD", "the run to hold it to, on the same rows and folds", Path)
-    flags.one(
-        "--metric", "NAME", "what to compare by", values.names, action="extend", required=True
-    )
+    flags.one("--metric", "NAME", "what to compare by", values.names, action="extend", default=[])
     flags.choice(
         "--goal",
         "GOAL",

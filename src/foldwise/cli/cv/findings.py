@@ -17,6 +17,7 @@ from foldwise.cli.output.measures import (
     Json,
     Measures,
     Run,
+    estimate_json,
     interval_json,
     measures_json,
     measures_of,
@@ -25,6 +26,7 @@ from foldwise.cli.output.measures import (
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.output.subgroups import subgroups_json
 from foldwise.cli.task import Classes
+from foldwise.evaluation.fold_result import reused_in
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,7 @@ class Contest:
     subgroups: Sequence[fw.SubgroupReport]
 
     def measures(self, model: str) -> Measures:
-        run, place = self.runs[model], self.study.rows.place
-        return {name: each.located(place) for name, each in measures_of(run, run.names).items()}
+        return measures_of(self.runs[model], self.study.rows.place)
 
 
 def best_in(board: fw.Leaderboard) -> str:
@@ -72,7 +73,7 @@ def findings_of(contest: Contest, options: CvOptions) -> Findings:
 
 def _reused(contest: Contest) -> Iterator[str]:
     for name, run in contest.runs.items():
-        if count := sum(result._reused for result in run.results):
+        if count := reused_in(run.results):
             yield f"For {name}, {count} of {len(run.results)} folds came from the checkpoint."
 
 
@@ -131,7 +132,7 @@ def _with_folds(contest: Contest, model: str) -> Json:
         return [result.scores[name].value_or(None) for result in contest.runs[model].results]
 
     measures = contest.measures(model).items()
-    return {name: each.json() | {"fold_scores": folds(name)} for name, each in measures}
+    return {name: estimate_json(each) | {"fold_scores": folds(name)} for name, each in measures}
 
 
 def _standing(standing: fw.Standing) -> Json:

@@ -12,8 +12,9 @@ import foldwise as fw
 from foldwise.cli.asking.options import TREE_DEPTH, CvOptions
 from foldwise.cli.cv.features import Features
 from foldwise.cli.extras import installed
-from foldwise.cli.metrics import Metrics, of_labels, of_numbers, of_probabilities
+from foldwise.cli.metrics import of_labels, of_numbers, of_probabilities
 from foldwise.cli.task import Classes, Quantities, Task
+from foldwise.reports.usual_metrics import Metrics
 from foldwise.results import OK, Outcome
 from foldwise.training.gini import TreeTrainer
 

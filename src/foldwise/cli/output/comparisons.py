@@ -29,6 +29,11 @@ class Test:
     def verdict(self) -> Outcome[Verdict]:
         return self.comparison.bind(lambda made: made.verdict(goal=self.goal, margin=self.margin))
 
+    @property
+    def rows_to_decide(self) -> int | None:
+        made = self.comparison.value_or(None)
+        return made.rows_to_decide(goal=self.goal, margin=self.margin) if made else None
+
     def passes(self, *, strict: bool) -> bool:
         """A test that could not be made passes nothing."""
         barred = (Verdict.WORSE, Verdict.UNDECIDED) if strict else (Verdict.WORSE,)
@@ -36,12 +41,18 @@ class Test:
 
     def text(self) -> str:
         first, second = shown(self.first), shown(self.second)
-        named = self.comparison.map(lambda made: str(replace(made, first=first, second=second)))
+        named = self.comparison.map(
+            lambda made: str(replace(made, first=first, second=second, rows=0))
+        )
         absent = f"No test of {first} against {second}. {problem_in(self.comparison)}"
         lines = [f"Compared by {self.metric}: {named.value_or(absent)}"]
         within = f", with a margin of {self.margin:g}" * bool(self.margin)
         if verdict := self.verdict.value_or(None):
-            lines.append(f"Verdict on {first} against {second}{within}: {verdict.name}.")
+            rows = self.rows_to_decide
+            advice = (
+                f" About {rows:,} rows would decide it, if the difference is real." if rows else ""
+            )
+            lines.append(f"Verdict on {first} against {second}{within}: {verdict.name}.{advice}")
         return "\n".join(map(printable, lines))
 
     def json(self) -> Json:
@@ -52,6 +63,7 @@ class Test:
             **comparison_json(self.comparison),
             "margin": self.margin,
             "verdict": self.verdict.map(lambda verdict: verdict.name).value_or(None),
+            **({"rows_to_decide": self.rows_to_decide} if self.rows_to_decide else {}),
         }
 
 

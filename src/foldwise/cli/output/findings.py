@@ -11,6 +11,7 @@ from foldwise.cli.asking.rules import Requirement
 from foldwise.cli.output.measures import Json, Measures
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.task import Rows
+from foldwise.estimates import Estimate
 from foldwise.problems import shown
 from foldwise.results import Outcome, problem_in
 
@@ -44,7 +45,7 @@ class Findings:
 
 def reply_of(findings: Findings, options: Options) -> Reply:
     """The tables or the JSON, and a message for each note and each rule."""
-    judged = {rule: findings.metrics[rule.metric].figure(rule.end) for rule in options.require}
+    judged = {rule: _figure(findings.metrics[rule.metric], rule.end) for rule in options.require}
     met = {rule: rule.met_by(value) for rule, value in judged.items()}
     messages = (
         *(f"Note: {note}" for note in findings.notes),
@@ -75,3 +76,10 @@ def _judgement(rule: Requirement, value: Outcome[float], subject: str) -> str:
     found = value.map(lambda number: f"it is {number:.12g}.")
     detail = found.value_or(f"it failed. {problem_in(value)}")
     return f"{'Met' if rule.met_by(value) else 'Not met'}: {rule} for {subject}; {detail}"
+
+
+def _figure(estimate: Estimate, end: str | None) -> Outcome[float]:
+    """The value, or the low or the high end of the interval."""
+    if end is None or estimate.interval is None:
+        return estimate.value
+    return estimate.interval.map(lambda made: made.low if end == "low" else made.high)

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import foldwise as fw
-from foldwise.cli.output.measures import Json, Measured, Run, in_file
+from foldwise.cli.output.measures import Json, estimate_json, in_file
 from foldwise.cli.task import Rows
+from foldwise.evidence.judged import Judged
+from foldwise.reports.subgroups.table import estimate_in
 from foldwise.results import Outcome, collect
 
 
-def subgroups_of(
-    source: Run | fw.Report, metric: str, rows: Rows
-) -> Outcome[tuple[fw.SubgroupReport, ...]]:
+def subgroups_of(source: Judged, metric: str, rows: Rows) -> Outcome[tuple[fw.SubgroupReport, ...]]:
     """A report for each --by, with its problems pointing into the file."""
 
     def located(report: fw.SubgroupReport) -> fw.SubgroupReport:
@@ -38,7 +38,7 @@ def _report_json(report: fw.SubgroupReport) -> Json:
         {
             "subgroup": each.label,
             "rows": each.rows,
-            **Measured(each.value, each.interval, each.zero_over_zero).json(),
+            **estimate_json(estimate_in(each)),
             "p_value": each.p_value,
             "flagged": each.flagged,
         }

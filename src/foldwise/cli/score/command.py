@@ -5,37 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Final
 
 from returns.result import Failure, Result, Success
 
 import foldwise as fw
-from foldwise.cli import metrics
 from foldwise.cli.asking.clashes import consistent
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.asking.rules import all_known, known_metric
 from foldwise.cli.output.comparisons import Test
 from foldwise.cli.output.findings import Findings
-from foldwise.cli.output.measures import Measured, in_file
+from foldwise.cli.output.measures import in_file
 from foldwise.cli.output.progress import announce, watched
 from foldwise.cli.output.subgroups import subgroups_of
-from foldwise.cli.score.findings import Model, Scored, Scoring, findings_of
+from foldwise.cli.score.findings import Model, Scored, Scoring, findings_of, whole
 from foldwise.cli.score.predictions import Predictions, read_predictions
 from foldwise.cli.score.rankings import Rankings
 from foldwise.cli.score.runs import read_runs
 from foldwise.cli.task import Classes, Quantities, Rows
-from foldwise.metrics.core.traits import traits_of
+from foldwise.estimates import Estimate
+from foldwise.evidence.judged import evidence_in
+from foldwise.evidence.tournament import Tournament, tournament
 from foldwise.problems import shown
+from foldwise.reports.usual_metrics import for_a_gate, of_scores
 from foldwise.results import Outcome, collect, ensure
-
-_USUAL: Final = (
-    "accuracy",
-    "mean_absolute_error",
-    "root_mean_squared_error",
-    "roc_auc",
-    "one_vs_rest_roc_auc",
-    "ndcg",
-)
 
 
 def score(options: ScoreOptions) -> Outcome[Findings]:
@@ -51,7 +43,7 @@ def score(options: ScoreOptions) -> Outcome[Findings]:
         for models in collect(
             collect(_with_intervals(part, read.rows, options) for part in each) for each in bare
         )
-        for tests in Success([t for name in names for t in _tests(bare, name, read.rows, options)])
+        for tests in _tests(models, names, read.rows, options)
         for subgroups in _subgroups(bare, names if options.metric else names[:1], read.rows)
         for findings in Success(
             findings_of(Scoring(read, models, names, tests, subgroups), options)
@@ -73,7 +65,7 @@ def _on_every_row(
     own = {name for part in models[0] for name in part.columns}
     hiding = [cell for name, cell in read.unanswered if name in own or len(models) > 2]
     stops = (f"Not passed: {cell}, {why}" for cell in hiding[:1] if options.gated)
-    unjudged = dict.fromkeys(findings.metrics, Measured(failed, failed, zero_over_zero=False))
+    unjudged = dict.fromkeys(findings.metrics, Estimate(failed, failed))
     return replace(findings, metrics=unjudged, failures=(*findings.failures, *stops))
 
 
@@ -114,7 +106,11 @@ def _score_reports(read: Predictions) -> Iterator[Outcome[fw.Report]]:
     task = read.task
     if isinstance(task, Classes):
         for scores in read.scores.values():
-            chosen = metrics.of_scores(task.positive, scores.min() >= 0 and scores.max() <= 1)
+            chosen = of_scores(
+                task.positive,
+                by_class=False,
+                are_probabilities=bool(scores.min() >= 0 and scores.max() <= 1),
+            )
             yield fw.metric_report(chosen, task.actual, scores, weights=read.rows.weights)
 
 
@@ -125,7 +121,7 @@ def _having(name: str, models: Sequence[Model]) -> list[Scored]:
 def _compared_by(models: Sequence[Model], options: ScoreOptions) -> Outcome[list[str]]:
     """The metrics that --metric names, or else the usual ones."""
     known = [name for part in models[0] for name in part.report.names]
-    names = list(dict.fromkeys(options.metric)) or [name for name in _USUAL if name in known]
+    names = list(dict.fromkeys(options.metric)) or for_a_gate(known)
     paired = [name for name in names if len(_having(name, models)) > 1]
     alone = fw.Custom(
         "--fail-if-worse and --strict need two models that have the metric, "
@@ -144,7 +140,7 @@ def _compared_by(models: Sequence[Model], options: ScoreOptions) -> Outcome[list
 
 def _directed(name: str, part: Scored) -> Outcome[None]:
     aimless = fw.Custom(f"Neither more nor less {name} is better, so it cannot gate a build.")
-    return ensure(traits_of(part.evidence(name).metric).goal, aimless)
+    return evidence_in(part.report).entry(name).bind(lambda it: ensure(it.traits.goal, aimless))
 
 
 def _with_intervals(part: Scored, rows: Rows, options: ScoreOptions) -> Outcome[Scored]:
@@ -159,23 +155,25 @@ def _with_intervals(part: Scored, rows: Rows, options: ScoreOptions) -> Outcome[
     return made.map(lambda report: replace(part, report=report))
 
 
-def _tests(models: Sequence[Model], name: str, rows: Rows, options: ScoreOptions) -> Iterator[Test]:
-    first, *others = _having(name, models)
-    for other in others:
-        announce(f"Comparing {shown(first.name)} with {shown(other.name)} by {name}")
-        one, two = first.evidence(name), other.evidence(name)
-        comparison = fw.compare(
-            one.metric,
-            one.actual,
-            one.predicted,
-            two.predicted,
-            seed=options.seed,
-            groups=rows.groups,
-            weights=rows.weights,
+def _tests(
+    models: Sequence[Model], names: Sequence[str], rows: Rows, options: ScoreOptions
+) -> Outcome[list[Test]]:
+    """The first model against each other, corrected as on the page: over all pairs and metrics."""
+    reports = {str(number): whole(model) for number, model in enumerate(models)}
+
+    def test(played: Tournament, name: str, rival: str) -> Test:
+        first, other = (_having(name, [models[int(it)]])[0].name for it in ("0", rival))
+        announce(f"Comparing {shown(first)} with {shown(other)} by {name}")
+        comparison = Result.do(
+            made
+            for _ in collect(reports[each].value(name) for each in ("0", rival))
+            for made in played.comparison(name, "0", rival)
         )
-        yield Test(
-            name, first.name, other.name, comparison.alt(in_file(rows.place)), options.margin
-        )
+        return Test(name, first, other, comparison.alt(in_file(rows.place)), options.margin)
+
+    pairs = [(name, it) for name in names for it in list(reports)[1:] if name in reports[it].names]
+    made = tournament({key: evidence_in(each) for key, each in reports.items()}, names, 0.95)
+    return made.map(lambda played: [test(played, *pair) for pair in pairs])
 
 
 def _subgroups(

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
-
-from returns.result import Failure
 
 import foldwise as fw
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.output import panels
 from foldwise.cli.output.comparisons import Test, failures
 from foldwise.cli.output.findings import Findings, about
-from foldwise.cli.output.measures import Json, Measured, Measures, measures_json, measures_table
+from foldwise.cli.output.measures import Json, measures_json, measures_of, measures_table
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.output.subgroups import subgroups_json
 from foldwise.cli.score.predictions import Predictions
 from foldwise.cli.score.rankings import Rankings
 from foldwise.cli.task import Classes, Place
-from foldwise.estimates import NO_INTERVALS
 from foldwise.problems import listed, shown
-from foldwise.reports.report import Evidence
+from foldwise.reports.report import class_tables, combined, support_in
 
 
 @dataclass(frozen=True)
@@ -34,10 +31,6 @@ class Scored:
     @property
     def name(self) -> str:
         return ",".join(self.columns)
-
-    def evidence(self, metric: str) -> Evidence:
-        """What one of the report's metrics was computed from."""
-        return self.report._line(metric, None).unwrap().evidence
 
 
 Model: TypeAlias = tuple[Scored, ...]
@@ -69,17 +62,17 @@ def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
     }
     return Findings(
         _named(first),
-        _by_label(first, rows.place)[None],
+        measures_of(whole(first), rows.place),
         lambda: list(_sections(scoring, options)),
         document,
         (*rows.notes, *task.notes, *_backwards(scoring)),
         tuple(_panels(scoring.read)),
         lambda: fw.html_report(
-            {", ".join(_columns(each)): _whole(each) for each in scoring.models},
+            {", ".join(_columns(each)): whole(each) for each in scoring.models},
             metric=scoring.metrics[0],
             subgroups=scoring.subgroups,
-            groups=rows.groups,
             title=f"Predictions of {options.actual or 'relevance'} in {options.file.name}",
+            alongside=scoring.metrics[1:],
         ),
         failures(scoring.tests, strict=options.strict) if options.gated else (),
     )
@@ -94,28 +87,16 @@ def _named(model: Model) -> str:
     return " and ".join(map(shown, names)) if len(names) <= 2 else listed(names)
 
 
-def _whole(model: Model) -> fw.Report:
-    lines = tuple(line for part in model for line in part.report._lines)
-    return replace(model[0].report, _lines=lines)
-
-
-def _by_label(model: Model, place: Place) -> dict[Hashable, Measures]:
-    """The metrics of each class, and under `None` the overall ones."""
-    by_label: dict[Hashable, dict[str, Measured]] = {}
-    for line in _whole(model)._lines:
-        by_label.setdefault(line.label, {})[line.name] = Measured(
-            line.score.map(lambda score: score.value),
-            line.interval or Failure(NO_INTERVALS),
-            line.score.map(lambda score: score.zero_over_zero).value_or(False),
-        ).located(place)
-    return {**by_label}
+def whole(model: Model) -> fw.Report:
+    """One report with all of a model's metrics."""
+    return combined(*(part.report for part in model))
 
 
 def _model_json(model: Model, place: Place) -> Json:
-    by_label = {label: measures_json(each) for label, each in _by_label(model, place).items()}
-    overall = by_label.pop(None)
-    by_class = {"by_class": {str(label): each for label, each in by_label.items()}}
-    return {"columns": _columns(model), "metrics": overall, **(by_class if by_label else {})}
+    report = whole(model)
+    by_class = {str(it): measures_json(measures_of(report, place, it)) for it in support_in(report)}
+    overall = {"columns": _columns(model), "metrics": measures_json(measures_of(report, place))}
+    return {**overall, **({"by_class": by_class} if by_class else {})}
 
 
 def _sections(scoring: Scoring, options: ScoreOptions) -> Iterator[str]:
@@ -125,8 +106,8 @@ def _sections(scoring: Scoring, options: ScoreOptions) -> Iterator[str]:
     yield f"{task.heading}\n{about(rows, options, *queries, *groups)}"
     for number, model in enumerate(scoring.models):
         title = f"Column{'s' * (len(_columns(model)) > 1)} {_named(model)}"
-        yield measures_table(title, _by_label(model, rows.place)[None], {})
-        yield from (by_class.text() for by_class in model[0].report._tables()[1:])
+        yield measures_table(title, measures_of(whole(model), rows.place), {})
+        yield from (by_class.text() for by_class in class_tables(model[0].report))
         if isinstance(task, Classes) and number < len(task.predicted):
             table = fw.confusion_table(task.actual, task.predicted[number], weights=rows.weights)
             yield from table.map(lambda made: [str(made)]).value_or([])

@@ -12,7 +12,7 @@ from returns.result import Failure, Result, Success
 
 import foldwise as fw
 from foldwise.cli.asking.options import ScoreOptions
-from foldwise.cli.metrics import Metrics, of_rankings
+from foldwise.cli.metrics import of_rankings
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.rows import labels_and_notes
 from foldwise.cli.reading.truth import read_task
@@ -23,6 +23,7 @@ from foldwise.columns.numbers import at_least
 from foldwise.columns.ranks import checked_ranks, places_skipped, resembles_ranks, scores_of
 from foldwise.columns.rows import take_rows
 from foldwise.problems import BadValue, Problem, counted, listed, shown
+from foldwise.reports.usual_metrics import Metrics
 from foldwise.results import OK, Outcome, collect, ensure
 from foldwise.support.arrays import Floats, Indices, Numbers, first_true
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, tee
 
 from foldwise.columns.class_scores import Probabilities
 from foldwise.estimates import interval_header
-from foldwise.evaluation.evaluation import Evaluation
-from foldwise.html.models import Source
+from foldwise.evidence.judged import Judged, holding
 from foldwise.html.parts import Cell, Grid, Picture, Remark, Section, first_of, grid_of
 from foldwise.html.pictures import picture
 from foldwise.html.readings import Amounts, Reading
@@ -21,10 +21,15 @@ from foldwise.metrics.regression.errors import mean_absolute_error
 from foldwise.metrics.scores.class_losses import multiclass_log_loss
 from foldwise.plots.by_subgroup import draw_subgroups
 from foldwise.reports.audit.findings import HEADINGS, all_clear
-from foldwise.reports.subgroups.table import Subgroup, SubgroupReport, most_urgent, notes_of
-from foldwise.reports.usual_metrics import metric_report
+from foldwise.reports.subgroups.table import (
+    Subgroup,
+    SubgroupReport,
+    estimate_in,
+    most_urgent,
+    notes_of,
+)
 from foldwise.reports.worst_rows import WorstRows, worst_rows
-from foldwise.results import Outcome, problem_in
+from foldwise.results import problem_in
 
 _MOST_REPORTS, _MOST_SUBGROUPS, _MOST_FINDINGS, _WORST_ROWS = 6, 20, 30, 10
 
@@ -72,7 +77,7 @@ def _parts(report: SubgroupReport) -> list[Picture | Grid]:
         ", ".join(report.by),
         len(report.subgroups),
     )
-    level = next(iter(interval_header(each.interval for each in shown)), "")
+    level = next(iter(interval_header(map(estimate_in, shown))), "")
     header = [Cell(by), Cell("rows"), Cell(report.metric, level), Cell("against the rest")]
     cut = [f"This shows {len(shown)} of {total:,} subgroups, any flagged first."] * (
         len(shown) < total
@@ -91,7 +96,7 @@ def _subgroup(subgroup: Subgroup) -> list[Cell]:
         if p_value is None
         else Cell("worse" if flagged else "not shown worse", f"p {p_text(p_value)}", flagged)
     )
-    value = scored(subgroup.value, subgroup.interval, subgroup.zero_over_zero)
+    value = scored(estimate_in(subgroup))
     return [Cell(subgroup.name), Cell(f"{subgroup.rows:,}"), value, verdict]
 
 
@@ -106,25 +111,16 @@ def _worst_rows(review: Review) -> Iterator[WorstRows]:
 
 
 def _why_no_worst_rows(review: Review) -> str:
-    source = review.first.source
-    if isinstance(source, Evaluation) and (problem := problem_in(source._metric(review.metric))):
+    if problem := problem_in(review.first.metrics[review.metric].at_hand):
         return f"There are no worst rows. {problem}"
     return "There are no worst rows, as no metric at hand is a mean over rows or a share."
 
 
-def _with_usual_loss(review: Review) -> Iterator[tuple[Source, str]]:
-    source = review.first.source
+def _with_usual_loss(review: Review) -> Iterator[tuple[Judged, str]]:
+    model, evidence = review.first, review.first.evidence
     for name, loss in _usual_loss(review.reading).items():
-        rescored: Outcome[Source]
-        if isinstance(source, Evaluation):
-            rescored = source._rescored(name, loss)
-        else:
-            data = review.first.line(review.metric).evidence
-            rescored = metric_report(
-                {name: loss}, data.actual, data.predicted, weights=data.weights
-            )
-        if made := rescored.value_or(None):
-            yield made, name
+        entry = evidence.rescored(model.metrics[review.metric], name, loss)
+        yield holding(model.source, replace(evidence, entries=(entry,))), name
 
 
 def _usual_loss(reading: Reading) -> dict[str, Judge]:

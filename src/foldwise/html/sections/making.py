@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evidence.training import Training
 from foldwise.html.models import quoted
 from foldwise.html.parts import Remark, Section, joined
 from foldwise.html.review import Review
@@ -32,20 +32,21 @@ def making(review: Review, left_out: Sequence[str]) -> Section:
 
 def scope(review: Review) -> str:
     """What was done, in a line."""
-    source, models = review.first.source, counted(len(review.models) + len(review.failed), "model")
-    if isinstance(source, Evaluation):
-        folds = counted(len(source.results), "fold")
-        return f"{models}, tested in {folds} of {source._n_rows():,} rows"
-    return f"{models}, scored on one test set of {source.rows:,} rows"
+    evidence, models = (
+        review.first.evidence,
+        counted(len(review.models) + len(review.failed), "model"),
+    )
+    if evidence.training:
+        return (
+            f"{models}, tested in {counted(len(evidence.tests), 'fold')} of {evidence.rows:,} rows"
+        )
+    return f"{models}, scored on one test set of {evidence.rows:,} rows"
 
 
 def _data(review: Review) -> Iterator[tuple[str, str]]:
-    model, source = review.first, review.first.source
-    if isinstance(source, Evaluation):
-        rows, weights = source._n_rows(), source._weights
-    else:
-        rows, weights = source.rows, model.line(review.metric).evidence.weights
-    grouped = model.numbered_groups.value_or(None) is not None
+    evidence = review.first.evidence
+    rows, weights = evidence.rows, evidence.truth.weights
+    grouped = evidence.sampling.map(lambda it: it.groups is not None).value_or(False)
     weighted = "" if weights is None else ", with weights"
     units = (
         "Rows of one group are taken as related"
@@ -53,15 +54,14 @@ def _data(review: Review) -> Iterator[tuple[str, str]]:
         else "The tests take them as independent"
     )
     yield "Rows", f"{rows:,}{weighted}. {units}."
-    if isinstance(source, Evaluation):
-        yield "Folds", _folds(source)
+    if evidence.training:
+        yield "Folds", _folds(evidence.training)
 
 
-def _folds(run: Evaluation[object, object]) -> str:
-    times = np.bincount(run._tested()[1], minlength=run._n_rows())
-    trained = _range([each._training_rows for each in run.results])
-    tested = _range([len(each.test) for each in run.results])
-    sentences = [f"{len(run.results):,}, each with {trained} training rows and {tested} test rows."]
+def _folds(run: Training) -> str:
+    times = np.bincount(run.tested, minlength=run.folds.n_samples)
+    trained, tested = _range(run.sizes), _range(list(map(len, run.tests)))
+    sentences = [f"{len(run.tests):,}, each with {trained} training rows and {tested} test rows."]
     if never := int((times == 0).sum()):
         sentences.append(f"Of the rows, {never:,} were never tested.")
     if times.max() > 1:
@@ -75,7 +75,7 @@ def _folds(run: Evaluation[object, object]) -> str:
 def _methods(review: Review) -> Iterator[tuple[str, str]]:
     metrics_by: dict[str, list[str]] = {}
     for name in list(review.first.metrics)[:MOST_METRICS]:
-        if made := review.first.estimate(name).interval.value_or(None):
+        if made := review.first.estimate(name).made:
             metrics_by.setdefault(made.method, []).append(name)
     methods = "; ".join(
         f"{quoted(method)} for {joined(names, 8)}" for method, names in metrics_by.items()
@@ -84,9 +84,7 @@ def _methods(review: Review) -> Iterator[tuple[str, str]]:
     standings = review.board.standings if review.board else ()
     tests = [test.value_or(None) for each in standings if (test := each.against_best)]
     named = list(dict.fromkeys(test.method for test in tests if test))
-    corrected = (
-        "The correction is over all pairs of models, and applies to p but not to the intervals."
-    )
+    corrected = "The correction is over all pairs of models, and widens the intervals to match."
     yield "Tests", f"Against the best: {joined(named)}. {corrected}" if named else ""
 
 

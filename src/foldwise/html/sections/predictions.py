@@ -87,7 +87,7 @@ def curves(review: Review) -> Section:
         guide += " Probabilities can be taken at their word if calibration follows the diagonal."
     if len(calibrated) < len(series):
         cut.append("Calibration is drawn only for scores that are probabilities.")
-    if review.first.across_folds:
+    if review.first.evidence.across_folds:
         guide += " The folds are pooled, so an area may differ a little from the mean over folds."
     return Section("Curves", guide, pictures, cut)
 

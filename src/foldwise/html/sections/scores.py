@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from returns.result import Success
 
 from foldwise import plots
-from foldwise.estimates import ZERO_OVER_ZERO, Interval, caveats, span
+from foldwise.estimates import Estimate, footnotes, span
 from foldwise.evaluation.evaluation import Evaluation
-from foldwise.html.models import Estimate, Model
-from foldwise.html.parts import BETTER, Cell, Grid, Section, first_of, joined
+from foldwise.evidence.contest import estimate_of
+from foldwise.evidence.standings import Standing, estimate_in, gap_in, notes_of, verdict_of
+from foldwise.html.models import Model
+from foldwise.html.parts import BETTER, Cell, Grid, Section, first_of
 from foldwise.html.pictures import picture
 from foldwise.html.review import Review
 from foldwise.inference.comparison import p_text
-from foldwise.inference.standings import Standing, notes_of, verdict_of
 from foldwise.plots.standings import draw_standings
-from foldwise.reports.report import Report
-from foldwise.results import Outcome, problem_in
-from foldwise.support.tables import amount, figure, label_text
+from foldwise.reports.report import Report, support_in
+from foldwise.results import problem_in
+from foldwise.support.tables import amount, label_text
 
 MOST_MODELS = 5
 _MOST_STANDINGS, MOST_METRICS, _MOST_CLASSES = 20, 40, 20
@@ -33,15 +33,14 @@ def leaderboard(review: Review) -> Section:
     guide = (
         f"Each model is tested against the best by {board.metric}, on the same rows. So one can "
         "be shown worse even though their intervals overlap. The best was picked from these "
-        "scores, which flatters it a little."
+        "scores, so its interval reaches further on the side that this flatters."
     )
     level = interval_heading(review)
     header = [Cell("model"), Cell("score", level), Cell("against best", level), Cell("verdict")]
     notes = notes_of(replace(board, standings=tuple(shown)))
-    meaning = "mean" if review.first.across_folds else "score"
     drawn = picture(
         f"Each model's {board.metric}, with its interval",
-        lambda ax: draw_standings(ax, shown, board.metric, meaning),
+        lambda ax: draw_standings(ax, shown, board.metric),
     )
     grid = Grid(header, list(map(_standing, shown)), notes=notes)
     return Section("Leaderboard", guide, [drawn, grid], cut)
@@ -56,7 +55,7 @@ def metrics(review: Review) -> Section:
     grid = _estimates(
         review, "metric", headings, [Cell(name, _way(models, name)) for name in names], table
     )
-    what = "mean over the folds" if review.first.across_folds else "score"
+    what = "mean over the folds" if review.first.evidence.across_folds else "score"
     guide = (
         f"Under each {what} is the range that the true value lies in, with "
         f"{review.first.level * 100:.10g}% confidence."
@@ -65,18 +64,20 @@ def metrics(review: Review) -> Section:
 
 
 def by_class(review: Review) -> Section:
-    model, report = review.first, review.first.source
-    if not isinstance(report, Report) or not report._support:
+    model, evidence = review.first, review.first.evidence
+    support = support_in(model.source) if isinstance(model.source, Report) else {}
+    if not support:
         return Section("By class")
-    lines = {(line.label, line.name): line for line in report._lines if line.label is not None}
+    lines = {(it.label, it.name): it for it in evidence.entries if it.label is not None}
     names = list(dict.fromkeys(name for _, name in lines))
     weakest = sorted(
-        report._support,
-        key=lambda label: lines[label, names[-1]].score.map(lambda s: s.value).value_or(0),
+        support, key=lambda it: evidence.attached(lines[it, names[-1]]).value.value_or(0)
     )
     labels, cut = first_of(weakest, _MOST_CLASSES, "classes")
-    table = [[model.estimate_of(lines[label, name]) for name in names] for label in labels]
-    stubs = [Cell(label_text(it), f"support {amount(report._support[it])}") for it in labels]
+    table = [
+        [estimate_of(evidence, lines[it, name], model.level) for name in names] for it in labels
+    ]
+    stubs = [Cell(label_text(it), f"support {amount(support[it])}") for it in labels]
     guide = f"How {model.called} does on each class against the rest, lowest {names[-1]} first."
     return Section("By class", guide, [_estimates(review, "class", names, stubs, table)], cut)
 
@@ -84,7 +85,7 @@ def by_class(review: Review) -> Section:
 def fold_scores(review: Review) -> Section:
     models, cut = first_of(review.models, MOST_MODELS, "models")
     runs = {it.label: it.source for it in models if isinstance(it.source, Evaluation)}
-    if not review.first.across_folds:
+    if not review.first.evidence.across_folds:
         return Section("Folds")
     guide = (
         "A lead that holds in every fold is more convincing than one that comes from a single "
@@ -100,23 +101,23 @@ def interval_heading(review: Review) -> str:
     return f"{review.first.level * 100:.10g}% interval"
 
 
-def scored(value: Outcome[float], interval: Outcome[Interval], marked: bool = False) -> Cell:
+def scored(estimate: Estimate) -> Cell:
     """A value over its interval."""
-    if problem_in(value):
-        return Cell("failed", alarming=True)
-    text, made = figure(value.unwrap()) + "*" * marked, interval.value_or(None)
+    text, made = estimate.cell, estimate.made
+    if problem_in(estimate.value):
+        return Cell(text, alarming=True)
     return Cell(text, span(made), doubtful=bool(made.notes)) if made else Cell(text, "no interval")
 
 
 def _standing(standing: Standing) -> list[Cell]:
     test = standing.against_best and standing.against_best.value_or(None)
-    gap = scored(Success(test.difference.estimate), Success(test.difference)) if test else Cell("")
+    gap = scored(gap_in(Success(test))) if test else Cell("")
     verdict = Cell(verdict_of(standing), f"p {p_text(test.p_value)}" if test else "")
-    return [Cell(standing.name), scored(Success(standing.mean), standing.interval), gap, verdict]
+    return [Cell(standing.name), scored(estimate_in(standing)), gap, verdict]
 
 
 def _way(models: Sequence[Model], metric: str) -> str:
-    traits = next(each.traits(metric) for each in models if metric in each.metrics)
+    traits = next(each.metrics[metric].traits for each in models if metric in each.metrics)
     return BETTER[traits.sign().value_or(0)]
 
 
@@ -127,24 +128,15 @@ def _estimates(
     stubs: Sequence[Cell],
     table: Sequence[Sequence[Estimate | None]],
 ) -> Grid:
-    """A note that holds for several cells is said once, after their names."""
-    places: dict[str, list[str]] = defaultdict(list)
-    for stub, row in zip(stubs, table, strict=True):
-        remarks = [list(_remarks(each)) if each else [] for each in row]
-        for remark in dict.fromkeys(said for own in remarks for said in own):
-            where = [it for it, own in zip(headings, remarks, strict=True) if remark in own]
-            places[remark].append(stub.text + f" ({joined(where)})" * (len(where) < len(row)))
-    marks = [ZERO_OVER_ZERO] * any(each and each.marked for row in table for each in row)
-    notes = [f"{joined(names)}: {remark}" for remark, names in places.items()]
+    notes = footnotes(
+        (stub.text + f" ({heading})" * (len(headings) > 1), estimate)
+        for stub, row in zip(stubs, table, strict=True)
+        for heading, estimate in zip(headings, row, strict=True)
+        if estimate
+    )
     rows = [
-        [stub, *(scored(it.value, it.interval, it.marked) if it else Cell("") for it in row)]
+        [stub, *(scored(it) if it else Cell("") for it in row)]
         for stub, row in zip(stubs, table, strict=True)
     ]
     header = [Cell(corner), *(Cell(each, interval_heading(review)) for each in headings)]
-    return Grid(header, rows, notes=[*marks, *notes])
-
-
-def _remarks(estimate: Estimate) -> Iterable[str]:
-    if problem := problem_in(estimate.value) or problem_in(estimate.interval):
-        return [str(problem)]
-    return (f"{each}." for each in caveats(estimate.interval.unwrap()))
+    return Grid(header, rows, notes=notes)

@@ -14,7 +14,7 @@ from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING, enough_draws
 from foldwise.inference.resampling.batches import in_batches
 from foldwise.inference.resampling.draws import Design, design_of
-from foldwise.inference.sampling import Sampling, sampling_of
+from foldwise.inference.sampling import Facts, Sampling, sampling_of
 from foldwise.inference.scored import Scored
 from foldwise.problems import BadArgument, PartFailed, Problem, Raised, Undefined
 from foldwise.results import Outcome, collect, ensure, is_success, problem_in
@@ -77,6 +77,7 @@ def bootstrap(models: Sequence[Scored], sampling: Sampling, plan: Plan) -> Outco
     design = design_of(models, sampling.groups, sampling.strata)
     schemes = {"stratified ": sampling.strata, "group ": sampling.groups}
     method = "".join(word for word, codes in schemes.items() if codes is not None) + "bootstrap"
+    method += "" if sampling.times is None else ", in time"
     units = sampling.census(models[0].classes).units
     return Result.do(
         Resamples(
@@ -100,7 +101,7 @@ def default_resamples(
     made = bootstrap(models, sampling, plan)
     if not (sampling.is_simple and isinstance(problem_in(made), Undefined)):
         return made
-    by_class = sampling_of(models[0], strata=models[0].actual)
+    by_class = sampling_of(models[0], Facts(strata=models[0].actual))
     return by_class.bind(lambda it: bootstrap(models, it, plan)).lash(lambda _: made)
 
 

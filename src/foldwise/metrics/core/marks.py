@@ -2,39 +2,65 @@
 
 from __future__ import annotations
 
-from returns.result import Success
+from collections.abc import Mapping
 
+from returns.result import Result
+
+from foldwise.columns.numbers import read_numbers
 from foldwise.metrics.core.definition import Definition, definition
 from foldwise.metrics.core.means import count_mean, mean_shape, mean_value
-from foldwise.metrics.core.readers import NUMBERS, NumberRows
+from foldwise.metrics.core.proxy import beside_proxy, corrected_mean
+from foldwise.metrics.core.readers import NUMBERS
 from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import UNBOUNDED, UNIT, Bounds, Traits, read_traits
-from foldwise.results import Outcome
-from foldwise.support.arrays import Floats, Numbers, widened
+from foldwise.problems import BadValue
+from foldwise.results import Outcome, collect, ensure
+from foldwise.support.arrays import Floats, Numbers, first_true, widened
 from foldwise.support.options import Goal
-from foldwise.support.records import Applied
 
 
-def mean_mark(goal: Goal | None, bounds: Bounds) -> Definition:
+def mean_mark(traits: Traits) -> Definition:
     """Marks need no truth, so the metric passes over its first column and takes the second."""
-    read = NUMBERS.requiring(Applied(_within, bounds))
-    count, shape = count_mean(_as_floats), mean_shape(_as_floats, bounds)
-    return definition("mean", Summariser(read, count), mean_value, Traits(goal, bounds), shape)
+    count, shape = count_mean(_as_floats), mean_shape(_as_floats, traits.bounds)
+    return definition("mean", Summariser(NUMBERS, count), mean_value, traits, shape)
 
 
-def bounds_of(given: Bounds | None, *columns: Numbers) -> Outcome[Bounds]:
-    """The bounds that were given. Without any, marks that all lie from 0 to 1 have that range."""
-    if given is not None:
-        return read_traits(None, given).map(lambda traits: traits.bounds)
-    are_shares = all(((each >= 0) & (each <= 1)).all() for each in columns)
-    return Success(UNIT if are_shares else UNBOUNDED)
+def metric_of_marks(traits: Traits, marks: Numbers) -> Definition:
+    """The metric for what `read_marks` gave."""
+    return mean_mark(traits) if marks.ndim == 1 else corrected_mean(traits)
+
+
+def read_marks(argument: str, marks: object, proxy: object = None) -> Outcome[Numbers]:
+    """A column of marks. With a proxy they may have gaps, and it stands beside them."""
+    return read_numbers(argument, marks) if proxy is None else beside_proxy(argument, marks, proxy)
+
+
+def traits_of_marks(
+    goal: Goal | None, bounds: Bounds | None, columns: Mapping[str, Numbers], weights: Floats | None
+) -> Outcome[Traits]:
+    """Without `bounds`, marks that all lie from 0 to 1 have that range. No mark may lie outside."""
+    counted = True if weights is None else weights > 0
+
+    def outside(marks: Numbers, bounds: Bounds) -> int | None:
+        own = marks if marks.ndim == 1 else marks[:, 0]
+        return first_true(((own < bounds[0]) | (own > bounds[1])) & counted)
+
+    def within(name: str, bounds: Bounds) -> Outcome[None]:
+        row = outside(columns[name], bounds)
+        reason = (
+            f"is outside the bounds {bounds[0]:g} to {bounds[1]:g}; mend the mark, or widen them"
+        )
+        return ensure(row is None, BadValue(name, row or 0, reason))
+
+    if bounds is None:
+        are_shares = all(outside(each, UNIT) is None for each in columns.values())
+        return read_traits(goal, UNIT if are_shares else UNBOUNDED)
+    return Result.do(
+        traits
+        for traits in read_traits(goal, bounds)
+        for _ in collect(within(name, traits.bounds) for name in columns)
+    )
 
 
 def _as_floats(_: Numbers, marks: Numbers) -> Floats:
     return widened(marks)
-
-
-def _within(bounds: Bounds, rows: NumberRows) -> Outcome[None]:
-    least, greatest = bounds
-    reason = f"is outside the bounds {least:g} to {greatest:g}; mend the mark, or widen them"
-    return rows.forbid("predicted", (rows.predicted < least) | (rows.predicted > greatest), reason)

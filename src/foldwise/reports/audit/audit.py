@@ -33,7 +33,6 @@ from foldwise.reports.audit.twins import Copies, copies_in, originals, patterns_
 from foldwise.results import OK, Outcome, ensure, guarded
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold, Folds, assignment_of
-from foldwise.splits.rolling import TimedFolds
 from foldwise.support.arrays import Array, Indices
 from foldwise.training.fitting import training_rows
 
@@ -88,12 +87,12 @@ def audit(
 
 
 def _groups_of(folds: Folds, groups: object) -> Outcome[Labels[object] | None]:
-    known = folds.groups if groups is None and isinstance(folds, TimedFolds) else groups
+    known = folds.memory.series if groups is None else groups
     return OK if known is None else read_labels("groups", known)
 
 
-def _times_of(folds: Sequence[Fold]) -> Outcome[Array | None]:
-    return Success(folds.times if isinstance(folds, TimedFolds) else None)
+def _times_of(folds: Folds) -> Outcome[Array | None]:
+    return Success(folds.memory.times)
 
 
 @dataclass(frozen=True)
@@ -153,7 +152,7 @@ def _audited(
     }
     if isinstance(target, Classes):
         results[FindingKind.MISSING_CLASS] = missing_classes(target, folds)
-    if target is not None and groups is None and times is None and folds.grouping is None:
+    if target is not None and groups is None and times is None and folds.memory.groups is None:
         results = _with(unnamed_leaks(table.columns, others, target, folds, bool(copies)), results)
     ran = {kind: found for kind, found in results.items() if isinstance(found, list)}
     skipped = [
@@ -173,7 +172,7 @@ def _copies(table: _Table, measured: list[Feature], truth: Indices, classes: boo
 
 
 def _groups(groups: Labels[object] | None, folds: Folds) -> list[Finding] | str:
-    if isinstance(folds, TimedFolds):
+    if folds.memory.times is not None:
         return "these folds forecast each series from its own past"
     return "no groups were given" if groups is None else shared_groups(groups, folds)
 

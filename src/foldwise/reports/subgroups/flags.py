@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 import numpy as np
 from returns.result import Result, Success
 
 from foldwise.estimates import Interval
+from foldwise.evidence.held_out import Pooled, Predictions, pooled
 from foldwise.inference.difference import p_apart
-from foldwise.inference.folds.held_out import Pooled, Predictions, pooled
 from foldwise.inference.multiplicity import holm
+from foldwise.inference.resampling.resamples import Plan
 from foldwise.inference.scored import Scored
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
@@ -27,19 +28,19 @@ _SMALL_SHARE = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """Some predictions, whose variance is `inflation` times that of independent rows.
-
-    `positions` says where they stand in the part that they were taken from.
-    """
+    """Some predictions, and their `positions` in the part that they were taken from."""
 
     predictions: Predictions
-    inflation: float
+    plan: Plan
     positions: Indices = field(default_factory=lambda: np.empty(0, np.intp))
 
     def take(self, positions: Indices) -> Part:
         """Shared training ties each row to all the others, of which a part holds only its share."""
-        inflation = 1 + (self.inflation - 1) * len(positions) / len(self.predictions)
-        return Part(self.predictions.take(positions), inflation, positions)
+        taken, sampling = self.predictions.take(positions), self.predictions.sampling
+        inflation = 1 + (sampling.inflation - 1) * len(taken) / len(self.predictions)
+        return Part(
+            replace(taken, sampling=replace(sampling, inflation=inflation)), self.plan, positions
+        )
 
     def without(self, part: Part) -> Part:
         everything = np.arange(len(self.predictions))
@@ -47,13 +48,13 @@ class Part:
 
     @cached_property
     def pooled(self) -> Outcome[Pooled]:
-        return pooled(self.predictions)
+        return pooled([self.predictions], self.plan)
 
     @cached_property
     def interval(self) -> Callable[[float], Outcome[Interval]]:
         """The interval at a level, which is worked out once."""
-        scored, inflation = self.pooled, self.inflation
-        return cache(lambda level: scored.bind(lambda it: it.interval(level, inflation)))
+        scored = self.pooled
+        return cache(lambda level: scored.bind(lambda it: it.interval(level)))
 
 
 def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> list[float | None]:
@@ -80,7 +81,8 @@ def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> lis
 def _is_testable(part: Part) -> bool:
     """A 0/0 rate is no evidence of a poor model, and a handful of rows cannot show their spread."""
     return Result.do(
-        _rows_behind(scored.evidence) >= FEWEST_ROWS and not scored.all.estimate.zero_over_zero
+        _rows_behind(scored.study.models[0]) >= FEWEST_ROWS
+        and not scored.all[0].estimate.zero_over_zero
         for scored in part.pooled
         for _ in part.interval(_USUAL)
     ).value_or(False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 from returns.result import Failure, Result, Success
@@ -17,17 +17,16 @@ from foldwise.columns.matrices import is_row
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import take_rows
 from foldwise.columns.with_gaps import read_with_gaps
-from foldwise.evaluation.evaluation import Evaluation
-from foldwise.inference.folds.held_out import Predictions
+from foldwise.evidence.evidence import Evidence
 from foldwise.problems import BadArgument, Problem, TooLarge, shown
-from foldwise.reports.report import Report
 from foldwise.results import Outcome, attempt, collect, ensure, guarded
 from foldwise.splits.horizons import horizons
 from foldwise.support.arrays import Indices
 from foldwise.support.tables import label_text
+from foldwise.training.types import RowContext
 
 _MOST_SUBGROUPS = 10_000
-_KNOWN = ("fold", "horizon", "series")
+_KNOWN = ("fold", "horizon", "series", "stratum")
 _NO_SERIES = BadArgument('by="series"', "needs the series: evaluate with RowContext(groups=series)")
 
 
@@ -40,15 +39,13 @@ class Partition:
     labels: Sequence[tuple[Hashable, ...]]
 
 
-def partition_by(
-    by: object, source: Evaluation[object, object] | Report, predictions: Predictions
-) -> Outcome[Partition]:
+def partition_by(by: object, evidence: Evidence) -> Outcome[Partition]:
     """A subgroup for each combination of values that occurs, in their natural order."""
     return Result.do(
         partition
         for named in guarded("Reading by", lambda: _columns(by))
         for _ in ensure(named, BadArgument("by", "must hold one or more columns"))
-        for each in collect(_read(*column, source, predictions) for column in named)
+        for each in collect(_read(*column, evidence) for column in named)
         for partition in _within_limit(reduce(_crossed, each))
     )
 
@@ -84,40 +81,33 @@ def _heading(column: object, otherwise: str) -> str:
     return otherwise if name is None or name == "" else str(name)
 
 
-def _read(
-    heading: str,
-    column: object,
-    source: Evaluation[object, object] | Report,
-    predictions: Predictions,
-) -> Outcome[Partition]:
+def _read(heading: str, column: object, evidence: Evidence) -> Outcome[Partition]:
     if isinstance(column, str):
-        return _known(heading, column, source)
-    given = source._given if isinstance(source, Report) else source._truth
-    rows = source.rows if isinstance(source, Report) else source._n_rows()
+        return _known(heading, column, evidence)
     return Result.do(
-        _at(partition, predictions.rows)
+        _at(partition, evidence.tested)
         for partition in _of_column(heading, column)
-        for _ in same_length(y=rows, by=len(partition.codes))
-        for _ in same_order(y=given, by=column)
+        for _ in same_length(y=evidence.rows, by=len(partition.codes))
+        for _ in same_order(y=evidence.order, by=column)
     )
 
 
-def _known(
-    heading: str, word: str, source: Evaluation[object, object] | Report
-) -> Outcome[Partition]:
-    """What an evaluation knows of its own predictions."""
-    if isinstance(source, Report) or word not in _KNOWN:
+def _known(heading: str, word: str, evidence: Evidence) -> Outcome[Partition]:
+    """What evidence knows of its own predictions."""
+    training, context = evidence.training, evidence.truth.context or RowContext()
+    if word == "stratum" and evidence.told.strata is not None:
+        return _read(heading, evidence.told.strata, evidence)
+    if training is None or word not in ("fold", "horizon", "series"):
         reason = (
-            f"must be the column itself, as in frame[{shown(word)}], and not its name; "
-            "an evaluation knows only 'fold', 'horizon' and 'series'"
+            f"must be the column itself, as in frame[{shown(word)}], and not its name; an "
+            "evaluation knows only 'fold', 'horizon' and 'series' by name"
         )
         return Failure(BadArgument("by", reason))
-    folds, rows = source._tested()
     if word == "series":
-        if source._groups is None:
-            return Failure(_NO_SERIES)
-        return _of_column(heading, source._groups).map(lambda series: _at(series, rows))
-    numbers = Success(folds) if word == "fold" else horizons(source.folds, source._times)
+        series = evidence.memory.groups if context.groups is None else context.groups
+        return Failure(_NO_SERIES) if series is None else _read(heading, series, evidence)
+    ahead = partial(horizons, training.folds, context.times)
+    numbers = Success(evidence.fold_numbers) if word == "fold" else ahead()
     return numbers.bind(lambda column: _of_column(heading, column))
 
 

@@ -4,30 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 from returns.result import Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.columns.partition import split_by
-from foldwise.evaluation.evaluation import Evaluation
+from foldwise.evidence.evidence import Evidence
+from foldwise.evidence.held_out import Predictions
+from foldwise.evidence.judged import Judged, evidence_of
 from foldwise.inference.checks import valid_level
-from foldwise.inference.folds.held_out import SHARED_TRAINING, Predictions
-from foldwise.inference.folds.scores import time_notes
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import TooLarge, counted
-from foldwise.reports.report import Report
-from foldwise.reports.source import groups_behind, predictions_behind
 from foldwise.reports.subgroups.flags import FEWEST_ROWS, Part, p_values
 from foldwise.reports.subgroups.partition import Partition, name_of_label, partition_by
 from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
 from foldwise.results import OK, Outcome, ensure
-from foldwise.support.arrays import Indices
 from foldwise.support.options import Goal, goal_sign
-
-T = TypeVar("T")
-P = TypeVar("P")
 
 _MOST_RESAMPLED = 200
 _NO_GOAL = (
@@ -36,7 +29,7 @@ _NO_GOAL = (
 
 
 def subgroup_report(
-    evaluation: Evaluation[T, P] | Report,
+    evaluation: Judged,
     name: str,
     by: object,
     *,
@@ -48,11 +41,11 @@ def subgroup_report(
 
     `by` is a column with a value for each row of the truth; its gaps are a subgroup of their own.
     Several columns, as a mapping, a list or a data frame, are crossed. For an evaluation it may
-    also be "fold", "horizon" or "series". A value pools all the subgroup's predictions, but a row
-    counts once as evidence. The flags are one-sided tests with Holm's correction, so luck flags
-    something in at most 1 - `level` of reports. `groups` are as in `mean_interval`. It fails on bad
-    arguments and past 10,000 subgroups, or 200 if the metric has to be resampled. A subgroup whose
-    metric fails keeps that failure.
+    also be "fold", "horizon" or "series", and for evidence with strata "stratum". A value pools all
+    the subgroup's predictions, but a row counts once as evidence. The flags are one-sided tests
+    with Holm's correction, so luck flags something in at most 1 - `level` of reports. `groups` are
+    as in `mean_interval`. It fails on bad arguments and past 10,000 subgroups, or 200 if the metric
+    has to be resampled. A subgroup whose metric fails keeps that failure.
 
     >>> predicted, site = [1] * 76 + [0] * 24, ["north"] * 60 + ["south"] * 40
     >>> report = fw.metric_report({"accuracy": fw.accuracy}, [1] * 100, predicted).unwrap()
@@ -60,15 +53,22 @@ def subgroup_report(
     >>> [(each.label, each.value.unwrap(), each.flagged) for each in by_site.subgroups]
     [('north', 1.0, False), ('south', 0.4, True)]
     """
-    inflation = SHARED_TRAINING if isinstance(evaluation, Evaluation) else 1.0
     return Result.do(
-        _report(evaluation, name, whole, partition, goal, confidence)
+        _report(name, whole, partition, goal, confidence)
         for confidence in valid_level(level)
         for _ in (OK if goal is None else goal_sign(goal))
-        for predictions in predictions_behind(evaluation, name)
-        for partition in partition_by(by, evaluation, predictions)
-        for numbered in groups_behind(evaluation, groups)
-        for whole in Success(Part(_grouped(predictions, numbered, partition), inflation))
+        for evidence in evidence_of("evaluation", evaluation, groups)
+        for whole, partition in divided(evidence, name, by)
+    )
+
+
+def divided(evidence: Evidence, name: str, by: object) -> Outcome[tuple[Part, Partition]]:
+    """All the predictions behind a metric, and the subgroup of each."""
+    return Result.do(
+        (whole, partition)
+        for predictions in evidence.behind(name)
+        for partition in partition_by(by, evidence)
+        for whole in Success(Part(_grouped(predictions, partition), evidence.plan))
         for _ in _affordable(whole, len(partition.labels))
     )
 
@@ -77,22 +77,23 @@ def _affordable(whole: Part, count: int) -> Outcome[None]:
     """An interval with no closed form scores each subgroup a thousand times."""
     if count <= _MOST_RESAMPLED:
         return OK
-    closed = whole.pooled.map(lambda it: not it.evidence.is_resampled).value_or(True)
+    closed = whole.pooled.map(lambda it: not it.all[0].is_resampled).value_or(True)
     advice = "this metric has to be resampled in each; merge some, or use by_subgroup() for values"
     return ensure(closed, TooLarge("subgroups", count, _MOST_RESAMPLED, advice))
 
 
-def _grouped(predictions: Predictions, groups: Indices | None, partition: Partition) -> Predictions:
+def _grouped(predictions: Predictions, partition: Partition) -> Predictions:
     """If every subgroup lies within one group, it is that very group which is asked about."""
+    groups = predictions.sampling.groups
     if groups is None:
         return predictions
     pairs = partition.codes * (groups.max() + 1) + groups[predictions.rows]
     nested = len(np.unique(pairs)) == len(partition.labels)
-    return predictions if nested else replace(predictions, groups=groups)
+    ungrouped = replace(predictions, sampling=replace(predictions.sampling, groups=None))
+    return ungrouped if nested else predictions
 
 
 def _report(
-    source: Evaluation[object, object] | Report,
     name: str,
     whole: Part,
     partition: Partition,
@@ -106,19 +107,15 @@ def _report(
         _subgroup(label, part, p_value, level)
         for label, part, p_value in zip(partition.labels, parts, tests, strict=True)
     )
-    notes = (
-        *(_on_flags(tests) if sign else [_NO_GOAL]),
-        *traits.notes(name, goal),
-        *(time_notes(source) if isinstance(source, Evaluation) else ()),
-    )
-    overall = whole.pooled.map(lambda scored: scored.all.estimate.value)
+    notes = (*(_on_flags(tests) if sign else [_NO_GOAL]), *traits.notes(name, goal))
+    overall = whole.pooled.map(lambda scored: scored.all[0].estimate.value)
     return SubgroupReport(name, partition.headings, overall, subgroups, goal or traits.goal, notes)
 
 
 def _subgroup(
     label: tuple[Hashable, ...], part: Part, p_value: float | None, level: float
 ) -> Subgroup:
-    score = part.pooled.map(lambda scored: scored.all.estimate)
+    score = part.pooled.map(lambda scored: scored.all[0].estimate)
     return Subgroup(
         label if len(label) > 1 else label[0],
         name_of_label(label),

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from foldwise.estimates import ZERO_OVER_ZERO, Interval, interval_header, notes_text, span
+from foldwise.estimates import Estimate, Interval, footnotes, interval_header, span
 from foldwise.inference.comparison import p_text
-from foldwise.problems import counted
-from foldwise.results import Outcome, problem_in
+from foldwise.results import Outcome
 from foldwise.support.options import Goal
-from foldwise.support.tables import Table, Tabular, figure
+from foldwise.support.tables import Columns, Table, Tabular, columns_of, figure
 
 _MOST_LINES = 50
-_MOST_NAMES = 5
 _MOST_REMARKS = 10
 
 
@@ -54,22 +50,18 @@ class SubgroupReport(Tabular):
         """The subgroups that are shown to be worse than the rest."""
         return tuple(each for each in self.subgroups if each.flagged)
 
-    def to_dict(self) -> dict[str, list[Any]]:  # Any: data frames take columns of any type.
+    def to_dict(self) -> Columns:
         """Columns for a pandas or polars `DataFrame`, one row a subgroup; `None` for no value.
 
         `subgroup` holds the label or, if there are several columns, the name.
         """
-        records = [_record(each, crossed=len(self.by) > 1) for each in self.subgroups]
-        return {key: [record[key] for record in records] for key in records[0]}
-
-    def __repr__(self) -> str:
-        return str(self)
+        return columns_of([_record(each, crossed=len(self.by) > 1) for each in self.subgroups])
 
     def _tables(self) -> tuple[Table, ...]:
         by, shown, total = ", ".join(self.by), most_urgent(self, _MOST_LINES), len(self.subgroups)
         overall = self.overall.map(lambda value: f"; {figure(value)} overall").value_or("")
         cut = f"These are {len(shown)} of {total} subgroups, any flagged first; see to_dict()."
-        spans = interval_header(each.interval for each in shown)[:1] or ("interval",)
+        spans = interval_header(map(estimate_in, shown))[:1] or ("interval",)
         header = (by, "rows", "value", *spans, "p", "flag")
         notes = (*([cut] if len(shown) < total else []), *notes_of(self, shown))
         return (Table(f"{self.metric} by {by}{overall}", header, tuple(map(_row, shown)), notes),)
@@ -81,29 +73,17 @@ def most_urgent(report: SubgroupReport, count: int) -> Sequence[Subgroup]:
     return subgroups if len(subgroups) <= count else sorted(subgroups, key=_urgency)[:count]
 
 
-def notes_of(report: SubgroupReport, shown: Sequence[Subgroup] | None = None) -> list[str]:
-    """All that a reader of these subgroups should know, with each sentence said once."""
-    subgroups = report.subgroups if shown is None else shown
-    names_of: dict[str, list[str]] = defaultdict(list)
-    for each in subgroups:
-        problem = problem_in(each.value) or problem_in(each.interval)
-        for remark in each.interval.map(lambda made: made.notes).value_or((str(problem),)):
-            names_of[remark].append(each.name)
-    remarks = [
-        remark if len(names) == len(subgroups) > 1 else f"{_some(names)}: {remark}"
-        for remark, names in names_of.items()
-    ]
+def estimate_in(subgroup: Subgroup) -> Estimate:
+    """The subgroup's score."""
+    return Estimate(subgroup.value, subgroup.interval, subgroup.zero_over_zero)
+
+
+def notes_of(report: SubgroupReport, shown: Sequence[Subgroup]) -> list[str]:
+    """All that a reader of these subgroups should know."""
+    remarks = footnotes((each.name, estimate_in(each)) for each in shown)
     if len(remarks) > _MOST_REMARKS:
         remarks[_MOST_REMARKS:] = ["to_dict() has the notes and problems of the other subgroups."]
-    marks = [ZERO_OVER_ZERO] if any(each.zero_over_zero for each in subgroups) else []
-    return [*report.notes, *marks, *remarks]
-
-
-def _some(names: Sequence[str]) -> str:
-    others = len(names) - _MOST_NAMES
-    return "; ".join(names[:_MOST_NAMES]) + (
-        f" and {counted(others, 'other')}" if others > 0 else ""
-    )
+    return [*report.notes, *remarks]
 
 
 def _urgency(subgroup: Subgroup) -> tuple[float, int]:
@@ -111,11 +91,11 @@ def _urgency(subgroup: Subgroup) -> tuple[float, int]:
 
 
 def _row(subgroup: Subgroup) -> tuple[str, ...]:
-    mark, p_value = "*" * subgroup.zero_over_zero, subgroup.p_value
+    p_value = subgroup.p_value
     return (
         subgroup.name,
         str(subgroup.rows),
-        subgroup.value.map(lambda value: figure(value) + mark).value_or("failed"),
+        estimate_in(subgroup).cell,
         subgroup.interval.map(span).value_or("-"),
         "-" if p_value is None else p_text(p_value).removeprefix("= "),
         "worse" if subgroup.flagged else "",
@@ -123,16 +103,7 @@ def _row(subgroup: Subgroup) -> tuple[str, ...]:
 
 
 def _record(subgroup: Subgroup, *, crossed: bool) -> dict[str, object]:
-    interval = subgroup.interval.value_or(None)
-    problem = problem_in(subgroup.value) or problem_in(subgroup.interval)
-    return {
-        "subgroup": subgroup.name if crossed else subgroup.label,
-        "rows": subgroup.rows,
-        "value": subgroup.value.value_or(None),
-        **{key: getattr(interval, key, None) for key in ("low", "high", "level", "method")},
-        "zero_over_zero": subgroup.zero_over_zero,
-        "p_value": subgroup.p_value,
-        "flagged": subgroup.flagged,
-        "notes": interval and notes_text(interval),
-        "problem": problem and str(problem),
-    }
+    own = estimate_in(subgroup).record()
+    last = {key: own.pop(key) for key in ("notes", "problem")}
+    named = {"subgroup": subgroup.name if crossed else subgroup.label, "rows": subgroup.rows}
+    return {**named, **own, "p_value": subgroup.p_value, "flagged": subgroup.flagged, **last}

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
-from foldwise.estimates import Interval, interval_header, span
+from returns.result import Success
+
+from foldwise.estimates import Estimate, Interval, footnotes, interval_header, span
 from foldwise.inference.comparison import Comparison, p_text
 from foldwise.results import Outcome, problem_in
 from foldwise.support.options import Goal
-from foldwise.support.tables import Table, Tabular, figure
+from foldwise.support.tables import Columns, Table, Tabular, columns_of, figure
 
 
 @dataclass(frozen=True)
 class Standing:
-    """One trainer's mean, and its score less the best one's, which has no `against_best`."""
+    """One model's score, and that less the best one's, which has no `against_best`."""
 
     name: str
     mean: float
@@ -24,7 +25,7 @@ class Standing:
 
 @dataclass(frozen=True, repr=False)
 class Leaderboard(Tabular):
-    """The standings by `metric`, best first. Only the p-values are corrected for multiplicity.
+    """The standings by `metric`, best first. Each comparison is corrected for all the others.
 
     `goal` is the direction that they were ranked in, and `notes` says so if the metric declares
     the other.
@@ -35,36 +36,42 @@ class Leaderboard(Tabular):
     goal: Goal | None = None
     notes: tuple[str, ...] = ()
 
-    def to_dict(self) -> dict[str, list[Any]]:  # Any: data frames take columns of any type.
+    def to_dict(self) -> Columns:
         """Columns for a pandas or polars `DataFrame`, one row a model; `None` for no value."""
-        records = [_record(standing) for standing in self.standings]
-        return {key: [record[key] for record in records] for key in records[0]}
-
-    def __repr__(self) -> str:
-        return str(self)
+        return columns_of(list(map(_record, self.standings)))
 
     def _tables(self) -> tuple[Table, ...]:
-        spans = interval_header(each.interval for each in self.standings)[:1] or ("interval",)
-        header = ("model", "mean", *spans, "against best", "p", "verdict")
-        method = "Corrected resampled t-tests; p has Holm's correction over all pairs."
+        spans = interval_header(map(estimate_in, self.standings))[:1] or ("interval",)
+        header = ("model", "score", *spans, "against best", "p", "verdict")
+        method = "Paired tests against the best, corrected for how many might have been shown."
         rows = tuple(map(_row, self.standings))
         return (Table(f"Leaderboard by {self.metric}", header, rows, (method, *notes_of(self))),)
 
 
 def verdict_of(standing: Standing) -> str:
-    """How a trainer stands against the best, in a word or three."""
+    """How a model stands against the best, in a word or three."""
     if standing.against_best is None:
         return "best"
     return standing.against_best.map(_in_words).value_or("not tested")
 
 
+def estimate_in(standing: Standing) -> Estimate:
+    """The model's own score."""
+    marked = standing.interval.map(lambda it: it.zero_over_zero > 0).value_or(False)
+    return Estimate(Success(standing.mean), standing.interval, marked)
+
+
+def gap_in(test: Outcome[Comparison]) -> Estimate:
+    """The difference that a comparison found."""
+    difference = test.map(lambda it: it.difference)
+    return Estimate(difference.map(lambda it: it.estimate), difference)
+
+
 def notes_of(board: Leaderboard) -> list[str]:
-    """All that a reader should know. What holds for every model is said once, without a name."""
-    remarks = [(each.name, _remarks(each)) for each in board.standings]
-    first = remarks[0][1] if len(remarks) > 1 else []
-    shared = [said for said in first if all(said in own for _, own in remarks)]
-    named = (f"{name}: {said}" for name, own in remarks for said in own if said not in shared)
-    return [*board.notes, *shared, *named]
+    """All that a reader should know."""
+    own = ((each.name, estimate_in(each)) for each in board.standings)
+    gaps = ((each.name, gap_in(each.against_best)) for each in board.standings if each.against_best)
+    return [*board.notes, *footnotes([*own, *gaps])]
 
 
 def _in_words(test: Comparison) -> str:
@@ -87,18 +94,12 @@ def _notes(standing: Standing) -> list[str]:
     return list(dict.fromkeys(note for some in notes for note in some))
 
 
-def _marked(standing: Standing) -> int:
-    return standing.interval.map(lambda interval: interval.zero_over_zero).value_or(0)
-
-
-def _remarks(standing: Standing) -> list[str]:
-    marked = _marked(standing)
-    marks = [f"{marked} folds had a 0/0 rate, counted as 0."] if marked else []
-    return [*dict.fromkeys(_problems(standing)), *marks, *_notes(standing)]
-
-
 def _row(standing: Standing) -> tuple[str, ...]:
-    own = (str(standing.name), figure(standing.mean), standing.interval.map(span).value_or("-"))
+    own = (
+        str(standing.name),
+        estimate_in(standing).cell,
+        standing.interval.map(span).value_or("-"),
+    )
     if standing.against_best is None:
         return (*own, "", "", verdict_of(standing))
     test = standing.against_best.value_or(None)
@@ -120,7 +121,7 @@ def _record(standing: Standing) -> dict[str, object]:
         "difference_high": test and test.difference.high,
         "p_value": test and test.p_value,
         "verdict": verdict_of(standing),
-        "zero_over_zero": bool(_marked(standing)),
+        "zero_over_zero": estimate_in(standing).marked,
         "notes": " ".join(_notes(standing)) or None,
         "problem": " ".join(_problems(standing)) or None,
     }

@@ -1,0 +1,132 @@
+"""Putting one model's rows in the order of another's, by their ids."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from returns.result import Failure, Result, Success
+
+from foldwise.columns.encoding import first_rows
+from foldwise.columns.labels import coded_alike
+from foldwise.columns.listing import same_cells
+from foldwise.columns.read_labels import read_labels
+from foldwise.columns.rows import take_rows
+from foldwise.evidence.evidence import Evidence
+from foldwise.evidence.training import Training
+from foldwise.evidence.truth import Truth
+from foldwise.inference.sampling import Facts
+from foldwise.problems import BadArgument, Problem, counted, shown
+from foldwise.results import Outcome, collect, ensure
+from foldwise.splits.folds import Fold, Folds, fold_of
+from foldwise.support.arrays import Array, Indices
+from foldwise.support.records import Applied
+from foldwise.training.fitting import context_rows
+
+
+def in_order_of(first: Evidence, other: Evidence) -> Outcome[Evidence]:
+    """`other`, which has one entry, row for row with `first`. Without ids, it is so already."""
+    ours, theirs = first.told.ids, other.told.ids
+    if ours is None or theirs is None:
+        reason = "are given for some of these marks and not for others; pass them for all"
+        are_unsure = first.of_marks and (ours is None) != (theirs is None)
+        return ensure(not are_unsure, BadArgument("ids", reason)).map(lambda _: other)
+    if same_cells(ours, theirs):
+        return Success(other)
+    return Result.do(
+        aligned
+        for labels in collect(read_labels("ids", each) for each in (ours, theirs))
+        for aligned in _matched(first, other, *coded_alike(*labels))
+    )
+
+
+def _matched(
+    first: Evidence, other: Evidence, codes: list[Array], names: Sequence[object]
+) -> Outcome[Evidence]:
+    ours, theirs = (each.astype(np.intp) for each in codes)
+    here, there = (np.bincount(each, minlength=len(names)) for each in (ours, theirs))
+    if np.array_equal(here, there):
+        rows = np.empty(len(ours), np.intp)
+        rows[_sorted(first, ours)] = _sorted(other, theirs)
+        return Success(_taken(other, rows))
+    unmatched = (here > 0) != (there > 0)
+    if not unmatched.any() and _plain_marks(other) is not None:
+        return _averaged(first, other, ours, theirs)
+    faulty, both = unmatched if unmatched.any() else here != there, np.concatenate([ours, theirs])
+    code = both[faulty[both].argmax()]
+    reason = (
+        f"do not match: {int(faulty.sum()):,} differ, the first being {shown(names[code])}, which "
+        f"has {counted(int(here[code]), 'row')} in the first and {there[code]:,} in the other; "
+        "score both on the same items"
+    )
+    return Failure(BadArgument("The ids", reason))
+
+
+def _plain_marks(evidence: Evidence) -> Array | None:
+    marks = evidence.entries[0].predicted[0]
+    return (
+        marks if evidence.of_marks and isinstance(marks, np.ndarray) and marks.ndim == 1 else None
+    )
+
+
+def _sorted(evidence: Evidence, ids: Indices) -> Indices:
+    """The samples of one item come in no order, so their marks are sorted too."""
+    marks = _plain_marks(evidence)
+    return np.lexsort([ids] if marks is None else [marks, ids])
+
+
+def _taken(evidence: Evidence, rows: Indices) -> Evidence:
+    """The same evidence, whose row `i` is what was `rows[i]`."""
+    places, (entry,), training = np.argsort(rows), evidence.entries, evidence.training
+    parts = zip(entry.predicted, evidence.tests, strict=True)
+    predicted = tuple(take_rows(part, np.argsort(places[test])) for part, test in parts)
+    if training:
+        folds = Folds(len(rows), len(training.tests), Applied(_moved, (training.folds, places)))
+        training = Training(
+            folds, tuple(np.sort(places[it]) for it in training.tests), training.sizes
+        )
+    return replace(
+        evidence,
+        truth=Truth(*evidence.truth.at(rows), context_rows(evidence.truth.context, rows)),
+        entries=(replace(entry, predicted=predicted),),
+        training=training,
+        told=_facts_at(evidence.facts, rows),
+    )
+
+
+def _averaged(
+    first: Evidence, other: Evidence, ours: Indices, theirs: Indices
+) -> Outcome[Evidence]:
+    """Where two models gave an item unequal numbers of samples, its mean stands for each."""
+    (entry,), size = other.entries, int(ours.max()) + 1
+    wanted, held = (
+        np.bincount(ids, each.truth.weights, size) for each, ids in ((first, ours), (other, theirs))
+    )
+    weights = 1.0 if other.truth.weights is None else other.truth.weights
+    totals = np.bincount(theirs, np.asarray(entry.predicted[0]) * weights, size)
+    means = np.clip(totals / np.where(held > 0, held, 1), *entry.traits.bounds)
+    averaged = replace(
+        other,
+        truth=first.truth,
+        entries=(replace(entry, predicted=(means[ours],)),),
+        told=_facts_at(other.facts, first_rows(theirs, size)[ours]),
+    )
+    alike = np.allclose(wanted / wanted.sum(), held / held.sum(), rtol=1e-9, atol=0)
+    return ensure(alike, differing("weights")).map(lambda _: averaged)
+
+
+def differing(what: str) -> Problem:
+    """The problem of two pieces of evidence that cannot be compared."""
+    reason = f"differ in their {what}; evaluate all with the same data, folds and metric"
+    return BadArgument("The evaluations", reason)
+
+
+def _facts_at(facts: Facts, rows: Indices) -> Facts:
+    return Facts(**{key: take_rows(it, rows) for key, it in vars(facts).items() if it is not None})
+
+
+def _moved(settings: tuple[Folds, Indices], number: int) -> Fold:
+    folds, places = settings
+    fold = folds[number]
+    return fold_of(np.sort(places[fold.train]), np.sort(places[fold.test]), len(places))

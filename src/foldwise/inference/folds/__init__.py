@@ -1,1 +1,0 @@
-"""What is particular to cross-validation, whose folds share their training rows."""
