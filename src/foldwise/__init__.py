@@ -47,7 +47,13 @@ from foldwise.metrics.clustering.information import (
 )
 from foldwise.metrics.core.batches import summarise_batches
 from foldwise.metrics.core.definition import define_metric
-from foldwise.metrics.core.protocols import Metric, ScoreFunction, SummaryMetric, WeightedMetric
+from foldwise.metrics.core.protocols import (
+    Metric,
+    Metrics,
+    ScoreFunction,
+    SummaryMetric,
+    WeightedMetric,
+)
 from foldwise.metrics.core.readers import FLOATS, LABELS
 from foldwise.metrics.core.row_metric import row_metric
 from foldwise.metrics.core.sample import Sample
@@ -207,7 +213,6 @@ from foldwise.reports.making import (
 from foldwise.reports.report import Report
 from foldwise.reports.subgroups.report import subgroup_report
 from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
-from  import Metrics
 from foldwise.reports.worst_rows import WorstRows, worst_rows
 from foldwise.results import Outcome, cases, or_raise, traverse
 from foldwise.splits.folds import Fold
