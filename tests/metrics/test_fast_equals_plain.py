@@ -12,11 +12,12 @@ from foldwise.metrics.core.one_pass import NUMBERS_IN_ONE_PASS
 from foldwise.metrics.core.readers import NUMBERS
 from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.labels import in_halves
+from foldwise.metrics.labels import two_threads
 from foldwise.metrics.labels.confusion import count_cases
 from foldwise.metrics.labels.formulas import apply_formula, apply_to_rows, scores_of
 from foldwise.metrics.scores import areas, packed_sort, rises
-from foldwise.metrics.scores.sorting import rank
+from foldwise.metrics.scores.counts import count_scores
+from foldwise.metrics.scores.mann_whitney import auc_of_arrays
 from tests.metrics.catalogue import ROWS, generate
 from tests.metrics.helpers import close
 
@@ -63,15 +64,54 @@ def test_summing_in_one_pass(row, pairs):
 )
 def test_sorting_packed_scores(threaded, scores, seed):
     rows = Sample(np.random.default_rng(seed).random(len(scores)) < 0.5, np.array(scores))
+    plain = count_scores(rows)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(packed_sort, "_WORTH_PACKING", 0)
+        patch.setattr("foldwise.metrics.scores.counts.WORTH_PACKING", 0)
         patch.setattr(packed_sort, "_WORTH_A_THREAD", 0 if threaded else 99)
-        packed = packed_sort.rank_packed(rows)
+        packed, quick = packed_sort.sort_packed(rows), count_scores(rows)
     sizes = np.abs(scores)
     if packed is None:  # It may decline only scores that would underflow when they are scaled.
         assert sizes[sizes > 0].min() < 1e-300 * max(sizes.max(), 1)
-    else:
-        assert all(map(np.array_equal, packed, rank(rows)))
+    assert quick == plain
+
+
+@given(
+    rows=st.lists(
+        st.tuples(st.integers(0, 2), st.floats(width=16) | st.sampled_from([0.0, -0.0, 1.0])),
+        max_size=12,
+    ),
+    labels=st.sampled_from([bool, np.uint8, np.int64, "U1"]),
+    floats=st.sampled_from([np.float16, np.float32, np.float64, np.longdouble, ">f8"]),
+    positive=st.sampled_from([0, 1, 2, -1, 2**70, True, False, "1", "1\0", "1.0"]),
+)
+def test_auc_straight_from_arrays(rows, labels, floats, positive):
+    actual, scores = np.reshape(rows, (-1, 2)).T
+    actual, scores = actual.astype(labels), scores.astype(floats)
+    before, plain = scores.tobytes(), fw.plain_score_metric(fw.roc_auc, positive=positive)
+    assert auc_of_arrays(actual, scores, positive) == plain(actual, scores).value_or(None)
+    assert scores.tobytes() == before
+
+
+@pytest.mark.parametrize("digits", [1, 15])
+@pytest.mark.parametrize("rows", [1_000, 5_000])
+def test_auc_straight_from_longer_arrays(rows, digits):
+    random = np.random.default_rng(0)
+    actual, scores = random.random(rows) < 0.3, random.normal(size=rows).round(digits)
+    plain = fw.plain_score_metric(fw.roc_auc, positive=True)(actual, scores)
+    assert auc_of_arrays(actual, scores, True) == plain.unwrap()
+
+
+def test_a_score_function_that_was_declared_anew_keeps_its_own_bounds():
+    narrow = fw.declare(goal="maximise", bounds=(0, 0.5))(fw.roc_auc)
+    for form in (list, np.array):
+        columns = form([1, 0]), form([0.9, 0.1])
+        assert fw.roc_auc(*columns, positive=1) == Success(1.0)
+        assert narrow(*columns, positive=1).failure().argument == "bounds"
+
+
+def at_each_score(rows):
+    tally = count_scores(rows)
+    return tally._positives, tally._negatives
 
 
 @given(seed=seeds, tied=st.booleans(), weighted=st.booleans())
@@ -79,7 +119,7 @@ def test_walking_the_rises(seed, tied, weighted):
     random = np.random.default_rng(seed)
     actual, scores = random.permutation(40) < 15, random.normal(size=40).round(0 if tied else 9)
     weights = random.random(40) + 0.1 if weighted else np.ones(40)
-    _, *counts = rank(Sample(actual, scores, weights if weighted else None))
+    counts = at_each_score(Sample(actual, scores, weights if weighted else None))
     wins = np.sign(scores[actual, None] - scores[~actual]) / 2 + 0.5
     by_pairs = np.average(wins, weights=np.outer(weights[actual], weights[~actual]))
     assert rises.win_rate_by_rises(*counts) == close(areas.win_rate(*counts)) == by_pairs
@@ -90,20 +130,20 @@ def test_walking_the_rises(seed, tied, weighted):
 def test_rises_carry_from_block_to_block(tied, monkeypatch):
     random = np.random.default_rng(0)
     scores = random.normal(size=300_000).round(5 if tied else 15)
-    _, *counts = rank(Sample(random.random(len(scores)) < 0.3, scores))
+    counts = at_each_score(Sample(random.random(len(scores)) < 0.3, scores))
     monkeypatch.setattr(areas, "WORTH_WALKING", len(scores))
     assert rises.win_rate_by_rises(*counts) == close(areas.win_rate(*counts))
     assert rises.mean_precision_by_rises(*counts) == close(areas.mean_precision(*counts))
 
 
 @pytest.mark.parametrize("row", [row for row in ROWS if row.kind == "sets"], ids=str)
-def test_counting_sets_in_halves(row, monkeypatch):
+def test_counting_sets_on_two_threads(row, monkeypatch):
     cases = [
         (generate("sets", seed, rows=5 + seed).columns(), np.arange(5 + seed) if seed % 2 else None)
         for seed in range(6)
     ]
     whole = [row.metric(*columns, weights=weights).map(close) for columns, weights in cases]
-    monkeypatch.setattr(in_halves, "_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(two_threads, "_WORTH_A_THREAD", 0)
     assert [row.metric(*columns, weights=weights) for columns, weights in cases] == whole
 
 

@@ -20,8 +20,8 @@ from foldwise.columns.read_labels import read_labels
 from foldwise.evidence.held_out import Predictions
 from foldwise.html.models import Model
 from foldwise.metrics.core.column_pair import ColumnPair
-from foldwise.metrics.core.columns_read import columns_read_by
-from foldwise.metrics.core.evidence import NamedLabel, labels_seen
+from foldwise.metrics.core.labels_seen import NamedLabel, labels_seen
+from foldwise.metrics.core.scoring import columns_read_by
 from foldwise.metrics.core.traits import Traits
 from foldwise.metrics.scores.readers import Scores
 from foldwise.problems import BadArgument

@@ -10,15 +10,14 @@ import numpy as np
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels, join_labels
 from foldwise.metrics.core.column_pair import ColumnPair
-from foldwise.metrics.core.definition import definition
+from foldwise.metrics.core.definition import define_metric
 from foldwise.metrics.core.finite import Value
-from foldwise.metrics.core.names import name_of, named_after
 from foldwise.metrics.core.protocols import LabelMetric
 from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.shapes import Shape
 from foldwise.metrics.core.summary import Summariser
-from foldwise.metrics.core.traits import Bounds, Traits
+from foldwise.metrics.core.traits import Bounds
 from foldwise.metrics.labels.pairs import pairs_of
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Numbers, totals_by
@@ -73,8 +72,5 @@ def of_contingency(
     bounds: Bounds,
     shape: Shape[LabelRows, Contingency],
 ) -> Callable[[Callable[[Contingency], Value]], LabelMetric]:
-    """As `define_metric`. One model's cluster 0 is not another's, so these metrics do not pool."""
-    traits = Traits("maximise", bounds, pools=False)
-    return lambda formula: named_after(
-        formula, definition(name_of(formula), summariser, formula, traits, shape)
-    )
+    """One model's cluster 0 is not another's, so these metrics do not pool."""
+    return define_metric(summariser, goal="maximise", bounds=bounds, pools=False, shape=shape)

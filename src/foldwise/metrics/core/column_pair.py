@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sized
 from dataclasses import dataclass
-from typing import Generic, TypeAlias
+from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
-from returns.result import Failure, Result
+from returns.result import Failure, Result, Success
 
 from foldwise.columns.alignment import same_length, same_order
 from foldwise.columns.label_sets import LabelSets
 from foldwise.columns.read_labels import same_kind
 from foldwise.columns.weights import read_weights
-from foldwise.metrics.core.evidence import NamedLabel, labels_in, labels_seen
+from foldwise.metrics.core.labels_seen import NamedLabel, labels_in, labels_seen
 from foldwise.metrics.core.sample import A, B, Sample
 from foldwise.problems import BadColumn
 from foldwise.results import OK, Outcome, traverse
@@ -39,10 +39,10 @@ class ColumnPair(Generic[A, B]):
     def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[Sample[A, B]]:
         return Result.do(
             self._sample(truth, guess, checked)
-            for _ in traverse(NamedLabel.usable, self.named)
+            for _ in (traverse(NamedLabel.usable, self.named) if self.named else OK)
             for truth in self.read_actual("actual", actual)
             for guess in self.read_predicted(self.second, predicted)
-            for checked in read_weights(weights)
+            for checked in (OK if weights is None else read_weights(weights))
             for _ in same_length(
                 actual=len(truth),
                 **{self.second: len(guess)},
@@ -79,3 +79,25 @@ def _of_one_kind(actual: Sized, predicted: Sized) -> Outcome[None]:
         reason = "and actual must both hold sets of labels, or neither"
         return Failure(BadColumn("predicted", reason))
     return same_kind("predicted", guess[0], "actual", truth[0]) if truth and guess else OK
+
+
+Truth = TypeVar("Truth")
+
+
+@dataclass(frozen=True)
+class TruthFirst(Generic[Truth, A, B]):
+    """A `Source` that reads the truth alone, and then both columns with that in hand."""
+
+    read_truth: Callable[[str, object], Outcome[Truth]]
+    read_both: Callable[[Truth, object], Outcome[tuple[A, B]]]
+
+    def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[Sample[A, B]]:
+        def checked(both: tuple[A, B]) -> Outcome[Sample[A, B]]:
+            pair = ColumnPair(lambda *_: Success(both[0]), lambda *_: Success(both[1]), alike=False)
+            return pair(actual, predicted, weights)
+
+        truth = self.read_truth("actual", actual)
+        return truth.bind(lambda read: self.read_both(read, predicted)).bind(checked)
+
+    def accepts(self, argument: str, truth: object) -> Outcome[None]:
+        return self.read_truth(argument, truth).map(lambda _: None)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Never, cast
 
-from returns.result import Failure
+from returns.result import Failure, Result
 
 from foldwise.metrics.core.finite import Score, Value, judged
 from foldwise.metrics.core.history import View
@@ -23,7 +23,7 @@ from foldwise.metrics.core.tallies import S, Tally, keep_rows
 from foldwise.metrics.core.traits import UNBOUNDED, Bounds, Traits, read_traits
 from foldwise.problems import Problem, printable
 from foldwise.results import Outcome, problem_in
-from foldwise.support.options import Goal
+from foldwise.support.options import Goal, flag
 from foldwise.support.records import Applied
 
 
@@ -71,6 +71,7 @@ def define_metric(
     goal: Goal | None,
     bounds: Bounds = UNBOUNDED,
     name: str | None = None,
+    pools: bool = True,
     shape: Shape[R, S] | None = None,
 ) -> Callable[[Callable[[S], Value]], SummaryMetric[T, P]]:
     """Turn a formula on a tally into a metric, as the built-in ones are made.
@@ -79,6 +80,7 @@ def define_metric(
     formula may return a `Result`. The metric fails if it raises, or its value is not finite or is
     out of range. A tally that is an array of `rows.total(...)` sums gets its interval in closed
     form, and any other is resampled. `shape` is how a built-in metric gives its own influence.
+    `pools=False` says that the predictions of different folds cannot be scored together.
 
     >>> def sums(rows):
     ...     return np.array([rows.total(rows.predicted), rows.total(rows.actual)])
@@ -90,8 +92,10 @@ def define_metric(
     """
 
     def define(formula: Callable[[S], Value]) -> SummaryMetric[T, P]:
-        made = read_traits(goal, bounds).map(
-            lambda traits: definition(name or name_of(formula), summariser, formula, traits, shape)
+        made: Outcome[Definition] = Result.do(
+            definition(name or name_of(formula), summariser, formula, traits, shape)
+            for _ in flag("pools", pools)
+            for traits in read_traits(goal, bounds).map(lambda it: replace(it, pools=pools))
         )
         return or_refusing(made if name else made.map(lambda each: named_after(formula, each)))
 

@@ -36,7 +36,7 @@ def judged(name: str, formula: Callable[[], Value]) -> Outcome[Score]:
 
 def finite_score(name: str, number: object) -> Outcome[Score]:
     """The one gate through which every number passes to become a score."""
-    number = scalar_of(number)
+    number = number if isinstance(number, float) else scalar_of(number)
     if not isinstance(number, float) and not isinstance(number, Real):
         return Failure(BadArgument(name, f"must give a number, but gave {shown(number)}"))
     rounded = (

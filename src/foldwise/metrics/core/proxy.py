@@ -66,7 +66,7 @@ def beside_proxy(argument: str, marks: object, proxy: object) -> Outcome[Floats]
 def corrected_mean(traits: Traits) -> Definition:
     """The metric whose predictions are a table from `beside_proxy`."""
     source: Source[_Rows] = ColumnPair(read_numbers, _as_table)
-    read: Reader[object, object, _Rows] = Reader(source, (_marked_at_random,))
+    read: Reader[object, object, _Rows] = Reader(source).requiring(_marked_at_random)
     formula, shape = Applied(_estimate, traits.bounds), Smooth(Applied(_influence, traits.bounds))
     return definition("corrected mean", Summariser(read, keep_rows), formula, traits, shape)
 

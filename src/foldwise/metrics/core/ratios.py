@@ -33,7 +33,7 @@ from foldwise.support.records import Applied
 
 IfZeroOverZero: TypeAlias = Literal[0, 1, "skip"]
 TwoParts: TypeAlias = Callable[[R], tuple[Numbers, Numbers]]
-"""For each row, what it adds above the line and what it adds below."""
+"""For each row, its term of the numerator and its term of the denominator."""
 
 
 def read_choice(choice: object, *, may_skip: bool = True) -> Outcome[None]:
@@ -102,7 +102,7 @@ def _of_some_rows(
 def _of_ratio(
     settings: tuple[TwoParts[R], Worst | None], rows: R, _: Tally, ratio: float
 ) -> Influence | None:
-    """A row pulls A / B by (a - b A / B) / B."""
+    """The delta method: a row with terms a and b has the influence (a - b A / B) / B on A / B."""
     parts, worst = settings
     (above, below), count = map(widened, parts(rows)), count_of(rows)
     scale = rows.total(below) / rows.total()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from returns.result import Success
@@ -18,6 +18,7 @@ from foldwise.metrics.core.sample import R, Rows, Sample
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Floats, Numbers, fits_float64, read_only, widened
+from foldwise.support.records import Applied
 
 T = TypeVar("T")
 P = TypeVar("P")
@@ -38,47 +39,40 @@ class Source(Protocol[R_co]):
 
 @dataclass(frozen=True)
 class Reader(Generic[T, P, R]):
-    """Reads a column of `T` and a prediction `P` into rows of type `R`.
+    """Reads a column of `T` and a prediction `P` into rows of type `R`: a source, then its steps.
 
     Readers are records and not closures, so two that are made alike are equal. `on_trust` is the
     shortcut of one_pass.py.
     """
 
-    source: Source[R]
-    checks: tuple[Check[R], ...] = ()
-    on_trust: Source[R] | None = None
+    # Any: each step takes the rows of the one before, which `then` has seen to fit.
+    source: Source[Any]
+    steps: tuple[Callable[[Any], Outcome[Any]], ...] = field(default=(), kw_only=True)
+    on_trust: Source[R] | None = field(default=None, kw_only=True)
 
     def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[R]:
-        rows = self.source(actual, predicted, weights)
-        return rows.bind(self.checked) if self.checks else rows
+        if not self.steps:
+            return self.source(actual, predicted, weights)
+        with np.errstate(all="ignore"):
+            rows: Outcome[R] = self.source(actual, predicted, weights)
+            for step in self.steps:
+                rows = rows.bind(step)
+        return rows
 
     def accepts(self, argument: str, truth: object) -> Outcome[None]:
         return self.source.accepts(argument, truth)
 
-    def checked(self, rows: R) -> Outcome[R]:
-        with np.errstate(all="ignore"):
-            return collect(check(rows) for check in self.checks).map(lambda _: rows)
-
     def requiring(self, *checks: Check[R]) -> Reader[T, P, R]:
         """This reader, failing also on rows that do not pass the checks."""
-        return Reader(self.source, self.checks + checks) if checks else self
+        return self.then(Applied(_passing, checks)) if checks else self
 
     def then(self, step: Callable[[R], Outcome[Next]]) -> Reader[T, P, Next]:
         """This reader, followed by a step that works row by row, so a bootstrap runs it once."""
-        return Reader(_Then(self if self.checks else self.source, step))
+        return Reader(self.source, steps=(*self.steps, step))
 
 
-@dataclass(frozen=True)
-class _Then(Generic[R, Next]):
-    first: Source[R]
-    step: Callable[[R], Outcome[Next]]
-
-    def __call__(self, actual: object, predicted: object, weights: object) -> Outcome[Next]:
-        with np.errstate(all="ignore"):
-            return self.first(actual, predicted, weights).bind(self.step)
-
-    def accepts(self, argument: str, truth: object) -> Outcome[None]:
-        return self.first.accepts(argument, truth)
+def _passing(checks: tuple[Check[R], ...], rows: R) -> Outcome[R]:
+    return collect(check(rows) for check in checks).map(lambda _: rows)
 
 
 def read_floats(argument: str, values: object) -> Outcome[Floats]:

@@ -10,7 +10,7 @@ import numpy as np
 from returns.result import Failure
 
 from foldwise.columns.rows import take_rows
-from foldwise.metrics.core.evidence import LabelsSeen
+from foldwise.metrics.core.labels_seen import LabelsSeen
 from foldwise.problems import BadValue, Problem
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Indices, Mask, Numbers, first_true

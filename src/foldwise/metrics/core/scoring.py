@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from typing import TypeVar
 
 from returns.result import Failure
 
 from foldwise.columns.column import Column
+from foldwise.metrics.core.column_pair import ColumnPair
 from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.finite import Score, finite_score
 from foldwise.metrics.core.names import name_of
@@ -137,3 +138,9 @@ def _call(
 ) -> Outcome[V]:
     keywords = {} if weights is None else {"weights": weights}
     return attempt(name_of(function), lambda: function(actual, predicted, **keywords))
+
+
+def columns_read_by(metric: object) -> ColumnPair[Sized, Sized] | None:
+    """How a metric reads its columns, which says what they hold and which label is positive."""
+    source = metric.summarise.read.source if isinstance(metric, Definition) else None
+    return source if isinstance(source, ColumnPair) else None

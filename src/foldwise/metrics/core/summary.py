@@ -10,7 +10,7 @@ import numpy as np
 from returns.result import Failure, Success
 
 from foldwise.columns.weights import ALL_ZERO
-from foldwise.metrics.core.evidence import LabelsSeen
+from foldwise.metrics.core.labels_seen import LabelsSeen
 from foldwise.metrics.core.one_pass import is_finite
 from foldwise.metrics.core.readers import P, Reader, T
 from foldwise.metrics.core.sample import R, Rows

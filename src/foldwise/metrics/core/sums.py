@@ -24,7 +24,7 @@ _MOST_TERMS = 100_000_000
 
 @dataclass(frozen=True, eq=False)
 class _Terms(Sample[Sized, Sized]):
-    """Rows whose `total` stops short of adding, so that a count gives a column of terms a row."""
+    """Rows whose `total` gives the terms and not their sum, so a count gives each row's terms."""
 
     def total(self, values: Numbers | None = None) -> Floats:  # type: ignore[override]
         return widened(weights_of(self) * (1.0 if values is None else values))
@@ -52,7 +52,7 @@ def influence_of_sums(
 
 
 def _pulls(formula: Callable[[Floats], float], terms: Floats, sums: Floats) -> Floats | None:
-    """Slopes are taken along the principal axes of the terms, as far as a row moves the sums.
+    """The delta method, by central differences along the principal axes of the rows' terms.
 
     A step in one sum alone could leave the formula's domain, as with E[x²] - E[x]² of a large x.
     """

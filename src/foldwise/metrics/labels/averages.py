@@ -19,8 +19,7 @@ from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.class_influence import How, average_shape
 from foldwise.metrics.labels.class_totals import ClassTotals, totals_of_pairs
-from foldwise.metrics.labels.formulas import Formula, scores_of
-from foldwise.metrics.labels.in_halves import in_halves
+from foldwise.metrics.labels.formulas import Formula, counting_as, scores_of
 from foldwise.metrics.labels.overlap import totals_by_class
 from foldwise.metrics.labels.pairs import count_pairs
 from foldwise.metrics.labels.readers import (
@@ -32,7 +31,7 @@ from foldwise.metrics.labels.readers import (
     declared_classes,
     labels_or_sets,
 )
-from foldwise.metrics.labels.zero_over_zero import counting_as
+from foldwise.metrics.labels.two_threads import on_two_threads
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Mask, Numbers
@@ -161,5 +160,5 @@ def _average(
 def _count(declared: Classes, rows: EitherRows) -> ClassTotals[object]:
     single = as_labels(rows)
     if single is None:
-        return in_halves(Applied(totals_by_class, declared), as_sets(rows))
+        return on_two_threads(Applied(totals_by_class, declared), as_sets(rows))
     return totals_of_pairs(count_pairs(declared, single))

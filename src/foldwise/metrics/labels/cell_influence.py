@@ -1,4 +1,4 @@
-"""The influence on any formula of a confusion matrix. Rows of one case all pull alike."""
+"""The influence on any formula of a confusion matrix. It depends only on a row's cell."""
 
 from __future__ import annotations
 
@@ -37,7 +37,10 @@ _SHARES: Final[Sequence[tuple[Formula, list[int], list[int]]]] = (
 def cell_influence(
     formulas: tuple[Formula, Formula], rows: Flags, matrix: ConfusionMatrix, value: float
 ) -> Influence | None:
-    """`formulas` are the one that was named and the one that scores, which may differ at 0/0."""
+    """The delta method, with the gradient by central differences in the four cells.
+
+    `formulas` are the caller's, and the same with the choice for 0/0 applied.
+    """
     named, formula = formulas
     cases = [rows_in(case, rows.actual, rows.predicted) for case in Case]
     cells, unit = np.array(matrix.cells, np.float64), _unit_weights(rows, cases)
@@ -75,7 +78,10 @@ def cell_kinds(formula: Formula, rows: Flags) -> Kinds:
 
 
 def _unit_weights(rows: Flags, cases: Sequence[Mask]) -> Floats:
-    """What a row of each case weighs, Σw² / Σw. An empty case goes by its true class."""
+    """The weight of a typical row in each cell, Σw² / Σw.
+
+    An empty cell takes that of the other cell of its true class, or else that of all the rows.
+    """
     if rows.weights is None:
         return np.ones(len(cases))
     own = np.array([rows.total(case) / (count_of(rows, case) or 1) for case in cases])

@@ -112,8 +112,8 @@ def _quotient(sums: Floats) -> Outcome[Floats]:
 def _notes(sizes: Floats) -> tuple[str, ...]:
     """A sentence if this is an average over so many small classes that its bias matters.
 
-    Each class's own score is biased by about 1 / its rows. Averaging keeps that bias and removes
-    the noise, so that their ratio grows as the root of the sum of those reciprocals.
+    The score of a class of n rows has a bias of order 1 / n. Averaging keeps the bias and shrinks
+    the standard error, so that their ratio grows as √(Σ 1 / n).
     """
     small = sizes[sizes < _SMALL_CLASS]
     if len(sizes) <= _FEW_CLASSES or (1 / small).sum() < 3:
@@ -131,7 +131,7 @@ def _sizes(totals: ClassTotals[object], count: float) -> Floats:
 
 
 def _slopes(sums: ClassSums, totals: ClassTotals[object], unit: float) -> Floats | None:
-    """For each class and cell, how far the metric falls, by unit of weight, as a row leaves it.
+    """The jackknife's gradient, (f(cells) - f(cells - one row)) / its weight, by class and cell.
 
     Where the metric would have no value without that row, a row is added instead.
     """
@@ -144,7 +144,10 @@ def _slopes(sums: ClassSums, totals: ClassTotals[object], unit: float) -> Floats
 
 
 def _falls(sums: ClassSums, classes: Classes, cells: Floats, steps: Floats) -> Outcome[Floats]:
-    """Only one class's terms change at a time, so each change costs one subtraction."""
+    """f(cells) - f(cells - step), for a step in each cell of each class in turn.
+
+    Only that class's terms change, so each new sum is the total - its old terms + its new ones.
+    """
 
     def combined(terms: tuple[Floats, ...]) -> Outcome[Floats]:
         own, *changed = terms

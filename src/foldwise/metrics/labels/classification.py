@@ -18,8 +18,7 @@ from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, traits_of
 from foldwise.metrics.labels.cell_influence import cell_influence, cell_kinds
 from foldwise.metrics.labels.confusion import binary_counts
-from foldwise.metrics.labels.formulas import Formula, apply_formula
-from foldwise.metrics.labels.zero_over_zero import counting_as
+from foldwise.metrics.labels.formulas import Formula, apply_formula, counting_as
 from foldwise.support.records import Applied
 
 T = TypeVar("T")

@@ -14,8 +14,8 @@ from returns.result import Success
 
 from foldwise.columns.column import Column
 from foldwise.metrics.core.column_pair import ColumnPair
-from foldwise.metrics.core.evidence import NamedLabel
 from foldwise.metrics.core.in_blocks import InBlocks
+from foldwise.metrics.core.labels_seen import NamedLabel
 from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
 from foldwise.metrics.core.summary import Summariser, tally_of

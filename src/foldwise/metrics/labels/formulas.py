@@ -10,13 +10,16 @@ from typing import TypeAlias
 import numpy as np
 from returns.result import Failure, Success
 
+from foldwise.metrics.core.definition import Definition
 from foldwise.metrics.core.finite import Score, judged
 from foldwise.metrics.core.names import name_of
+from foldwise.metrics.core.ratios import IfZeroOverZero
 from foldwise.metrics.labels.confusion import ConfusionMatrix
 from foldwise.metrics.labels.many_at_once import at_once
 from foldwise.problems import BadArgument
 from foldwise.results import Outcome, collect, traverse
 from foldwise.support.arrays import Floats, Mask, Numbers
+from foldwise.support.records import Applied
 
 Formula: TypeAlias = Callable[[ConfusionMatrix], float | Outcome[float]]
 """A number from a confusion matrix. One that may be undefined returns a `Result`."""
@@ -30,7 +33,7 @@ _NOT_A_FORMULA = BadArgument(
 
 @dataclass(frozen=True)
 class _Watched(ConfusionMatrix):
-    """A matrix that notes what it is asked to divide by."""
+    """A matrix that records each denominator, to show whether a rate was 0/0."""
 
     denominators: list[float] = field(default_factory=list)
 
@@ -41,7 +44,7 @@ class _Watched(ConfusionMatrix):
 
 def apply_formula(formula: Formula, matrix: ConfusionMatrix) -> Outcome[Score]:
     """The formula's value, marked if any rate in it, however deep, was 0/0."""
-    if hasattr(formula, "summarise"):
+    if isinstance(formula, Definition):
         return Failure(_NOT_A_FORMULA)
     score = judged(name_of(formula), lambda: formula(matrix))
     if all(matrix.cells):
@@ -72,7 +75,7 @@ def scores_of(formula: Formula, matrices: Numbers) -> Outcome[tuple[Floats, Mask
 
 def apply_to_each(formula: Formula, cells: tuple[Numbers, ...]) -> Outcome[Floats]:
     """The formula's value on many matrices, given as four arrays of cells."""
-    if hasattr(formula, "summarise"):
+    if isinstance(formula, Definition):
         return Failure(_NOT_A_FORMULA)
 
     def one(position: int) -> Outcome[float]:
@@ -86,3 +89,22 @@ def apply_to_each(formula: Formula, cells: tuple[Numbers, ...]) -> Outcome[Float
 def apply_to_rows(formula: Formula, matrices: Numbers) -> Outcome[Floats]:
     """As `apply_to_each`, with a row of four cells for each matrix."""
     return apply_to_each(formula, tuple(matrices.T))
+
+
+def counting_as(choice: IfZeroOverZero, formula: Formula) -> Formula:
+    """The formula, with each 0/0 in it counted as 1 if that is the choice. It is then unmarked."""
+    return Applied(_with_ones, formula) if choice == 1 else formula
+
+
+@dataclass(frozen=True)
+class _Forgiving(ConfusionMatrix):
+    """A matrix whose 0/0 is 1. `inner` does the division, as it may be many matrices at once."""
+
+    inner: ConfusionMatrix
+
+    def ratio(self, part: float, whole: float) -> float:
+        return self.inner.ratio(part * (whole != 0) + (whole == 0), whole + (whole == 0))
+
+
+def _with_ones(formula: Formula, matrix: ConfusionMatrix) -> float | Outcome[float]:
+    return formula(_Forgiving(*matrix.cells, matrix))

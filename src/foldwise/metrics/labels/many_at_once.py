@@ -1,7 +1,7 @@
 """For speed: run a formula once on whole arrays of cells, and not once for each matrix.
 
-A formula that is plain arithmetic cannot tell the difference. Any other raises or gives itself
-away, and the caller falls back on a call for each matrix.
+Plain arithmetic gives the same values either way. Any other formula raises or fails a spot check,
+and the caller then calls it once for each matrix.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ def at_once(
 ) -> tuple[Floats, Mask] | None:
     """The formula's value on every matrix, and where it was 0/0, if `one` agrees at a few of them.
 
-    The spot check catches a formula that sees that it was handed no numbers, and acts otherwise.
+    The spot check catches a formula that branches on the type of its cells.
     """
     each: list[Any] = [_Each(cell) for cell in cells]  # Any: they stand in for floats.
     size = len(cells[0])

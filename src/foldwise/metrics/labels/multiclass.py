@@ -165,9 +165,9 @@ def _ordinal(power: int, table: ConfusionTable[object]) -> Outcome[float]:
 
 
 def _costs(settings: tuple[Classes, int], rows: LabelRows) -> tuple[Floats, Floats]:
-    """What each row's error costs, and what the row adds to the mean cost by chance.
+    """Each row's term of the observed cost, and of the expected cost, in 1 - observed / expected.
 
-    Both are in units of a plain mistake, which is taken to cost twice that mean.
+    Both are divided by twice the expected cost, so that a typical mistake costs about 1.
     """
     classes, power = settings
     size = len(classes)

@@ -23,8 +23,7 @@ from foldwise.metrics.core.tallies import Mean
 from foldwise.metrics.core.traits import UNIT, Bounds, traits_of
 from foldwise.metrics.labels.averages import mean_over
 from foldwise.metrics.labels.confusion import ConfusionMatrix
-from foldwise.metrics.labels.formulas import Formula, apply_formula
-from foldwise.metrics.labels.in_halves import in_halves
+from foldwise.metrics.labels.formulas import Formula, apply_formula, counting_as
 from foldwise.metrics.labels.overlap import RowTotals, kinds_of_row, matches_exactly, totals_by_row
 from foldwise.metrics.labels.rates import error_rate
 from foldwise.metrics.labels.readers import (
@@ -34,7 +33,7 @@ from foldwise.metrics.labels.readers import (
     declared_classes,
     only_declared_members,
 )
-from foldwise.metrics.labels.zero_over_zero import counting_as
+from foldwise.metrics.labels.two_threads import on_two_threads
 from foldwise.problems import Undefined
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats
@@ -47,7 +46,7 @@ def _per_row_counts(
     declared: Classes,
 ) -> Summariser[Set[object], Column[Set[object]], SetRows, RowTotals]:
     read = SETS.then(Applied(only_declared_members, declared))
-    return Summariser(read, Applied(in_halves, Applied(totals_by_row, declared)))
+    return Summariser(read, Applied(on_two_threads, Applied(totals_by_row, declared)))
 
 
 def _row_values(settings: tuple[Formula, Classes, bool], rows: SetRows) -> tuple[Floats, Floats]:

@@ -15,7 +15,7 @@ from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_classes
 from foldwise.columns.sameness import distinct
 from foldwise.metrics.core.column_pair import ColumnPair
-from foldwise.metrics.core.evidence import NamedLabel
+from foldwise.metrics.core.labels_seen import NamedLabel
 from foldwise.metrics.core.readers import LabelRows, Reader, any_labels
 from foldwise.metrics.core.sample import Sample
 from foldwise.problems import BadArgument

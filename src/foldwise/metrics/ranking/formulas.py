@@ -8,8 +8,8 @@ from typing import Final, TypeAlias
 import numpy as np
 
 from foldwise.metrics.ranking.lists import Queries, for_each
-from foldwise.metrics.ranking.ranking import Ranking, ranked
 from foldwise.metrics.ranking.shortlist import shortlisted
+from foldwise.metrics.ranking.ties import Ranking, ranked
 from foldwise.support.arrays import Floats, Indices, Numbers
 
 Gain: TypeAlias = Callable[[Floats], Floats]

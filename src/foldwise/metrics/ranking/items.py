@@ -104,12 +104,12 @@ def _are_plain(items: Iterable[object]) -> bool:
 
 
 def _by_name(judged: Mapping[object, float], items: Iterable[object]) -> Iterable[float]:
-    """A grade is handed out once, so a repeat keeps its place and earns nothing."""
+    """An item that is returned twice takes both places, and has a grade of 0 in the second."""
     return map(judged.get if isinstance(items, dict) else dict(judged).pop, items, repeat(0.0))
 
 
 def _by_identity(judged: Mapping[object, float], items: Iterable[object]) -> Iterable[float]:
-    """One day has many spellings, which are one item."""
+    """Two spellings of one date are the same item."""
     grades = {identity_of(item): grade for item, grade in judged.items()}
     return _by_name(grades, map(identity_of, items))
 

@@ -19,7 +19,7 @@ from foldwise.metrics.ranking.query_mean import (
     query_mean,
     relevant_in,
 )
-from foldwise.metrics.ranking.ranking import Ranking
+from foldwise.metrics.ranking.ties import Ranking
 from foldwise.support.arrays import Floats, Numbers
 from foldwise.support.options import one_of
 from foldwise.support.records import Applied

@@ -11,11 +11,11 @@ from returns.result import Result
 
 from foldwise.columns.class_scores import ClassScores
 from foldwise.columns.column import Column, Number
+from foldwise.metrics.core.column_pair import TruthFirst
 from foldwise.metrics.core.means import row_mean, second_column
 from foldwise.metrics.core.protocols import SummaryMetric
 from foldwise.metrics.core.ratios import skipping_mean
 from foldwise.metrics.core.readers import NumberRows, Reader
-from foldwise.metrics.core.together import Together
 from foldwise.metrics.core.traits import UNIT, Traits
 from foldwise.metrics.ranking.lists import Lists, Queries, for_each
 from foldwise.metrics.ranking.readers import Truth, read_queries, read_truth
@@ -55,7 +55,9 @@ def query_mean(
     def made() -> RankingMetric:
         steps = _Steps(formula, if_none_relevant, min_grade, traits, fault)
         read: Reader[Relevance, object, NumberRows]
-        read = Reader(Together(read_truth, Applied(_valued, steps))).then(Applied(_checked, steps))
+        read = Reader(TruthFirst(read_truth, Applied(_valued, steps))).then(
+            Applied(_checked, steps)
+        )
         if if_none_relevant == "skip":
             return skipping_mean(name, read, second_column, _has_relevant, traits)
         return row_mean(name, read, second_column, traits)

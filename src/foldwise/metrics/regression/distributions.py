@@ -159,7 +159,7 @@ def crps(*, fair: bool = False) -> ForecastMetric:
 
 
 def _crps(fair: bool, actual: Floats, draws: Floats) -> Floats:
-    """Once the draws are sorted, each counts in E|X - X'| by those below it less those above."""
+    """E|X - y| - E|X - X'| / 2. For m sorted draws, Σ|xᵢ - xⱼ| is 2 Σ (2i - m - 1) xᵢ."""
     errors, count = draws - actual[:, np.newaxis], draws.shape[1]
     errors.sort(axis=1)
     half_spread = errors @ (np.arange(1 - count, count, 2) / (count * (count - fair)))

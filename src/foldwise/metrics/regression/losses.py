@@ -132,7 +132,9 @@ def tweedie(power: float, actual: Numbers, predicted: Numbers) -> Floats:
     if power == 0:
         return squared_errors(actual, predicted)
     truth, mean = widened(actual), widened(predicted)
-    above_zero = truth * _power_gap(truth, mean, 1 - power) - _power_gap(truth, mean, 2 - power)
+    above_zero = truth * _power_difference(truth, mean, 1 - power) - _power_difference(
+        truth, mean, 2 - power
+    )
     # The powers of y drop out where it is 0 or less, which only a power below 2 allows.
     otherwise = mean ** (2 - power) / (2 - power) - np.where(
         truth < 0, truth * mean ** (1 - power) / (1 - power), 0
@@ -142,7 +144,7 @@ def tweedie(power: float, actual: Numbers, predicted: Numbers) -> Floats:
     return 2 * np.where(np.isfinite(half), np.maximum(half, 0), half)
 
 
-def _power_gap(truth: Floats, mean: Floats, exponent: float) -> Floats:
+def _power_difference(truth: Floats, mean: Floats, exponent: float) -> Floats:
     """(y^e - m^e) / e, in a form that keeps its digits as e nears 0, where it is ln(y / m)."""
     logarithm: Floats = np.log(truth / mean)
     if exponent == 0:

@@ -32,10 +32,10 @@ class Moments:
         if other.weight > self.weight:  # The heavier side's origin is the nearer to the mean.
             return other + self
         weight = self.weight + other.weight
-        gap = (other.origin - self.origin) + (other.offset - self.offset)
-        pull = gap * (other.weight / weight)
-        squares = self.squares + other.squares + gap * pull * self.weight
-        return Moments(weight, self.origin, self.offset + pull, squares)
+        delta = (other.origin - self.origin) + (other.offset - self.offset)
+        shift = delta * (other.weight / weight)
+        squares = self.squares + other.squares + delta * shift * self.weight
+        return Moments(weight, self.origin, self.offset + shift, squares)
 
     @property
     def squares_about_zero(self) -> float:

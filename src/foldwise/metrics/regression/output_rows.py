@@ -12,9 +12,9 @@ from foldwise.columns.column import Column
 from foldwise.columns.matching import read_matching
 from foldwise.columns.matrices import Matrix, read_matrix
 from foldwise.columns.weights import read_weights
+from foldwise.metrics.core.column_pair import TruthFirst
 from foldwise.metrics.core.readers import Reader
 from foldwise.metrics.core.sample import Rows, Sample
-from foldwise.metrics.core.together import Together
 from foldwise.problems import BadArgument, BadColumn, BadValue, Problem, counted, listed
 from foldwise.results import OK, Outcome, ensure
 from foldwise.support.arrays import Floats, Indices, Numbers
@@ -73,7 +73,7 @@ def _read_both(truth: Matrix, predicted: object) -> Outcome[tuple[Outputs, Numbe
     return read_matching(truth, predicted).map(lambda guess: (outputs, guess))
 
 
-OUTPUTS: Reader[object, Column[object], OutputRows] = Reader(Together(_read_truth, _read_both))
+OUTPUTS: Reader[object, Column[object], OutputRows] = Reader(TruthFirst(_read_truth, _read_both))
 
 
 @dataclass(frozen=True)

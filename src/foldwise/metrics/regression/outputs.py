@@ -19,8 +19,8 @@ from foldwise.metrics.core.definition import (
     refusal_of,
     view_of,
 )
-from foldwise.metrics.core.evidence import LabelsSeen
 from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.labels_seen import LabelsSeen
 from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.parts import Part, parts_shape
 from foldwise.metrics.core.protocols import Metric, SummaryMetric

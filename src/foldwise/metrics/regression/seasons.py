@@ -35,7 +35,7 @@ def season_apart(season: int, times: Array, series: Indices) -> Outcome[tuple[In
 
 
 def _places(season: int, times: Array, series: Indices) -> Outcome[Indices]:
-    """On the calendar of all the series. One that never takes a single step of it has its own."""
+    """Each row's position on the shared calendar, or on its own series' if that is sparser."""
     shared = calendar_places(times, season).value_or(np.zeros(len(times), np.intp))
     in_step = (np.diff(shared) == 1) & (series[1:] == series[:-1])
     apart = np.flatnonzero(~np.isin(series, series[1:][in_step]))

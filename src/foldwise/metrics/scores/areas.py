@@ -10,8 +10,16 @@ import numpy as np
 from foldwise.metrics.core.recipes import built_in, recorded
 from foldwise.metrics.core.shapes import Opaque, Smooth
 from foldwise.metrics.core.traits import SHARE
-from foldwise.metrics.scores.counts import ScoreCounts, both_classes, count_scores, some_positives
+from foldwise.metrics.scores.counts import (
+    ScoreCounts,
+    both_classes,
+    count_scores,
+    rescaled,
+    some_positives,
+    total,
+)
 from foldwise.metrics.scores.curves import RocCurve
+from foldwise.metrics.scores.mann_whitney import auc_of_arrays
 from foldwise.metrics.scores.rank_influence import (
     auc_influence,
     precision_influence,
@@ -21,8 +29,6 @@ from foldwise.metrics.scores.rank_influence import (
 from foldwise.metrics.scores.rises import (
     WORTH_WALKING,
     mean_precision_by_rises,
-    rescaled,
-    total,
     win_rate_by_rises,
 )
 from foldwise.metrics.scores.score_function import (
@@ -39,7 +45,9 @@ WIN_RATE: Final = Smooth(auc_influence)
 
 
 @built_in
-@score_function(count_scores, WIN_RATE, SHARE, needs="order", kinds=score_kinds)
+@score_function(
+    count_scores, WIN_RATE, SHARE, needs="order", kinds=score_kinds, shortcut=auc_of_arrays
+)
 def roc_auc(counts: ScoreCounts) -> Outcome[float]:
     """The chance that a positive row outscores a negative one, a tie counting as half.
 

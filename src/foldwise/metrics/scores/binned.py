@@ -14,7 +14,6 @@ from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.traits import SHARE
 from foldwise.metrics.scores.areas import win_rate
 from foldwise.metrics.scores.counts import ScoreCounts, both_classes
-from foldwise.metrics.scores.grid import on_grid
 from foldwise.metrics.scores.rank_influence import auc_influence
 from foldwise.metrics.scores.readers import Marked
 from foldwise.metrics.scores.score_function import (
@@ -26,6 +25,7 @@ from foldwise.problems import BadArgument
 from foldwise.results import Outcome, ensure
 from foldwise.support.arrays import Indices, Numbers, read_only, totals_by
 from foldwise.support.options import bounded_count, real_number
+from foldwise.support.precision import on_grid
 from foldwise.support.records import Applied, ArrayRecord
 
 _MOST_BINS = 10_000_000

@@ -16,7 +16,6 @@ from foldwise.metrics.core.sample import weights_of
 from foldwise.metrics.core.shapes import Smooth
 from foldwise.metrics.core.summary import Summariser, tally_of
 from foldwise.metrics.core.traits import UNIT, Traits
-from foldwise.metrics.scores.grid import on_grid
 from foldwise.metrics.scores.readers import Marked, are_probabilities, marked_for
 from foldwise.metrics.scores.score_function import (
     BuiltInScoreFunction,
@@ -26,6 +25,7 @@ from foldwise.metrics.scores.score_function import (
 from foldwise.results import Outcome
 from foldwise.support.arrays import Floats, Numbers, read_only, totals_by, widened
 from foldwise.support.options import bounded_count, one_of
+from foldwise.support.precision import on_grid
 from foldwise.support.records import Applied, ArrayRecord, OnDemand
 
 T = TypeVar("T")
@@ -114,7 +114,7 @@ def calibration_curve(
 
 @recorded
 def expected_calibration_error(*, bins: int = 10) -> BuiltInScoreFunction:
-    """The mean gap between probability and frequency, over bins of equal width, by their weight.
+    """The mean of |probability - frequency| over bins of equal width, by their weight.
 
     It fails on a score outside 0 to 1.
 
@@ -142,7 +142,10 @@ def _in_uniform_bins(bins: int, rows: Marked) -> _BinTotals:
 
 
 def _influence(bins: int, rows: Marked, _: _BinTotals, value: float) -> Influence:
-    """A row pulls by its miss, in the direction of its bin's. Noise can only enlarge such a sum."""
+    """A row's influence is (s (p - y) - the score) / n, where s is the sign of its bin's error.
+
+    Noise raises each bin's absolute error on average, which is the bias of a folded normal.
+    """
     scores, shares = on_grid(rows.predicted, 0, 1, bins), shares_of(rows)
     place, misses = (
         np.searchsorted(np.arange(1, bins) / bins, scores),

@@ -28,15 +28,17 @@ from foldwise.metrics.core.summary import Summariser
 from foldwise.metrics.core.tallies import KeptRows, keep_rows, on_rows
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.scores.as_metrics import OfScores, with_positive
-from foldwise.metrics.scores.class_parts import against_each, against_the_rest, pooled
 from foldwise.metrics.scores.each_class import (
     ByClass,
     ClassRows,
     Truth,
+    against_each,
+    against_the_rest,
     all_pairs,
     by_class,
     classes_in,
     has_class,
+    pooled,
 )
 from foldwise.metrics.scores.readers import (
     read_plain_scores,

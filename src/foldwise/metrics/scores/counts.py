@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,12 +18,11 @@ from foldwise.metrics.scores.curves import (
     RocCurve,
     ThresholdCurve,
 )
-from foldwise.metrics.scores.packed_sort import rank_packed
+from foldwise.metrics.scores.packed_sort import WORTH_PACKING, Sorted, sort_packed
 from foldwise.metrics.scores.readers import Marked
-from foldwise.metrics.scores.sorting import rank, rank_counts
 from foldwise.problems import Undefined
 from foldwise.results import OK, Outcome
-from foldwise.support.arrays import Floats, Numbers, joined, read_only
+from foldwise.support.arrays import Floats, Numbers, fits_float64, joined, read_only, widened
 from foldwise.support.records import ArrayRecord
 
 
@@ -41,8 +41,8 @@ class ScoreCounts(ArrayRecord):
     def __add__(self, other: ScoreCounts) -> ScoreCounts:
         positives = np.concatenate([self._positives, other._positives])
         negatives = np.concatenate([self._negatives, other._negatives])
-        ranked = rank_counts(joined([self.thresholds, other.thresholds]), positives, negatives)
-        return ScoreCounts(*map(read_only, ranked))
+        scores = joined([self.thresholds, other.thresholds])
+        return _merge_ties(*_sort(scores, positives, negatives))
 
     def roc_curve(self) -> Outcome[RocCurve]:
         return both_classes("The ROC curve", self).map(
@@ -88,8 +88,48 @@ class ScoreCounts(ArrayRecord):
 
 
 def count_scores(rows: Marked) -> ScoreCounts:
-    """The counts of rows that are marked "is positive" and have a score."""
-    return ScoreCounts(*map(read_only, rank_packed(rows) or rank(rows)))
+    """Sort the rows by score, highest first, and add up those that tie."""
+    packed = sort_packed(rows) if len(rows) >= WORTH_PACKING else None
+    return _merge_ties(*(packed or sort_rows(rows)))
+
+
+def sort_rows(rows: Marked) -> Sorted:
+    """Each row counts as one positive or one negative, or as its weight."""
+    positives, negatives = rows.actual, ~rows.actual
+    if rows.weights is None:
+        return _sort(rows.predicted, positives, negatives)
+    return _sort(rows.predicted, rows.weights * positives, rows.weights * negatives)
+
+
+def _sort(scores: Numbers, positives: Numbers, negatives: Numbers) -> Sorted:
+    order = scores.argsort()[::-1]
+    descending = scores.take(order)
+    if fits_float64(descending):
+        descending = widened(descending) + 0.0  # -0.0 becomes 0.0.
+    return descending, positives.take(order), negatives.take(order)
+
+
+def _merge_ties(scores: Numbers, positives: Numbers, negatives: Numbers) -> ScoreCounts:
+    changes = scores[1:] != scores[:-1]
+    if np.count_nonzero(changes) < len(changes):
+        starts = np.concatenate([[True], changes]).nonzero()[0]
+        wide = np.result_type(positives, np.int64)
+        scores = scores.take(starts)
+        positives = np.add.reduceat(positives, starts, dtype=wide)
+        negatives = np.add.reduceat(negatives, starts, dtype=wide)
+    return ScoreCounts(read_only(scores), read_only(positives), read_only(negatives))
+
+
+def total(counts: Numbers) -> float:
+    """The sum of counts, which may be a mask."""
+    return float(np.count_nonzero(counts) if counts.dtype == bool else counts.sum())
+
+
+def rescaled(counts: Numbers) -> Numbers:
+    """Weights, scaled exactly to a total near 1, so that their products cannot vanish."""
+    if counts.dtype.kind != "f":
+        return counts
+    return np.ldexp(counts, -math.frexp(total(counts))[1])
 
 
 def running(counts: Numbers) -> Numbers:

@@ -14,7 +14,7 @@ from foldwise.columns.labels import place_of
 from foldwise.columns.logits import LogProbabilities
 from foldwise.metrics.core.column_pair import ColumnPair, ReadColumn
 from foldwise.metrics.core.definition import Definition
-from foldwise.metrics.core.evidence import NamedLabel
+from foldwise.metrics.core.labels_seen import NamedLabel
 from foldwise.metrics.core.means import (
     count_mean,
     mean_shape,

@@ -1,4 +1,4 @@
-"""The influence on AUC and on average precision. Rows of one class and one score pull alike."""
+"""The influence on AUC and on average precision. It depends on a row's class and score."""
 
 from __future__ import annotations
 
@@ -17,11 +17,14 @@ from foldwise.metrics.scores.readers import Marked
 from foldwise.support.arrays import Floats, Mask, Numbers
 
 Slopes: TypeAlias = tuple[Floats, Floats]
-"""For each distinct score, highest first, the pull of a positive row there and of a negative."""
+"""For each distinct score, highest first, the influence of a positive row and of a negative."""
 
 
 def auc_influence(rows: Marked, counts: ScoreCounts, auc: float) -> Influence:
-    """DeLong's placements: a row pulls by the share of its pairs that are in the right order."""
+    """DeLong's method: (the row's placement - AUC) / the size of its class.
+
+    A placement is the share of a row's pairs with the other class that are in the right order.
+    """
     positives, negatives = _in_rows(rows, counts)
     (above, found), (outranking, alarms) = _share_above(positives), _share_above(negatives)
     slopes = (1 - auc - outranking) / found, (above - auc) / alarms
@@ -35,7 +38,8 @@ def precision_influence(rows: Marked, counts: ScoreCounts, precision: float) -> 
     both = _in_rows(rows, counts)
     slopes = _left_out(precision, *both)
     bias = -sum(float(np.einsum("i,i", *each)) for each in zip(slopes, both, strict=True))
-    # A false alarm near the top costs more than a mean's worst row, and the estimate errs high.
+    # With P positives, one more row is allowed to lower it by AP (1 + AP⁸) / (P + 1), since a
+    # false alarm at the top lowers every precision. It errs high, so the rise allowed is halved.
     down, up = row_at_bounds(precision, UNIT, count_of(rows, rows.actual))
     unseen = down * (1 + precision**8), up / 2
     return replace(_influence(rows, both, slopes, unseen), bias=bias)
@@ -47,7 +51,7 @@ def two_classes(rows: Marked) -> tuple[Mask, Mask]:
 
 
 def score_kinds(rows: Marked) -> Kinds:
-    """Neighbouring scores that only negatives have are one flat step of any curve, so one kind."""
+    """A kind for each class and score. A run of scores with no positive row counts as one score."""
     ascending, ranks = np.unique(rows.predicted, return_inverse=True)
     descending, places = ascending[::-1], len(ascending) - 1 - ranks
     rising = np.bincount(places[rows.actual], minlength=len(descending)) > 0
@@ -110,7 +114,7 @@ def _left_out(precision: float, gained: Numbers, tied: Numbers) -> Slopes:
     found, flagged = (each.cumsum(dtype=np.float64) for each in (gained, tied))
     flagged += found
     positives, precisions = float(found[-1]), np.divide(found, flagged, out=found)
-    # Each row above a step is this much of the precision there, once one row has gone.
+    # Precision is TP / k for k flagged rows, so leaving one out moves it in units of 1 / (k - 1).
     part = np.reciprocal(np.maximum(flagged - 1, np.minimum(flagged, 1)), out=flagged)
     lifted = (1 - precisions) * part
     of_positives = _from_below(lifted * gained) - lifted + precisions - precision

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -14,7 +13,7 @@ from foldwise.columns.labels import Labels
 from foldwise.columns.logits import rankable
 from foldwise.columns.numbers import read_numbers
 from foldwise.metrics.core.column_pair import ColumnPair, ReadColumn
-from foldwise.metrics.core.evidence import NamedLabel
+from foldwise.metrics.core.labels_seen import NamedLabel
 from foldwise.metrics.core.readers import Reader, any_labels
 from foldwise.metrics.core.sample import A, B, Sample
 from foldwise.problems import BadColumn
@@ -81,15 +80,7 @@ def marked_for(
     positive: Hashable, read: ReadColumn[Scores] = read_plain_scores
 ) -> Reader[object, object, Marked]:
     """As `scores_of`, with each label reduced to whether it is the positive one."""
-    # Making a reader costs as much as reading a thousand rows, so the usual ones are remembered.
-    return (_remembered if type(positive) in (bool, int, str) else _marking)(positive, read)
-
-
-def _marking(positive: Hashable, read: ReadColumn[Scores]) -> Reader[object, object, Marked]:
     return _labels_and_scores(positive, read).then(Applied(_marked, positive))
-
-
-_remembered = lru_cache(typed=True)(_marking)
 
 
 def are_probabilities(rows: Marked) -> Outcome[None]:

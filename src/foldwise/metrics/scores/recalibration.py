@@ -43,7 +43,7 @@ def _shift(odds: Floats) -> tuple[Floats, Floats]:
 
 
 def _influence(terms: Terms, rows: Marked, counts: ScoreCounts, _: float) -> Influence:
-    """How far each row pulls the last coefficient: the Newton step that it alone would cause."""
+    """The influence on the last coefficient: H⁻¹ x (y - p), where H is the loss's Hessian."""
     design, offset = terms(_log_odds(rows.predicted))
     weights = weights_of(rows)
     fitted = _fit("", terms, counts).value_or([np.nan] * design.shape[1])

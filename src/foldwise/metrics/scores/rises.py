@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
 
+from foldwise.metrics.scores.counts import rescaled, total
 from foldwise.support.arrays import BLOCK, Mask, Numbers, blocks
 
 WORTH_WALKING: Final = 2_000
@@ -31,15 +31,8 @@ def mean_precision_by_rises(positives: Numbers, negatives: Numbers) -> float:
     return min(float(precisions / total(positives)), 1.0)
 
 
-def rescaled(counts: Numbers) -> Numbers:
-    """Weights, scaled exactly to a total near 1, so that their products cannot vanish."""
-    if counts.dtype.kind != "f":
-        return counts
-    return np.ldexp(counts, -math.frexp(total(counts))[1])
-
-
 class Rise(NamedTuple):
-    """For some scores that positive rows have: the counts at each, and at it or above.
+    """A block of the scores that positive rows have: the counts at each, and TP and FP there.
 
     `gained` and `tied` are `None` if each score has one row, which saves two passes.
     """
@@ -63,11 +56,6 @@ def rises(positives: Numbers, negatives: Numbers) -> Iterator[Rise]:
     return (
         _of_single_rows(positives) if positives.dtype == bool else _of_counts(positives, negatives)
     )
-
-
-def total(counts: Numbers) -> float:
-    """The sum of counts, which may be a mask."""
-    return float(np.count_nonzero(counts) if counts.dtype == bool else counts.sum())
 
 
 def _of_counts(positives: Numbers, negatives: Numbers) -> Iterator[Rise]:

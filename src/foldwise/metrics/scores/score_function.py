@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, Protocol, TypeAlias, cast
+
+from returns.result import Success
 
 from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.column_pair import ReadColumn
@@ -34,6 +37,9 @@ from foldwise.support.records import Applied
 Needs: TypeAlias = Literal["order", "scores", "probabilities"]
 """What a function takes from the scores. If it is only their order, log odds may stand in."""
 
+Shortcut: TypeAlias = Callable[[object, object, object], float | None]
+"""For speed: the value straight from the truth, the scores and the positive label, or `None`."""
+
 
 class BuiltInScoreFunction(Protocol):
     """A `WeightedScoreFunction` for labels of any type."""
@@ -60,12 +66,18 @@ class AwaitingPositive:
     checks: tuple[Check[Marked], ...] = ()
     shape: Shape[Marked, Tally] = field(default=Opaque(), compare=False)
     kinds: Callable[[Marked], Kinds] | None = field(default=None, compare=False)
+    shortcut: Shortcut | None = field(default=None, compare=False)
     refusal: Problem | None = None
 
     def __call__(
         self, actual: object, scores: object, *, positive: object, weights: object = None
     ) -> Outcome[float]:
-        return self.given(positive, read_plain_scores)(actual, scores, weights=weights)
+        if self.shortcut and weights is None:
+            value = self.shortcut(actual, scores, positive)
+            if value is not None and self.traits.bounds[0] <= value <= self.traits.bounds[1]:
+                return Success(value)
+        given = _remembered if type(positive) in (bool, int, str) else _given
+        return given(id(self), self, positive)(actual, scores, weights=weights)
 
     def given(self, positive: Hashable, read: ReadColumn[Scores]) -> Definition:
         """The metric for this label, of scores that are read in this way."""
@@ -86,6 +98,18 @@ class AwaitingPositive:
     def __repr__(self) -> str:
         return f"<score function {self.name}>"
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+def _given(_identity: int, function: AwaitingPositive, positive: Hashable) -> Definition:
+    return function.given(positive, read_plain_scores)
+
+
+# Making a metric costs as much as scoring a thousand rows. The key has the function's identity,
+# since two that are equal may declare different bounds.
+_remembered = lru_cache(typed=True)(_given)
+
 
 def score_function(
     count: Callable[[Marked], S],
@@ -95,6 +119,7 @@ def score_function(
     needs: Needs,
     checks: tuple[Check[Marked], ...] = (),
     kinds: Callable[[Marked], Kinds] | None = None,
+    shortcut: Shortcut | None = None,
     name: str | None = None,
 ) -> Callable[[Callable[[S], Value]], BuiltInScoreFunction]:
     """`define_metric`, for a formula on a tally of rows that are marked as positive or not."""
@@ -106,7 +131,15 @@ def score_function(
             cast("Shape[Marked, Tally]", shape),
         )
         made = AwaitingPositive(
-            name or name_of(formula), count, last_step, traits, needs, checks, hidden, kinds
+            name or name_of(formula),
+            count,
+            last_step,
+            traits,
+            needs,
+            checks,
+            hidden,
+            kinds,
+            shortcut,
         )
         return made if name else named_after(formula, made)
 

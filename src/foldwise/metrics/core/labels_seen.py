@@ -1,7 +1,8 @@
 """Catching a mistyped label, such as the positive one.
 
 One fold or batch may rightly lack that label, so it cannot be checked there. Each
-summary instead carries a little evidence, which merges, and is judged once for the whole data.
+summary instead carries a few of the labels that it met. These merge, and are
+judged once for the whole data.
 """
 
 from __future__ import annotations
@@ -66,7 +67,7 @@ class LabelsSeen:
 
 
 def labels_seen(columns: Iterable[object], named: tuple[NamedLabel, ...]) -> LabelsSeen:
-    """The evidence in some checked columns. One named label is usually found with no full pass."""
+    """The labels met in checked columns. One named label is usually found with no full pass."""
     present = [labels for labels in map(labels_in, columns) if labels]
     if not present:
         return LabelsSeen()

@@ -15,7 +15,7 @@ from foldwise.metrics.labels.readers import SetRows
 _WORTH_A_THREAD: Final = 100_000
 
 
-def in_halves(count: Callable[[SetRows], S], rows: SetRows) -> S:
+def on_two_threads(count: Callable[[SetRows], S], rows: SetRows) -> S:
     """The same tally as `count` gives, since tallies merge. SciPy lets go of the GIL."""
     if len(rows) < _WORTH_A_THREAD:
         return count(rows)
