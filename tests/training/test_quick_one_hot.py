@@ -5,7 +5,7 @@ import pytest
 
 import foldwise as fw
 from foldwise.training.gini import TreeTrainer
-from foldwise.training.tree import Leaf, OtherThan, flattened
+from foldwise.training.tree import Branch, Leaf, Question
 
 CATEGORIES = {0: 1, 1: 2, 3: 7, 4: 3}  # By position. Column 2 holds numbers.
 
@@ -34,10 +34,12 @@ def test_every_node_is_the_same(seed, weighted):
     def translated(node):
         if isinstance(node, Leaf):
             return node
-        at, category = meanings[node.feature]
-        return type(node)(at, node.threshold) if category is None else OtherThan(at, category)
+        at, category = meanings[node.question.feature]
+        if category is None:
+            return Branch(Question(at, np.less_equal, node.question.value), node.children)
+        return Branch(Question(at, np.not_equal, category), node.children)
 
     plain = fw.decision_tree(max_depth=depth)(table, y, context=context).unwrap()
     quick = TreeTrainer(depth, frozenset(CATEGORIES))(x, y, context=context).unwrap()
-    assert list(flattened(quick.tree)) == list(map(translated, flattened(plain.tree)))
+    assert quick.tree == tuple(map(translated, plain.tree))
     assert quick(x).unwrap() == plain(table).unwrap()

@@ -35,14 +35,14 @@ def test_a_tree_may_be_deeper_than_the_stack():
     # With alternating labels, the best split always peels off one row.
     x = np.arange(sys.getrecursionlimit() + 200)
     predictor = fitted(x, x % 2)
-    node, depth = predictor.tree, 0
-    while hasattr(node, "if_no"):
-        node, depth = node.if_no, depth + 1
+    node, depth = predictor.tree[0], 0
+    while hasattr(node, "children"):
+        node, depth = predictor.tree[node.children[1]], depth + 1
     assert depth > sys.getrecursionlimit()
     restored = pickle.loads(pickle.dumps(predictor))
     assert list(restored(x).unwrap()) == list(x % 2)
     assert restored == predictor == copy.deepcopy(predictor) != fitted(x, x % 2, 3)
     assert hash(restored) == hash(predictor)
-    assert "threshold=0.5" in repr(predictor)
+    assert "value=0.5" in repr(predictor)
     with pytest.raises(AttributeError):
-        predictor.tree.if_no = node
+        predictor.tree[0].children = ()

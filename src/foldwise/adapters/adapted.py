@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-from returns.result import Failure, Result
+from returns.result import Failure, Result, Success
 
 from foldwise.adapters.anatomy import cloned, is_estimator, readable
 from foldwise.adapters.fit_params import FitParams, FitRows, fit_keywords, set_aside
@@ -113,7 +114,8 @@ class Adapted:
             FittedEstimator(model, self.response, coding)
             for keywords in fit_keywords(model, rows, self.fit_params)
             for _ in (reads_eval_y(rows.y, keywords) if self._classifies() else OK)
-            for _ in _fit_in_place(model, rows, keywords, coding)
+            for fit in Success(partial(model.fit, rows.x, rows.y, **keywords))
+            for _ in guarded(type(model).__name__, fit).alt(partial(_advised, coding, keywords))
             for _ in searched_soundly(model)
             for _ in scored_own_labels(model)
         )
@@ -128,17 +130,7 @@ def adapted(
     return Adapted(own, response, keywords, validation)
 
 
-def _fit_in_place(
-    model: Any,  # Any: as in anatomy.py.
-    rows: FitRows,
-    keywords: Mapping[str, object],
-    coding: Coding,
-) -> Outcome[object]:
-    fitted = guarded(type(model).__name__, lambda: model.fit(rows.x, rows.y, **keywords))
-    return fitted.alt(lambda problem: _advised(problem, coding, keywords))
-
-
-def _advised(problem: Problem, coding: Coding, keywords: Mapping[str, object]) -> Problem:
+def _advised(coding: Coding, keywords: Mapping[str, object], problem: Problem) -> Problem:
     """Add the way out, where the estimator complains of something that the caller never saw."""
     if not isinstance(problem, Raised):
         return problem

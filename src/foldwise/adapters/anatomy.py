@@ -33,10 +33,7 @@ def readable(estimator: object, data: object) -> object:
 
 def parameters(estimator: Any, *, deep: bool = False) -> Mapping[str, Any]:
     """What an estimator was made with, if it will say."""
-    named: Mapping[str, Any] = (
-        estimator.get_params(deep=deep) if hasattr(estimator, "get_params") else {}
-    )
-    return named
+    return dict(estimator.get_params(deep=deep)) if hasattr(estimator, "get_params") else {}
 
 
 def classes_of(fitted: object) -> Any:

@@ -77,14 +77,11 @@ def plainly(labels: Labels[object]) -> Target:
         for label in classes
     ]
     held = as_array(spellings)
-    if held.dtype == object and not all(map(_is_safe_text, spellings)):
+    # An estimator may put its classes in an array of text, which loses a closing NUL.
+    is_text = all(isinstance(each, str) and not each.endswith("\0") for each in spellings)
+    if held.dtype == object and not is_text:
         return numbered(labels)
     return Target(held[codes], Spelled(dict(zip(spellings, classes, strict=True))))
-
-
-def _is_safe_text(spelling: object) -> bool:
-    """An estimator may put its classes in an array of text, which loses a closing NUL."""
-    return isinstance(spelling, str) and not spelling.endswith("\0")
 
 
 def numbered(labels: Labels[object]) -> Target:

@@ -15,6 +15,7 @@ from foldwise.columns.labels import Labels, place_of
 from foldwise.columns.numbers import at_least, read_threshold
 from foldwise.problems import BadColumn
 from foldwise.results import Outcome, guarded
+from foldwise.support.records import Applied
 from foldwise.training.fitting import fit, is_pairwise, takes_context
 from foldwise.training.predictors import Chained, predict
 from foldwise.training.types import ContextTrainer, Predictor, RowContext, Trainer
@@ -48,7 +49,7 @@ def preprocess(step: Trainer[X, T, Z], trainer: Trainer[Z, T, P]) -> Trainer[X, 
     >>> model([4]).unwrap().round(9)
     array([8.])
     """
-    return Preprocessed(step, trainer)
+    return _Preprocessed(step, trainer)
 
 
 @overload
@@ -64,7 +65,7 @@ def map_inputs(trainer: Trainer[Z, T, P], change: Callable[[X], Z]) -> Trainer[X
     >>> squared([1, 2, 3], [1, 4, 9]).unwrap()([5]).unwrap().round(9)
     array([25.])
     """
-    return Preprocessed[X, T, Z, P](Unlearned(_Change("map_inputs", change)), trainer)
+    return after(_Change("map_inputs", change), trainer)
 
 
 @overload
@@ -103,7 +104,7 @@ def cut_at(
     >>> list(wary([[0.9, 0.1], [0.7, 0.3]]).unwrap())
     ['no', 'yes']
     """
-    return _Finished(trainer, _Cut[Scores](positive, threshold))
+    return _Finished(trainer, Applied(_cut, (positive, threshold)))
 
 
 def relabelled(scores: Scores, positive: object, threshold: float | None) -> Outcome[Scores]:
@@ -125,11 +126,16 @@ def relabelled(scores: Scores, positive: object, threshold: float | None) -> Out
     )
 
 
-# These are records and not closures, so that they pickle.
+def after(transform: Predictor[X, Z], trainer: Trainer[Z, T, P]) -> Trainer[X, T, P]:
+    """The trainer, behind a step that learns nothing."""
+    return _Preprocessed[X, T, Z, P](Applied(_unlearned, transform), trainer)
+
+
+# None of these is a closure, so that trainers pickle and compare.
 
 
 @dataclass(frozen=True)
-class Preprocessed(Generic[X, T, Z, P]):
+class _Preprocessed(Generic[X, T, Z, P]):
     """A step, and a trainer of the features that it makes."""
 
     step: Trainer[X, T, Z]
@@ -150,14 +156,8 @@ class Preprocessed(Generic[X, T, Z, P]):
         )
 
 
-@dataclass(frozen=True)
-class Unlearned(Generic[X, Z]):
-    """A step that learns nothing."""
-
-    transform: Predictor[X, Z]
-
-    def __call__(self, x: X, y: object, /) -> Outcome[Predictor[X, Z]]:
-        return Success(self.transform)
+def _unlearned(transform: Predictor[X, Z], x: X, y: object) -> Outcome[Predictor[X, Z]]:
+    return Success(transform)
 
 
 @dataclass(frozen=True)
@@ -184,10 +184,5 @@ class _Change(Generic[P, Q]):
         return guarded(f"The function given to {self.combinator}", lambda: self.change(value))
 
 
-@dataclass(frozen=True)
-class _Cut(Generic[Scores]):
-    positive: object
-    threshold: float | None
-
-    def __call__(self, scores: Scores, /) -> Outcome[Scores]:
-        return relabelled(scores, self.positive, self.threshold)
+def _cut(at: tuple[object, float | None], scores: Scores) -> Outcome[Scores]:
+    return relabelled(scores, *at)

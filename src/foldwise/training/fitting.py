@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import fields, replace
-from typing import TypeGuard, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from returns.result import Failure, Result, Success
 
@@ -58,13 +58,10 @@ def context_columns(context: RowContext | None) -> dict[str, Column[object]]:
 
 def context_rows(context: RowContext | None, rows: Indices) -> RowContext | None:
     """The context of some of the rows."""
-    if context is None:
-        return None
-    return RowContext(
-        weights=_some_rows(context.weights, rows),
-        groups=_some_rows(context.groups, rows),
-        times=_some_rows(context.times, rows),
-    )
+    taken: dict[str, Any] = {  # Any: each column keeps its own type.
+        name: take_rows(column, rows) for name, column in context_columns(context).items()
+    }
+    return context and RowContext(**taken)
 
 
 def training_rows(x: object, y: object, context: RowContext | None, **more: object) -> Outcome[int]:
@@ -103,10 +100,6 @@ def some_weights(weights: object) -> Outcome[Floats | None]:
     return read_weights(weights).bind(
         lambda read: OK if read is None else ensure(read.any(), ALL_ZERO).map(lambda _: read)
     )
-
-
-def _some_rows(column: Column[T] | None, rows: Indices) -> Column[T] | None:
-    return None if column is None else take_rows(column, rows)
 
 
 def _callable(predictor: Predictor[X, P]) -> Outcome[Predictor[X, P]]:

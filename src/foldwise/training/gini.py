@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -19,7 +20,7 @@ from foldwise.support.options import whole_number
 from foldwise.training.features import Layout, layout_of
 from foldwise.training.fitting import fit_weights
 from foldwise.training.quick_one_hot import category_purities
-from foldwise.training.tree import AtMost, Leaf, OtherThan, Question, Tree, assembled, choices_for
+from foldwise.training.tree import Branch, Leaf, Question, Tree, choices_for
 from foldwise.training.types import ColumnTrainer, Predictor, RowContext
 
 T = TypeVar("T")
@@ -53,7 +54,7 @@ class TreeTrainer:
         limit = self.max_depth
         return Result.do(
             _FittedTree(
-                assembled(_grow(widened(features.values), codes, weights, depth, self.categorical)),
+                tuple(_grow(widened(features.values), codes, weights, depth, self.categorical)),
                 classes,
                 layout_of(features),
             )
@@ -83,13 +84,13 @@ def _grow(
     weights: Floats | None,
     max_depth: int | None,
     categorical: frozenset[int],
-) -> Iterator[Leaf | Question]:
-    """The nodes in pre-order."""
+) -> Iterator[Leaf | Branch]:
+    """The nodes, level by level."""
     features = np.asfortranarray(features)  # They are read a column at a time.
     mass = np.ones(len(codes)) if weights is None else weights / weights.max()
-    pending = [(np.flatnonzero(mass), 0)]
+    pending, nodes = deque([(np.flatnonzero(mass), 0)]), 1
     while pending:
-        rows, depth = pending.pop()
+        rows, depth = pending.popleft()
         present, local = np.unique(codes[rows], return_inverse=True)
         settled = depth == max_depth or len(present) == 1
         columns = (column.take(rows) for column in features.T)
@@ -97,9 +98,9 @@ def _grow(
         if question is None:
             yield Leaf(int(present[np.bincount(local, mass[rows]).argmax()]))
         else:
-            yield question
-            yes = question.answers(features[rows, question.feature])
-            pending += [(rows[~yes], depth + 1), (rows[yes], depth + 1)]
+            yield Branch(question, (nodes, nodes + 1))
+            pending += [(side, depth + 1) for side in question.divide(features, rows)]
+            nodes += 2
 
 
 def _best_question(
@@ -108,28 +109,23 @@ def _best_question(
     """The question that leaves the two sides purest, if any separates the rows."""
     best, purest = None, 0.0
     for feature, values in enumerate(columns):
-        search = _best_category if feature in categorical else _best_threshold
-        purity, question = search(feature, values, codes, mass)
+        if feature in categorical:
+            purity, category = _first_best(category_purities(values, codes, mass))
+            question = Question(feature, np.not_equal, category)
+        else:
+            purity, threshold = _best_threshold(values, codes, mass)
+            question = Question(feature, np.less_equal, threshold)
         if purity > purest * (1 + _TIED):
             best, purest = question, purity
     return best
 
 
-def _best_threshold(
-    feature: int, values: Floats, codes: Indices, mass: Floats
-) -> tuple[float, Question]:
+def _best_threshold(values: Floats, codes: Indices, mass: Floats) -> tuple[float, float]:
     order = np.argsort(values)
     ranked, codes, mass = values[order], codes[order], mass[order]
     left, right = _purity(codes, mass), _purity(codes[::-1], mass[::-1])[::-1]
     purity, cut = _first_best(np.where(ranked[1:] > ranked[:-1], left[:-1] + right[1:], 0))
-    return purity, AtMost(feature, _between(float(ranked[cut]), float(ranked[cut + 1])))
-
-
-def _best_category(
-    feature: int, values: Floats, codes: Indices, mass: Floats
-) -> tuple[float, Question]:
-    purity, category = _first_best(category_purities(values, codes, mass))
-    return purity, OtherThan(feature, category)
+    return purity, _between(float(ranked[cut]), float(ranked[cut + 1]))
 
 
 def _first_best(purities: Floats) -> tuple[float, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +12,7 @@ from foldwise.columns.containers import is_sparse, native
 from foldwise.problems import BadColumn, counted
 from foldwise.results import Outcome
 from foldwise.support.arrays import Indices
-from foldwise.training.combinators import Preprocessed, Unlearned
+from foldwise.training.combinators import after
 from foldwise.training.fitting import is_pairwise
 from foldwise.training.types import Trainer
 
@@ -25,22 +25,16 @@ def within_fold(trainer: Trainer[X, T, P], rows: Indices, n_rows: int) -> Traine
     """The trainer for these `rows` of `n_rows`. A pairwise one sees only their columns."""
     if not is_pairwise(trainer):
         return trainer
-    return Preprocessed[X, T, X, P](Unlearned(ColumnsOf(rows, n_rows)), trainer)
+    return after(partial(_columns_of, rows, n_rows), trainer)
 
 
-@dataclass(frozen=True, eq=False)
-class ColumnsOf:
+def _columns_of(rows: Indices, n_rows: int, x: Any) -> Outcome[Any]:  # Any: the caller's container.
     """Of a column for each of `n_rows` rows, keep those of the rows that were trained on."""
-
-    rows: Indices
-    n_rows: int
-
-    def __call__(self, x: Any, /) -> Outcome[Any]:  # Any: the caller's container, as an array.
-        matrix = x.tocsr() if is_sparse(x) else np.asarray(native(x))
-        if matrix.shape[1:] == (self.n_rows,):
-            return Success(matrix[:, self.rows])
-        reason = (
-            f"must have a column for each of the {counted(self.n_rows, 'row')}, since the model "
-            "takes a precomputed kernel or distances"
-        )
-        return Failure(BadColumn("x", reason))
+    matrix = x.tocsr() if is_sparse(x) else np.asarray(native(x))
+    if matrix.shape[1:] == (n_rows,):
+        return Success(matrix[:, rows])
+    reason = (
+        f"must have a column for each of the {counted(n_rows, 'row')}, since the model "
+        "takes a precomputed kernel or distances"
+    )
+    return Failure(BadColumn("x", reason))

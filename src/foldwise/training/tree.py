@@ -1,17 +1,32 @@
-"""A decision tree as a value: a leaf, or a branch and two trees.
+"""A decision tree as a value: a tuple of nodes, with the root first.
 
-Nothing here recurses, so a tree may be deeper than Python's stack.
+A branch names its children by position, so nothing recurses, even to compare or to pickle, and a
+tree may be deeper than Python's stack.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
 from foldwise.support.arrays import Floats, Indices, Mask
+
+
+@dataclass(frozen=True)
+class Question:
+    """Is this feature at most a threshold, or other than a category? `compare` says which."""
+
+    feature: int
+    compare: Callable[[Floats, float], Mask]
+    value: float
+
+    def divide(self, features: Floats, rows: Indices) -> tuple[Indices, Indices]:
+        """The rows that answer yes, and those that answer no."""
+        yes = self.compare(features[rows, self.feature], self.value)
+        return rows[yes], rows[~yes]
 
 
 @dataclass(frozen=True)
@@ -22,86 +37,26 @@ class Leaf:
 
 
 @dataclass(frozen=True)
-class AtMost:
-    """Is this feature at most this threshold?"""
-
-    feature: int
-    threshold: float
-
-    def answers(self, values: Floats) -> Mask:
-        return values <= self.threshold
-
-
-@dataclass(frozen=True)
-class OtherThan:
-    """Is this feature any category but this one?"""
-
-    feature: int
-    category: int
-
-    def answers(self, values: Floats) -> Mask:
-        return np.not_equal(values, self.category)
-
-
-Question: TypeAlias = AtMost | OtherThan
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class Branch:
-    """Ask a question, and go on to one of two trees."""
+    """Ask a question, and go on to the first child for yes and the second for no."""
 
     question: Question
-    if_yes: Tree
-    if_no: Tree
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Branch) and tuple(flattened(self)) == tuple(flattened(other))
-
-    def __hash__(self) -> int:
-        return hash(tuple(flattened(self)))
-
-    def __repr__(self) -> str:
-        return f"Branch({self.question}, ...)"
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return assembled, (tuple(flattened(self)),)
+    children: tuple[int, int]
 
 
-Tree: TypeAlias = Leaf | Branch
-
-
-def flattened(tree: Tree) -> Iterator[Leaf | Question]:
-    """The nodes in pre-order: a question, its yes side, then its no side."""
-    pending = [tree]
-    while pending:
-        match pending.pop():
-            case Leaf() as leaf:
-                yield leaf
-            case Branch(question, if_yes, if_no):
-                yield question
-                pending += [if_no, if_yes]
-
-
-def assembled(nodes: Iterable[Leaf | Question]) -> Tree:
-    """The inverse of `flattened`."""
-    built: list[Tree] = []
-    for node in reversed(list(nodes)):
-        built.append(node if isinstance(node, Leaf) else Branch(node, built.pop(), built.pop()))
-    return built.pop()
+Tree: TypeAlias = tuple[Leaf | Branch, ...]
 
 
 def choices_for(tree: Tree, features: Floats) -> Indices:
     """The class number of each row, sending the rows down the tree together."""
     choices = np.empty(len(features), np.intp)
-    pending: list[tuple[Tree, Indices]] = [(tree, np.arange(len(features)))]
+    pending: list[tuple[int, Indices]] = [(0, np.arange(len(features)))]
     while pending:
-        node, rows = pending.pop()
-        match node:
+        position, rows = pending.pop()
+        match tree[position]:
             case Leaf(choice):
                 choices[rows] = choice
-            case Branch(question, if_yes, if_no):
-                yes = question.answers(features[rows, question.feature])
-                pending += [
-                    side for side in ((if_yes, rows[yes]), (if_no, rows[~yes])) if len(side[1])
-                ]
+            case Branch(question, children):
+                sides = zip(children, question.divide(features, rows), strict=True)
+                pending += [side for side in sides if len(side[1])]
     return choices

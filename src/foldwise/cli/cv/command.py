@@ -11,9 +11,8 @@ from returns.result import Result, Success
 import foldwise as fw
 from foldwise.cli.asking.options import CvOptions
 from foldwise.cli.asking.rules import all_known, known_metric
-from foldwise.cli.cv.audit import audit_of
+from foldwise.cli.cv.audit import audit_of, no_severe_leak
 from foldwise.cli.cv.findings import Contest, best_in, findings_of
-from foldwise.cli.cv.leaks import no_severe_leak
 from foldwise.cli.cv.models import Model, baseline, model
 from foldwise.cli.cv.study import Study, folds_of, read_study
 from foldwise.cli.output.files import writable

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Final
 
 import numpy as np
@@ -14,10 +15,10 @@ from foldwise.cli.asking.options import CvOptions
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.labels import Vocabulary, vocabulary
 from foldwise.cli.reading.sheet import Sheet, loosely, named_in, unnamed
-from foldwise.problems import Custom, Problem, counted, listed, shown
+from foldwise.problems import Custom, Problem, listed, shown
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Array, Floats, Indices, widened
-from foldwise.training.types import Predictor
+from foldwise.training.types import Predictor, Trainer
 
 MOST_CATEGORIES: Final = 50
 MOST_ONE_HOT_CELLS: Final = 100_000_000
@@ -67,12 +68,13 @@ class Features:
     def text_positions(self) -> frozenset[int]:
         return frozenset(at for at, each in enumerate(self.columns) if each.is_text)
 
-    def encoding(self, *, one_hot: bool) -> Encoding:
-        unfilled = (
+    def encoding(self, *, one_hot: bool) -> Trainer[Floats, object, Floats]:
+        """A step for `preprocess`. It goes to every worker, so it holds none of the cells."""
+        unfilled = [
             None if each.is_text else _empty(each.cells, " in the training rows")
             for each in self.columns
-        )
-        return Encoding(tuple(unfilled), one_hot)
+        ]
+        return partial(_learn_ranks, unfilled, one_hot)
 
     def fit_one_hot(self, model: str) -> Outcome[None]:
         """Fail if the one-hot table, which this model needs, would be past the limit."""
@@ -86,37 +88,23 @@ class Features:
         return ensure(cells <= MOST_ONE_HOT_CELLS, Custom(reason))
 
 
-@dataclass(frozen=True)
-class Encoding:
-    """A step for `preprocess`, which learns each text column's categories from the training rows.
-
-    It goes to every worker, so all it holds is, for each column of numbers, what to say if it is
-    `unfilled` in those rows.
-    """
-
-    unfilled: tuple[Problem | None, ...]
-    one_hot: bool
-
-    def __call__(self, x: Floats, y: object, /) -> Outcome[Predictor[Floats, Floats]]:
-        return collect(map(_ranks, self.unfilled, x.T)).map(lambda it: _Encoder(it, self.one_hot))
+def _learn_ranks(
+    unfilled: Sequence[Problem | None], one_hot: bool, x: Floats, y: object
+) -> Outcome[Predictor[Floats, Floats]]:
+    """`unfilled` is `None` for text, and for numbers what to say if these rows have only gaps."""
+    return collect(map(_ranks, unfilled, x.T)).map(lambda ranks: partial(_encoded, ranks, one_hot))
 
 
-@dataclass(frozen=True, eq=False)
-class _Encoder:
+def _encoded(ranks: Sequence[Indices | None], one_hot: bool, x: Floats) -> Outcome[Floats]:
     """Each category's rank, or else a column of 0 and 1 for each rank above 0."""
 
-    ranks: tuple[Indices | None, ...]
-    one_hot: bool
-
-    def __call__(self, x: Floats, /) -> Outcome[Floats]:
-        parts = list(map(self._encoded, x.T, self.ranks))
-        return Success(np.vstack(parts, dtype=np.float64).T)
-
-    def _encoded(self, column: Floats, ranks: Indices | None) -> Array:
-        if ranks is None:
+    def part(column: Floats, rank_of: Indices | None) -> Array:
+        if rank_of is None:
             return column
-        ranked = ranks.take(column.astype(np.intp), mode="clip")
-        return np.equal.outer(np.arange(1, ranks.max() + 1), ranked) if self.one_hot else ranked
+        ranked = rank_of.take(column.astype(np.intp), mode="clip")
+        return np.equal.outer(np.arange(1, rank_of.max() + 1), ranked) if one_hot else ranked
+
+    return Success(np.vstack(list(map(part, x.T, ranks)), dtype=np.float64).T)
 
 
 def _ranks(unfilled: Problem | None, training: Floats) -> Outcome[Indices | None]:
@@ -216,14 +204,11 @@ def _text_feature(cells: Cells, notes: tuple[str, ...]) -> Outcome[Feature]:
 
     def feature(words: Vocabulary) -> Feature:
         codes = widened(words.read(cells).keys)
-        crowding = _crowding_note(cells, int(codes.max()) + 1)
+        count = int(codes.max()) + 1
+        fact = f"Column {shown(cells.name)} has {count} different values"
+        note = f"{fact}: each fold tells apart only its {MOST_CATEGORIES} commonest."
+        crowding = (note,) * (count > MOST_CATEGORIES)
         # A gap's code is -1, and counting needs them to start at 0.
         return Feature(cells, codes - codes.min(), True, notes + words.notes + crowding)
 
     return vocabulary(replace(cells, declared=True)).map(feature)
-
-
-def _crowding_note(cells: Cells, categories: int) -> tuple[str, ...]:
-    fact = f"Column {shown(cells.name)} has {counted(categories, 'different value')}"
-    note = f"{fact}: each fold tells apart only its {MOST_CATEGORIES} commonest."
-    return (note,) * (categories > MOST_CATEGORIES)

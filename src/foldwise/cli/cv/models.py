@@ -56,10 +56,10 @@ def model(name: str, task: Task, features: Features, options: CvOptions) -> Outc
         return made(fw.linear_regression, _metrics(task))
 
     def borrowed(_: None) -> Outcome[Model]:
+        estimator = _estimator(name, isinstance(task, Classes), depth, options.seed)
         if isinstance(task, Quantities):
-            return made(fw.from_estimator(_regressor(name, depth, options.seed)), _metrics(task))
-        scorer = fw.from_probabilistic_estimator(_classifier(name, depth, options.seed))
-        return made(scorer, of_probabilities(task.positive))
+            return made(fw.from_estimator(estimator), _metrics(task))
+        return made(fw.from_probabilistic_estimator(estimator), of_probabilities(task.positive))
 
     return installed("sklearn", f"--model {name} for {task.facts['task']}").bind(borrowed)
 
@@ -71,26 +71,20 @@ def _description(name: str, classifies: bool, depth: int | None) -> str:
     return kinds[name] + (f" of depth at most {depth}" if depth else "")
 
 
-def _classifier(name: str, depth: int | None, seed: int) -> object:
-    from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
+def _estimator(name: str, classifies: bool, depth: int | None, seed: int) -> object:
+    from sklearn import ensemble, linear_model, pipeline, preprocessing, tree
 
     if name == "linear":
-        return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000, random_state=seed))
-    kind = RandomForestClassifier if name == "forest" else HistGradientBoostingClassifier
-    return kind(max_depth=depth, random_state=seed)
-
-
-def _regressor(name: str, depth: int | None, seed: int) -> object:
-    from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
-    from sklearn.tree import DecisionTreeRegressor
-
-    if name == "tree":
-        return DecisionTreeRegressor(max_depth=depth, random_state=seed)
-    kind = RandomForestRegressor if name == "forest" else HistGradientBoostingRegressor
-    return kind(max_depth=depth, random_state=seed)
+        logistic = linear_model.LogisticRegression(max_iter=1000, random_state=seed)
+        return pipeline.make_pipeline(preprocessing.StandardScaler(), logistic)
+    kinds = {
+        ("tree", False): tree.DecisionTreeRegressor,
+        ("forest", False): ensemble.RandomForestRegressor,
+        ("forest", True): ensemble.RandomForestClassifier,
+        ("boosting", False): ensemble.HistGradientBoostingRegressor,
+        ("boosting", True): ensemble.HistGradientBoostingClassifier,
+    }
+    return kinds[name, classifies](max_depth=depth, random_state=seed)
 
 
 def _metrics(task: Task) -> Metrics:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,12 +12,11 @@ from returns.result import Result, Success
 import foldwise as fw
 from foldwise.cli.asking.options import CvOptions
 from foldwise.cli.cv.features import Features, learnable, read_features
-from foldwise.cli.cv.leaks import shuffles, unused_in
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.dates import read_times
 from foldwise.cli.reading.files import read_sheet
 from foldwise.cli.reading.rows import column_of, complete, positions_of, read_rows
-from foldwise.cli.reading.sheet import named_in
+from foldwise.cli.reading.sheet import Sheet, named_in
 from foldwise.cli.reading.truth import read_task
 from foldwise.cli.task import Classes, Quantities, Rows, Task
 from foldwise.problems import counted, shown
@@ -48,13 +47,13 @@ def read_study(options: CvOptions) -> Outcome[Study]:
     named = named_in(options.columns)
     taken = (options.target, options.group, options.time, options.weights)
     return Result.do(
-        Study(rows, task, features, times, unused_in(sheet, options, used))
+        Study(rows, task, features, times, _unused_in(sheet, options, used))
         for _ in ensure(options.time is None or options.group is None, _CLASH)
         for _ in ensure(options.time is not None or options.date_order is None, _UNTIMED)
         for whole in read_sheet(
             options,
             options.target,
-            lambda it: shuffles(options) or named(it) or learnable(options)(it),
+            lambda it: _shuffles(options) or named(it) or learnable(options)(it),
         )
         for fixed in positions_of(whole, *taken)
         for _ in ensure(fixed[0] not in fixed[1:], _TWICE)
@@ -66,6 +65,17 @@ def read_study(options: CvOptions) -> Outcome[Study]:
         for features in read_features(sheet, options, fixed)
         for used in Success([sheet.names[fixed[0]], *(it.cells.name for it in features.columns)])
     )
+
+
+def _shuffles(options: CvOptions) -> bool:
+    """Whether the folds follow no column, so that any column may show them to leak."""
+    return options.group is None and options.time is None
+
+
+def _unused_in(sheet: Sheet, options: CvOptions, used: Collection[str]) -> tuple[Cells, ...]:
+    """The columns that are not `used`, if they may show a leak."""
+    by_name = {cells.name: cells for cells in sheet.columns.values() if cells.name not in used}
+    return tuple(by_name[name] for name in sorted(by_name)) if _shuffles(options) else ()
 
 
 def _varies(task: Task) -> bool:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from returns.result import Result, Success
 
 from foldwise.columns.column import Column
-from foldwise.columns.containers import is_sparse
 from foldwise.columns.encoding import encode
 from foldwise.columns.labels import Labels
 from foldwise.columns.read_labels import read_labels
@@ -23,14 +21,13 @@ from foldwise.reports.audit.across import (
     shared_groups,
 )
 from foldwise.reports.audit.dependence import unnamed_leaks
-from foldwise.reports.audit.features import Feature, dense_features
+from foldwise.reports.audit.features import Feature, Table, read_table
 from foldwise.reports.audit.findings import SOUGHT, Audit, Finding, FindingKind
 from foldwise.reports.audit.giveaway import enough_rows, giveaway, told_by_the_last
 from foldwise.reports.audit.identifiers import identifier
-from foldwise.reports.audit.sparse import entry_slots, fullest_columns
 from foldwise.reports.audit.target import Classes, Target, Task, read_target
 from foldwise.reports.audit.twins import Copies, copies_in, originals, patterns_in
-from foldwise.results import OK, Outcome, ensure, guarded
+from foldwise.results import OK, Outcome, ensure
 from foldwise.splits.checks import checked_folds
 from foldwise.splits.folds import Fold, Folds, assignment_of
 from foldwise.support.arrays import Array, Indices
@@ -71,17 +68,15 @@ def audit(
     (<FindingKind.TARGET_LEAK: 'target_leak'>, 'refunded')
     """
     return Result.do(
-        _audited(table, rest, target, truth, sound, members, moments)
+        _audited(table, rest.columns, target, truth, sound, members, moments)
         for rows in training_rows(x, y, None, groups=groups, times=times, others=others)
         for sound in checked_folds(folds, rows)
         for _ in _affordable(rows * len(sound) if assignment_of(sound) is None else rows)
         for target in read_target(y, task)
         for members in _groups_of(sound, groups)
-        for moments in (_times_of(sound) if times is None else read_times("times", times))
-        for table in guarded("Reading x", lambda: _table(x))
-        for rest in guarded(
-            "Reading others", lambda: [] if others is None else _table(others).columns
-        )
+        for moments in _times_of(sound, times)
+        for table in read_table("x", x)
+        for rest in (Success(Table([])) if others is None else read_table("others", others))
         for truth in (Success(target.codes) if target else _codes(y, rows))
     )
 
@@ -91,31 +86,13 @@ def _groups_of(folds: Folds, groups: object) -> Outcome[Labels[object] | None]:
     return OK if known is None else read_labels("groups", known)
 
 
-def _times_of(folds: Folds) -> Outcome[Array | None]:
-    return Success(folds.memory.times)
-
-
-@dataclass(frozen=True)
-class _Table:
-    """The features to judge one by one, and what to compare rows by if not by those."""
-
-    columns: list[Feature]
-    entries: list[Feature] | None = None
-    notes: tuple[str, ...] = ()
-
-
-def _table(x: Any) -> _Table:  # Any: outside data.
-    if not is_sparse(x):
-        return _Table(dense_features(x))
-    columns, width = fullest_columns(x), x.shape[1]
-    note = f"Only the {len(columns):,} fullest of the {width:,} columns were judged one by one."
-    return _Table(columns, entry_slots(x), (note,) if len(columns) < width else ())
+def _times_of(folds: Folds, times: object) -> Outcome[Array | None]:
+    return Success(folds.memory.times) if times is None else read_times("times", times)
 
 
 def _codes(y: object, rows: int) -> Outcome[Indices]:
     """A number that rows share if their several targets are all equal."""
-    table = guarded("Reading y", lambda: _table(y))
-    return table.map(lambda read: patterns_in(read.entries or read.columns, rows))
+    return read_table("y", y).map(lambda read: patterns_in(read.entries or read.columns, rows))
 
 
 def _affordable(size: int) -> Outcome[None]:
@@ -124,7 +101,7 @@ def _affordable(size: int) -> Outcome[None]:
 
 
 def _audited(
-    table: _Table,
+    table: Table,
     others: list[Feature],
     target: Target | None,
     truth: Indices,
@@ -164,7 +141,7 @@ def _audited(
     return Audit(findings, tuple(ran), (*skipped, *table.notes))
 
 
-def _copies(table: _Table, measured: list[Feature], truth: Indices, classes: bool) -> list[Copies]:
+def _copies(table: Table, measured: list[Feature], truth: Indices, classes: bool) -> list[Copies]:
     """A copy may have kept its identifier or been given a new one, and its target likewise."""
     whole = table.columns if table.entries is None else table.entries
     views = [whole, measured] if table.entries is None and measured != whole else [whole]

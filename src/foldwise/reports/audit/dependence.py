@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldwise.columns.encoding import first_rows
 from foldwise.problems import shown
 from foldwise.reports.audit.faults import later_rows, shared_rows
 from foldwise.reports.audit.features import Feature
@@ -23,6 +22,7 @@ from foldwise.reports.audit.suspects import (
     like_times,
 )
 from foldwise.reports.audit.target import Classes, Target
+from foldwise.reports.audit.twins import joined
 from foldwise.splits.folds import Folds
 from foldwise.support.arrays import Indices
 
@@ -104,18 +104,13 @@ def _through_group(
         return _Leak(False, likeness, 0)
     rest = [each for each in features if each is not column]
     recognised = hidden_by_groups(groups, rest, target, told=False)
-    one_target = np.array_equal(_per_group(groups, target.codes), target.codes)
+    one_target = joined(groups, target.codes).max() == groups.max()
     is_id = likeness is Likeness.NAMED or (one_target and likeness is Likeness.LIKELY)
     looked_up = hidden_by_groups(groups, rest, target, told=True) if is_id else 0
     # The group's own name shows what there is to gain, and any sure way to recognise it gains some.
     hidden, within_reach = max(recognised, looked_up), is_feature or recognised >= _WEAK
     many = likeness > Likeness.FAINT or len(column.values) >= FEWEST_GROUPS
     return _Leak(hidden >= _SEVERE and within_reach and many, likeness, hidden)
-
-
-def _per_group(groups: Indices, codes: Indices) -> Indices:
-    """For each row, the code of the first row of its group."""
-    return codes[first_rows(groups, groups.max() + 1)[groups]]
 
 
 def _through_time(

@@ -15,12 +15,22 @@ import numpy as np
 
 from foldwise.columns.boxes import unboxed
 from foldwise.columns.cells import is_missing
-from foldwise.columns.containers import is_records, is_sequence, is_table, native, table_columns
+from foldwise.columns.containers import (
+    is_records,
+    is_sequence,
+    is_sparse,
+    is_table,
+    native,
+    table_columns,
+)
 from foldwise.columns.encoding import encode
 from foldwise.columns.numbers import is_number_type
 from foldwise.columns.times import read_times
 from foldwise.columns.with_gaps import read_with_gaps
+from foldwise.results import Outcome, guarded
 from foldwise.support.arrays import Array, Indices, Mask
+
+_MOST_COLUMNS, _MOST_CELLS, _MOST_SLOTS = 1000, 20_000_000, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +58,22 @@ class Feature:
         return Feature(self.name, codes.astype(self.codes.dtype), values)
 
 
-def dense_features(x: Any) -> list[Feature]:
+@dataclass(frozen=True)
+class Table:
+    """The features to judge one by one, and what to compare rows by if not by those."""
+
+    columns: list[Feature]
+    entries: list[Feature] | None = None
+    notes: tuple[str, ...] = ()
+
+
+def read_table(argument: str, x: Any) -> Outcome[Table]:
     """The columns of a table, of an array of any shape, or of rows. A flat column is one."""
-    return [feature_of(name, column) for name, column in _columns(native(x))]
+    return guarded(f"Reading {argument}", lambda: _sparse(x) if is_sparse(x) else _dense(x))
+
+
+def _dense(x: Any) -> Table:
+    return Table([feature_of(name, column) for name, column in _columns(native(x))])
 
 
 def feature_of(name: object, column: Any) -> Feature:
@@ -93,3 +116,31 @@ def _in_order(codes: Indices, values: Array) -> tuple[Indices, Array]:
         return codes, values
     ranks, values = encode(ordered)
     return np.append(ranks, len(values)).take(codes), values
+
+
+def _sparse(x: Any) -> Table:
+    """As many columns as can be afforded. One that is nearly all zeros can say little."""
+    matrix, width = x.tocsc(), x.shape[1]
+    count = min(_MOST_COLUMNS, _MOST_CELLS // x.shape[0] + 1)
+    places = np.sort(np.argsort(-np.diff(matrix.indptr), kind="stable")[:count])
+    columns = list(map(feature_of, places.tolist(), matrix[:, places].toarray().T))
+    note = f"Only the {count:,} fullest of the {width:,} columns were judged one by one."
+    return Table(columns, _entry_slots(x), (note,) if count < width else ())
+
+
+def _entry_slots(x: Any) -> list[Feature]:
+    """Each row's first entry, its second, and so on, which together say all that the row does.
+
+    Of a one-hot matrix, these are the columns that were encoded. Long rows wrap round.
+    """
+    matrix = x.tocsr(copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    lengths = np.diff(matrix.indptr)
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    slots = (np.arange(len(rows)) - matrix.indptr[rows]) % _MOST_SLOTS
+    entries, distinct = encode(encode(matrix.data)[0] * matrix.shape[1] + matrix.indices)
+    tokens = np.random.default_rng(0).integers(2**64, size=len(distinct), dtype=np.uint64)
+    grid = np.zeros((min(lengths.max(), _MOST_SLOTS), len(lengths)), np.uint64)
+    np.add.at(grid, (slots, rows), tokens[entries])
+    return [feature_of(slot, column) for slot, column in enumerate(grid)]

@@ -35,7 +35,7 @@ def copies_in(features: Sequence[Feature], truth: Indices, classes: bool) -> Cop
     patterns = patterns_in(features, len(truth))
     if patterns.max() + 1 == len(patterns):
         return None
-    whole = _joined(patterns, truth)
+    whole = joined(patterns, truth)
     if _twins_agree(patterns, truth) and _is_resampled(features, whole, truth if classes else None):
         return Copies(whole, np.bincount(whole)[whole] > 1)
     unlabelled = _stray_copies(features, patterns)
@@ -46,7 +46,7 @@ def originals(copies: Sequence[Copies], truth: Indices) -> Mask:
     """All rows but those that are a copy of an earlier one, target and all."""
     kept = np.ones(len(truth), bool)
     for patterns, copied in copies:
-        whole = _joined(patterns, truth)
+        whole = joined(patterns, truth)
         kept &= ~copied | (first_rows(whole, whole.max() + 1)[whole] == np.arange(len(whole)))
     return kept
 
@@ -54,7 +54,7 @@ def originals(copies: Sequence[Copies], truth: Indices) -> Mask:
 def _twins_agree(patterns: Indices, truth: Indices) -> bool:
     """Whether equal rows share their target, as copies do and the visits to one shop do not."""
     shuffled = np.random.default_rng(0).permutation(truth)
-    seen, by_luck = (_joined(patterns, each).max() - patterns.max() for each in (truth, shuffled))
+    seen, by_luck = (joined(patterns, each).max() - patterns.max() for each in (truth, shuffled))
     return bool(by_luck > _EXCESS * (seen + 1))
 
 
@@ -115,7 +115,7 @@ def patterns_in(features: Sequence[Feature], rows: int) -> Indices:
     return encode(hashes)[0]
 
 
-def _joined(codes: Indices, others: Array) -> Indices:
+def joined(codes: Indices, others: Array) -> Indices:
     """A number that rows share if they agree in both."""
     return encode(codes * (int(others.max(initial=0)) + 1) + others)[0]
 
@@ -167,7 +167,7 @@ class _Crowds(NamedTuple):
     cells: Indices
 
     def divided(self, column: Array) -> _Crowds:
-        cells = _joined(self.cells, column[self.rows])
+        cells = joined(self.cells, column[self.rows])
         crowded = _fellows(cells) > 0
         return _Crowds(self.rows[crowded], cells[crowded])
 
