@@ -36,7 +36,7 @@ SAME = {
 @pytest.mark.parametrize("rows", SAME.values(), ids=SAME)
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_needs_no_flag(run, rows, pack):
-    ran = run(SCORE, pack(workbook(results=rows, empty=[])))
+    ran = run(SCORE, pack(workbook(notes=[["Read me"]], results=rows, empty=[])))
     assert (ran.json["rows"], ran.value("mean_absolute_error")) == (4, 1)
 
 

@@ -9,8 +9,6 @@ from foldwise.cli.asking.options import ScoreOptions
 from foldwise.problems import Custom
 from foldwise.results import Outcome, collect, ensure
 
-UNNAMED: Final = "Name the column to judge, with --predicted or --scores, or --probabilities."
-
 _PREDICTIONS: Final = "predicted probabilities threshold"
 _OF_TABLES: Final = (
     "id truth query weights group by sheet delimiter skip_after_header skip_footer short_rows "
@@ -42,7 +40,9 @@ def consistent(options: ScoreOptions) -> Outcome[object]:
     faults = {
         "Name the column of the truth with --actual, or pass --qrels.": not given
         & {"actual", "qrels"},
-        UNNAMED: not (options.judged or options.truth or options.qrels),
+        "Name the column to judge, with --predicted or --scores, or --probabilities.": not (
+            options.judged or options.truth or options.qrels
+        ),
         "Several files need --id, the column that pairs their rows.": several and not options.id,
         "A file is named twice.": len({*map(Path.resolve, options.inputs)}) < len(options.inputs),
         "--min-grade must be above 0.": options.min_grade is not None and options.min_grade <= 0,

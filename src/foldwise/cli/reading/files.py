@@ -96,7 +96,7 @@ def _by_format(
     stream: IO[bytes], options: Options, truth: str, wanted: Callable[[str], bool]
 ) -> Outcome[Sheet]:
     if _kind_of(stream, {"workbook": _WORKBOOK}):
-        return as_csv(stream, options).bind(lambda made: _from_text(*made, truth, wanted))
+        return as_csv(stream, options, truth).bind(lambda made: _from_text(*made, truth, wanted))
     idle = (f"{options.source} is no workbook, so it has no --sheet.",) * bool(options.sheet)
     columnar = _kind_of(stream, {read_parquet: rb"PAR1\x15", read_feather: rb"ARROW1\0"})
     read = columnar or (

@@ -5,24 +5,25 @@ from __future__ import annotations
 import csv
 import io
 from dataclasses import replace
+from itertools import chain
 from typing import IO
 
 from returns.result import Failure, Success
 
 from foldwise.cli.asking.options import Options
 from foldwise.cli.extras import installed
-from foldwise.cli.reading.sheet import loosely
+from foldwise.cli.reading.sheet import loosely, named_in
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import Outcome
 from foldwise.support.arrays import EXACT_INTEGERS
 
 
-def as_csv(stream: IO[bytes], options: Options) -> Outcome[tuple[IO[bytes], Options]]:
+def as_csv(stream: IO[bytes], options: Options, truth: str) -> Outcome[tuple[IO[bytes], Options]]:
     """A line for each row of the sheet, and the options by which to read those lines."""
-    return installed("excel", "Reading a workbook").bind(lambda _: _as_csv(stream, options))
+    return installed("excel", "Reading a workbook").bind(lambda _: _as_csv(stream, options, truth))
 
 
-def _as_csv(stream: IO[bytes], options: Options) -> Outcome[tuple[IO[bytes], Options]]:
+def _as_csv(stream: IO[bytes], options: Options, truth: str) -> Outcome[tuple[IO[bytes], Options]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -31,7 +32,11 @@ def _as_csv(stream: IO[bytes], options: Options) -> Outcome[tuple[IO[bytes], Opt
         fact = f"{options.source} is a zip archive, or an Excel workbook that is locked or damaged"
         return Failure(Custom(f"{fact}; unpack it, or save it again without a password."))
     if options.sheet is None:
-        names = [name for name in book.sheet_names if book.get_sheet_by_name(name).height]
+        tops = {it: book.get_sheet_by_name(it).to_python(nrows=200) for it in book.sheet_names}
+        naming = [
+            it for it, top in tops.items() if any(map(named_in([truth]), map(str, chain(*top))))
+        ]
+        names = naming or [name for name, top in tops.items() if top]
     else:
         names = [name for name in book.sheet_names if loosely(name) == loosely(options.sheet)]
     if len(names) != 1 and (names or options.sheet is not None):

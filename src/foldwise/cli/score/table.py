@@ -9,7 +9,6 @@ from pathlib import Path
 
 from returns.result import Failure, Result, Success
 
-from foldwise.cli.asking.clashes import UNNAMED
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.files import read_sheet
@@ -63,6 +62,8 @@ def _table(sheet: Sheet, options: ScoreOptions) -> Outcome[Table]:
 def _of_files(asked: ScoreOptions) -> Outcome[Table]:
     """The truth is in the file of --truth, or else in the first."""
     options = asked if asked.judged else replace(asked, predicted=[asked.actual])
+    advice = "name the one to judge, with --predicted or --scores, or --probabilities"
+    unnamed = Custom(f"The predictions have other columns than {shown(asked.actual)}; {advice}.")
     several = Custom("With several files each is one model, so name one model's columns.")
     return Result.do(
         table
@@ -75,9 +76,7 @@ def _of_files(asked: ScoreOptions) -> Outcome[Table]:
             _table(each, options).alt(_in(each.options.source)) for each in sheets[len(truth) :]
         )
         for _ in ensure(len(tables) == 1 or tables[0].models == 1, several)
-        for _ in ensure(
-            asked.judged or all(_is_a_submission(it, options) for it in own), Custom(UNNAMED)
-        )
+        for _ in ensure(asked.judged or all(_is_a_submission(it, options) for it in own), unnamed)
         for _ in (OK if truth else _one_truth(tables, options.actual))
         for table in Success(_side_by_side(sheets[0], tables, model_names(options.files)))
     )
