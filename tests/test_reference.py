@@ -28,7 +28,9 @@ TASKS = {
     "Handling results": "results problems",
     "Preparing columns": "columns support",
     "Scoring labels": "metrics.labels",
-    "Scoring probabilities and raw scores": "metrics.scores columns.logits columns.class_scores",
+    "Scoring probabilities and raw scores": (
+        "metrics.scores columns.logits columns.class_scores reports.curves"
+    ),
     "Scoring numbers and forecasts": "metrics.regression metrics.forecasts",
     "Scoring rankings": "metrics.ranking columns.by_query",
     "Scoring clusterings": "metrics.clustering",

@@ -140,11 +140,7 @@ from foldwise.metrics.scores.as_metrics import (
     top_label,
 )
 from foldwise.metrics.scores.binned import BinnedCounts, binned_roc_auc
-from foldwise.metrics.scores.calibration import (
-    CalibrationCurve,
-    calibration_curve,
-    expected_calibration_error,
-)
+from foldwise.metrics.scores.calibration import expected_calibration_error
 from foldwise.metrics.scores.class_losses import (
     d2_brier_score,
     d2_log_loss_score,
@@ -167,7 +163,7 @@ from foldwise.metrics.scores.curves import (
 )
 from foldwise.metrics.scores.log_loss import log_loss
 from foldwise.metrics.scores.losses import brier_score, hinge_loss
-from foldwise.metrics.scores.net_benefit import DecisionCurve, decision_curve, net_benefit
+from foldwise.metrics.scores.net_benefit import net_benefit
 from foldwise.metrics.scores.operating_points import (
     precision_at_recall,
     recall_at_precision,
@@ -203,6 +199,8 @@ from foldwise.problems import (
 )
 from foldwise.reports.audit.audit import audit
 from foldwise.reports.audit.findings import Audit, Finding, FindingKind
+from foldwise.reports.curves.calibration import CalibrationCurve, calibration_curve
+from foldwise.reports.curves.decision import DecisionCurve, decision_curve
 from foldwise.reports.items import item_report
 from foldwise.reports.making import (
     binary_report,

@@ -220,6 +220,8 @@ def numbers_in(structure):
         return structure.to_dict()["value"]
     if isinstance(structure, fw.CalibrationCurve):
         return [*structure.probabilities, *structure.frequencies, *structure.weights]
+    if isinstance(structure, fw.DecisionCurve):  # To an interval, a heavy row is still one row.
+        return [*structure.thresholds, *structure.net_benefits, *structure.treat_all]
     return None
 
 

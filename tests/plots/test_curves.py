@@ -114,3 +114,22 @@ def test_each_class_has_its_own_chance_in_its_own_colour():
     lines = plots.precision_recall({"common": PRECISION_RECALL, "rare": rare}).lines
     assert [points(line)[0] for line in lines[2:]] == [(0, 0.5), (0, 0.25)]
     assert [line.get_color() for line in lines[2:]] == [line.get_color() for line in lines[:2]]
+
+
+def test_a_calibration_point_has_a_bar_unless_there_are_folds():
+    # No positive among five rows leaves a rate of up to 1 - 0.025 ** (1 / 5).
+    curve = fw.calibration_curve([0] * 5 + [1], [0.1] * 5 + [0.9], positive=1).unwrap()
+    (bars,) = plots.calibration(curve).collections
+    assert bars.get_segments()[0].ravel() == pytest.approx([0.1, 0, 0.1, 1 - 0.025**0.2])
+    assert not plots.calibration([curve, curve]).collections
+
+
+def test_a_decision_curve_is_shaded_between_its_ends():
+    curve = fw.decision_curve(
+        [1, 0] * 9, [0.9, 0.4] * 9, positive=1, thresholds=[0.5, 0.2]
+    ).unwrap()
+    (shade,) = plots.decision(curve).collections
+    corners = {*zip([0.5, 0.2] * 2, [*curve.lows, *curve.highs], strict=True)}
+    assert set(map(tuple, shade.get_paths()[0].vertices)) == corners
+    bare = fw.DecisionCurve(curve.thresholds, curve.net_benefits, curve.treat_all)
+    assert not plots.decision(bare).collections

@@ -8,15 +8,15 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from matplotlib.axes import Axes
 
-from foldwise.metrics.scores.calibration import CalibrationCurve
 from foldwise.metrics.scores.curves import PrecisionRecallCurve, RocCurve, ThresholdCurve, auc
-from foldwise.metrics.scores.net_benefit import DecisionCurve
 from foldwise.plots.canvas import axes_for
 from foldwise.plots.legends import Entry, add_legend
 from foldwise.plots.notes import annotated
 from foldwise.plots.styles import quiet_frame
 from foldwise.plots.text import caption, name_axes
 from foldwise.plots.traces import Traced, Tracing, reference, trace
+from foldwise.reports.curves.calibration import CalibrationCurve
+from foldwise.reports.curves.decision import DecisionCurve
 from foldwise.support.arrays import Floats
 
 C = TypeVar("C")
@@ -62,6 +62,8 @@ def precision_recall(curve: Curves[PrecisionRecallCurve], *, ax: Axes | None = N
 def calibration(curve: Curves[CalibrationCurve], *, ax: Axes | None = None) -> Axes:
     """Calibration curves, given as for `roc`, with the diagonal on which they should lie.
 
+    A bar through each point is its interval. The curves of several folds have none.
+
     >>> curve = fw.calibration_curve([0, 1, 1], [0.25, 0.25, 1.0], positive=1, bins=2).unwrap()
     >>> plots.calibration(curve).lines[0].get_xydata().tolist()
     [[0.25, 0.5], [1.0, 1.0]]
@@ -97,8 +99,9 @@ def threshold(curve: Curves[ThresholdCurve], *, ax: Axes | None = None) -> Axes:
 def decision(curve: Curves[DecisionCurve], *, ax: Axes | None = None) -> Axes:
     """Net benefit against the threshold, given as for `roc`, with treating all and treating none.
 
-    A model is worth using where it lies above both. The axis stops a little below 0, as the
-    benefit of treating all falls without bound. Curves from different rows each have that line.
+    A model is worth using where it lies above both. The shade is the interval of each point. The
+    axis stops a little below 0, as the benefit of treating all falls without bound. Curves from
+    different rows each have that line.
 
     >>> curve = fw.decision_curve([1, 0], [0.9, 0.1], positive=1, thresholds=[0.2, 0.5]).unwrap()
     >>> [text.get_text() for text in plots.decision({"test": curve}).get_legend().get_texts()]
@@ -113,8 +116,8 @@ def decision(curve: Curves[DecisionCurve], *, ax: Axes | None = None) -> Axes:
         ends = [end for each in traced.curves for end in each.thresholds]
         treat_none = reference(ax, (min(ends), max(ends)), (0, 0), "treat none")
         treat_none.handle.set(linestyle="solid")
-        top = ax.dataLim.y1 or 1.0
-        ax.set_ylim(-0.2 * top, 1.08 * top)
+        best = max(max(*each.net_benefits, *each.treat_all, 0) for each in traced.curves) or 1.0
+        ax.set_ylim(-0.2 * best, 1.08 * (ax.dataLim.y1 or 1.0))
         name_axes(ax, "Decision curve", "threshold probability", "net benefit")
         quiet_frame(ax)
         add_legend(ax, [*traced.entries, treat_all, treat_none])
@@ -146,6 +149,15 @@ def _ascending(curve: DecisionCurve, benefits: Floats) -> tuple[Floats, Floats]:
     return curve.thresholds[order], benefits[order]
 
 
+def _band(
+    across: Floats, curve: CalibrationCurve | DecisionCurve
+) -> tuple[Floats, Floats, Floats] | None:
+    if curve.lows is None or curve.highs is None:
+        return None
+    order = np.argsort(across)
+    return across[order], curve.lows[order], curve.highs[order]
+
+
 def _area_under_steps(curve: PrecisionRecallCurve) -> float:
     return float(np.diff(curve.recalls) @ curve.precisions[1:])
 
@@ -162,9 +174,16 @@ _PRECISION_RECALL = Tracing(
     area=("AP", _area_under_steps),
 )
 _CALIBRATION = Tracing(
-    CalibrationCurve, lambda curve: (curve.probabilities, curve.frequencies), marked=True
+    CalibrationCurve,
+    lambda curve: (curve.probabilities, curve.frequencies),
+    marked=True,
+    band=lambda curve: _band(curve.probabilities, curve),
 )
-_DECISION = Tracing(DecisionCurve, lambda curve: _ascending(curve, curve.net_benefits))
+_DECISION = Tracing(
+    DecisionCurve,
+    lambda curve: _ascending(curve, curve.net_benefits),
+    band=lambda curve: _band(curve.thresholds, curve),
+)
 # The thresholds descend, and a value holds from its own threshold down to the next.
 _THRESHOLD = Tracing(
     ThresholdCurve, lambda curve: (curve.thresholds.astype(float), curve.values[1:]), "steps-post"

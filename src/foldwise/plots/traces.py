@@ -26,13 +26,17 @@ _MOST_MARKED = 50
 
 @dataclass(frozen=True)
 class Tracing(Generic[C]):
-    """How a kind of curve becomes a line, and the name and formula of its area if it has one."""
+    """How a kind of curve becomes a line, and the name and formula of its area if it has one.
+
+    `band` gives the place of each point across, and the two ends of its interval.
+    """
 
     kind: type[C]
     points: Callable[[C], tuple[Floats, Floats]]
     drawstyle: Literal["default", "steps-pre", "steps-post"] = "default"
     marked: bool = False
     area: tuple[str, Callable[[C], float]] | None = None
+    band: Callable[[C], tuple[Floats, Floats, Floats] | None] = lambda _: None
 
     def checked(self, curve: C) -> Outcome[C]:
         return drawable("curve", *self.points(curve)).map(lambda _: curve)
@@ -87,6 +91,12 @@ def _line(ax: Axes, curve: C, tracing: Tracing[C], number: int, *, alone: bool) 
         alpha=1 if alone else 0.65,
         **style(number),
     )
+    # The bands of several folds would hide one another, and their spread shows the same thing.
+    if alone and (band := tracing.band(curve)):
+        if marked:
+            ax.vlines(*band, color=line.get_color(), linewidth=1.1, alpha=0.6)
+        else:
+            ax.fill_between(*band, color=line.get_color(), linewidth=0, alpha=0.15)
     return line
 
 

@@ -20,9 +20,9 @@ from foldwise.html.readings import Amounts, Classes, reading_of
 from foldwise.html.review import Review
 from foldwise.html.sections.scores import MOST_MODELS
 from foldwise.metrics.labels.table import confusion_table
-from foldwise.metrics.scores.calibration import calibration_curve
 from foldwise.metrics.scores.thresholds import precision_recall_curve, roc_curve
 from foldwise.plots.text import AS_TYPED, caption
+from foldwise.reports.curves.calibration import calibration_curve
 from foldwise.results import Outcome, problem_in
 from foldwise.support.arrays import Numbers
 from foldwise.support.tables import label_text

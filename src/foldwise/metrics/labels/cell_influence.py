@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Final
 
@@ -43,7 +44,32 @@ def cell_influence(
     """
     named, formula = formulas
     cases = [rows_in(case, rows.actual, rows.predicted) for case in Case]
-    cells, unit = np.array(matrix.cells, np.float64), _unit_weights(rows, cases)
+    cells = np.array(matrix.cells, np.float64)
+    counts = cells if rows.weights is None else np.array([count_of(rows, case) for case in cases])
+    shares = (RowValues(*(_any(cases, it) for it in both)) for f, *both in _SHARES if f is named)
+    share, positives = next(shares, None), cases[_TP] | cases[_FN]
+    classes = (
+        (positives, ~positives) if share is None or share.counted is None else (share.counted,)
+    )
+    influence = influence_on_cells(
+        formula,
+        cells,
+        counts,
+        value,
+        lambda slopes: np.select(cases, list(slopes)) * weights_of(rows),
+    )
+    return influence and replace(influence, classes=classes, mean_of=share)
+
+
+def influence_on_cells(
+    formula: Formula,
+    cells: Floats,
+    counts: Floats,
+    value: float,
+    by_row: Callable[[Floats], Floats],
+) -> Influence | None:
+    """From the weight in each cell and its effective count. `by_row` spreads a slope a cell."""
+    unit = _unit_weights(cells, counts)
     steps = np.vstack([np.diag(cells * _STEP), np.diag(cells * -_STEP), np.diag(unit)])
     values = apply_to_rows(formula, cells + steps).value_or(None)
     if values is None:
@@ -52,16 +78,10 @@ def cell_influence(
     slopes = _ratio(above - below, 2 * _STEP * cells)
     slopes -= slopes @ (cells / cells.sum())
     moves = with_one_more - value
-    shares = (RowValues(*(_any(cases, it) for it in both)) for f, *both in _SHARES if f is named)
-    share, positives = next(shares, None), cases[_TP] | cases[_FN]
     return Influence(
-        lambda: np.select(cases, list(slopes)) * weights_of(rows),
+        lambda: by_row(slopes),
         norm(slopes * np.sqrt(cells) * np.sqrt(unit)),
         (max(-float(moves.min()), 0.0), max(float(moves.max()), 0.0)),
-        classes=(positives, ~positives)
-        if share is None or share.counted is None
-        else (share.counted,),
-        mean_of=share,
     )
 
 
@@ -77,15 +97,13 @@ def cell_kinds(formula: Formula, rows: Flags) -> Kinds:
     )
 
 
-def _unit_weights(rows: Flags, cases: Sequence[Mask]) -> Floats:
+def _unit_weights(cells: Floats, counts: Floats) -> Floats:
     """The weight of a typical row in each cell, Σw² / Σw.
 
     An empty cell takes that of the other cell of its true class, or else that of all the rows.
     """
-    if rows.weights is None:
-        return np.ones(len(cases))
-    own = np.array([rows.total(case) / (count_of(rows, case) or 1) for case in cases])
-    fellows = np.where(own[_SAME_TRUTH] > 0, own[_SAME_TRUTH], rows.total() / count_of(rows))
+    own = _ratio(cells, counts)
+    fellows = np.where(own[_SAME_TRUTH] > 0, own[_SAME_TRUTH], own @ (cells / cells.sum()))
     return np.where(own > 0, own, fellows)
 
 

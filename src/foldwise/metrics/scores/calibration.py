@@ -1,36 +1,28 @@
-"""Whether things that are given a probability of 0.7 happen seven times in ten."""
+"""How far probabilities lie from the frequencies that they promise, over bins."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar, get_args
 
 import numpy as np
-from returns.result import Result
 
-from foldwise.columns.column import Column, Number
 from foldwise.metrics.core.influence import Influence, norm, shares_of
 from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.sample import weights_of
 from foldwise.metrics.core.shapes import Smooth
-from foldwise.metrics.core.summary import Summariser, tally_of
 from foldwise.metrics.core.traits import UNIT, Traits
-from foldwise.metrics.scores.readers import Marked, are_probabilities, marked_for
+from foldwise.metrics.scores.readers import Marked
 from foldwise.metrics.scores.score_function import (
     BuiltInScoreFunction,
     or_refusing_scores,
     score_function,
 )
 from foldwise.results import Outcome
-from foldwise.support.arrays import Floats, Numbers, read_only, totals_by, widened
-from foldwise.support.options import bounded_count, one_of
+from foldwise.support.arrays import Floats, Indices, Numbers, totals_by, widened
+from foldwise.support.options import bounded_count
 from foldwise.support.precision import on_grid
-from foldwise.support.records import Applied, ArrayRecord, OnDemand
-
-T = TypeVar("T")
-
-Spacing: TypeAlias = Literal["uniform", "quantile"]
+from foldwise.support.records import Applied, ArrayRecord
 
 _MOST_BINS = 1_000_000
 _MOSTLY_NOISE = (
@@ -39,77 +31,20 @@ _MOSTLY_NOISE = (
 )
 
 
-@dataclass(frozen=True)
-class CalibrationPoint:
-    """One bin: its mean probability, the share of its rows that are positive, and its rows."""
-
-    probability: float
-    frequency: float
-    weight: float
-
-
 @dataclass(frozen=True, eq=False)
-class CalibrationCurve(ArrayRecord, OnDemand[CalibrationPoint]):
-    """A sequence of `CalibrationPoint`, one for each bin that holds rows, ascending."""
+class BinTotals(ArrayRecord):
+    """For each bin, the positives that its probabilities promise, those seen, and its rows."""
 
-    probabilities: Floats
-    frequencies: Floats
-    weights: Numbers
-
-    def __len__(self) -> int:
-        return len(self.weights)
-
-    def _item(self, position: int) -> CalibrationPoint:
-        arrays = (self.probabilities, self.frequencies, self.weights)
-        return CalibrationPoint(*(array.item(position) for array in arrays))
-
-
-@dataclass(frozen=True, eq=False)
-class _BinTotals(ArrayRecord):
     expected: Numbers
     observed: Numbers
     weights: Numbers
 
-    def __add__(self, other: _BinTotals) -> _BinTotals:
+    def __add__(self, other: BinTotals) -> BinTotals:
         sums = self.expected + other.expected, self.observed + other.observed
-        return _BinTotals(*sums, self.weights + other.weights)
-
-    def curve(self) -> CalibrationCurve:
-        used = self.weights > 0
-        weights = self.weights[used]
-        arrays = self.expected[used] / weights, self.observed[used] / weights, weights
-        return CalibrationCurve(*map(read_only, arrays))
+        return BinTotals(*sums, self.weights + other.weights)
 
     def error(self) -> float:
         return min(float(np.abs(self.expected - self.observed).sum() / self.weights.sum()), 1.0)
-
-
-def calibration_curve(
-    actual: Column[T],
-    scores: Column[Number],
-    *,
-    positive: T,
-    bins: int = 10,
-    spacing: Spacing = "uniform",
-    weights: Column[float] | None = None,
-) -> Outcome[CalibrationCurve]:
-    """The observed frequency against the mean probability, in bins of equal width or weight.
-
-    A bin includes its upper edge. It fails on a score outside 0 to 1.
-
-    >>> fw.calibration_curve([0, 1, 1], [0.25, 0.25, 1.0], positive=1, bins=2).unwrap()[0]
-    CalibrationPoint(probability=0.25, frequency=0.5, weight=2)
-    """
-    count = {"uniform": _in_uniform_bins, "quantile": _in_quantile_bins}
-    read = marked_for(positive).requiring(are_probabilities)
-    return Result.do(
-        totals.curve()
-        for _ in one_of("spacing", spacing, get_args(Spacing))
-        for size in _bin_count(bins)
-        for totals in tally_of(
-            Summariser(read, Applied(count[spacing], size)), actual, scores, weights
-        )
-    )
 
 
 @recorded
@@ -123,34 +58,44 @@ def expected_calibration_error(*, bins: int = 10) -> BuiltInScoreFunction:
     """
 
     def over(size: int) -> BuiltInScoreFunction:
-        count, shape = Applied(_in_uniform_bins, size), Smooth(Applied(_influence, size))
+        count, shape = Applied(_count, size), Smooth(Applied(_influence, size))
         traits, name = Traits("minimise", UNIT), "expected_calibration_error"
         return score_function(count, shape, traits, needs="probabilities", name=name)(
-            _BinTotals.error
+            BinTotals.error
         )
 
-    return or_refusing_scores(_bin_count(bins).map(over))
+    return or_refusing_scores(bin_count(bins).map(over))
 
 
-def _bin_count(bins: int) -> Outcome[int]:
+def bin_count(bins: int) -> Outcome[int]:
+    """A number of bins within the limit."""
     return bounded_count("bins", bins, least=1, limit=_MOST_BINS)
 
 
-def _in_uniform_bins(bins: int, rows: Marked) -> _BinTotals:
+def in_uniform_bins(bins: int, rows: Marked) -> tuple[Marked, Indices]:
+    """The rows with their scores on the grid, and the bin of each."""
     scores = on_grid(rows.predicted, 0, 1, bins)
-    return _totals(np.arange(1, bins) / bins, rows.holding(rows.actual, scores))
+    return rows.holding(rows.actual, scores), np.searchsorted(np.arange(1, bins) / bins, scores)
 
 
-def _influence(bins: int, rows: Marked, _: _BinTotals, value: float) -> Influence:
+def bin_totals(rows: Marked, place: Indices, bins: int) -> BinTotals:
+    """The totals of rows that each have a `place` among so many bins."""
+    scores, weights = widened(rows.predicted), weights_of(rows)
+    terms = (scores * weights, rows.actual * weights, weights)
+    return BinTotals(*(totals_by(place, bins, term) for term in terms))
+
+
+def _count(bins: int, rows: Marked) -> BinTotals:
+    return bin_totals(*in_uniform_bins(bins, rows), bins)
+
+
+def _influence(bins: int, rows: Marked, _: BinTotals, value: float) -> Influence:
     """A row's influence is (s (p - y) - the score) / n, where s is the sign of its bin's error.
 
     Noise raises each bin's absolute error on average, which is the bias of a folded normal.
     """
-    scores, shares = on_grid(rows.predicted, 0, 1, bins), shares_of(rows)
-    place, misses = (
-        np.searchsorted(np.arange(1, bins) / bins, scores),
-        (scores - rows.actual) * shares,
-    )
+    (binned, place), shares = in_uniform_bins(bins, rows), shares_of(rows)
+    misses = (widened(binned.predicted) - rows.actual) * shares
     totals, seen = np.bincount(place, misses), np.bincount(place, np.square(misses))
     # A bin in which the rare outcome never came shows too little variance. If its probabilities
     # are right it has p (1 - p) a row, and the size of a miss is either p or 1 - p.
@@ -173,19 +118,3 @@ def _folding(means: Floats) -> Floats:
     sizes = np.maximum(means, 0)
     density = np.exp(-np.square(sizes) / 2) / math.sqrt(2 * math.pi)
     return widened(2 * (density - sizes * ndtr(-sizes)))
-
-
-def _in_quantile_bins(bins: int, rows: Marked) -> _BinTotals:
-    if not len(rows):
-        return _in_uniform_bins(bins, rows)
-    order = np.argsort(rows.predicted)
-    reached = np.cumsum(weights_of(rows)[order])
-    targets = reached[-1] * (np.arange(1, bins) / bins - 1e-12)
-    return _totals(widened(rows.predicted[order[np.searchsorted(reached, targets)]]), rows)
-
-
-def _totals(edges: Floats, rows: Marked) -> _BinTotals:
-    scores, weights = widened(rows.predicted), weights_of(rows)
-    place = np.searchsorted(edges, scores)
-    terms = (scores * weights, rows.actual * weights, weights)
-    return _BinTotals(*(totals_by(place, len(edges) + 1, term) for term in terms))

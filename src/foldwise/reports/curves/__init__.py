@@ -1,0 +1,1 @@
+"""The curves that have an interval at each point."""
