@@ -31,6 +31,7 @@ from foldwise.evaluation.selection import best_of, tune_threshold
 from foldwise.evidence.inference import compare_evaluations, mean_interval, with_intervals
 from foldwise.evidence.judged import SummaryTable
 from foldwise.evidence.leaderboard import leaderboard
+from foldwise.evidence.planning import rows_for_difference, rows_for_width
 from foldwise.evidence.standings import Leaderboard, Standing
 from foldwise.html.report import html_report
 from foldwise.inference.comparison import Comparison, Verdict
@@ -468,6 +469,8 @@ __all__ = [
     "root_mean_squared_log_error",
     "root_mean_squared_scaled_error",
     "row_metric",
+    "rows_for_difference",
+    "rows_for_width",
     "save_evaluation",
     "score_metric",
     "specificity",

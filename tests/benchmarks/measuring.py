@@ -24,7 +24,9 @@ class Measured:
     """Shares of the data sets, and the median width over the estimate's own central 95% range.
 
     A refusal counts as a miss. `significant` is for comparisons: it is the rate of false alarms if
-    the `truth` is 0, and otherwise the power.
+    the `truth` is 0, and otherwise the power. So is `flatters`, the share of intervals that lie
+    wholly on the first model's side of the truth: no margin can pass a worse model more often than
+    that.
     """
 
     truth: float
@@ -33,6 +35,7 @@ class Measured:
     noted: float
     refused: float
     significant: float | None
+    flatters: float | None = None
 
 
 def measure(design, trials):
@@ -54,7 +57,9 @@ def _measured(results, truths):
     estimate, low, high = np.array([(each.estimate, each.low, each.high) for each in intervals]).T
     truth = np.array([truth for _, truth in answered])
     tests = [made.significant for made, _ in answered if hasattr(made, "significant")]
-    own_range = np.ptp(np.quantile(estimate, [0.025, 0.975]))
+    goal = getattr(answered[0][0], "goal", None)
+    flattering = low > truth if goal == "maximise" else high < truth
+    own_range = np.ptp(np.quantile(estimate - truth, [0.025, 0.975]))
     return Measured(
         truth=truth.mean(),
         coverage=np.count_nonzero((low <= truth) & (truth <= high)) / len(results),
@@ -62,4 +67,5 @@ def _measured(results, truths):
         noted=sum(bool(each.notes) for each in intervals) / len(results),
         refused=1 - len(answered) / len(results),
         significant=sum(tests) / len(results) if tests else None,
+        flatters=np.count_nonzero(flattering) / len(results) if goal else None,
     )

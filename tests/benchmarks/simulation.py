@@ -26,7 +26,17 @@ def studies():
 
 def by_design(records):
     """One line for each method in each design."""
-    yield "method", "design", "covers", "width", "false alarms", "power", "noted", "refused"
+    yield (
+        "method",
+        "design",
+        "covers",
+        "width",
+        "false alarms",
+        "power",
+        "flatters",
+        "noted",
+        "refused",
+    )
     for method, designs in records.items():
         for design, made in designs.items():
             figures = _shares([made.coverage]), f"{made.width:.2f}", *_tests([made])
@@ -36,7 +46,17 @@ def by_design(records):
 def by_method(records):
     """One line for each method, over all its designs."""
     under = f"under {ENOUGH:.0%}"
-    yield "method", "designs", "covers", under, "width", "false alarms", "power", "noted"
+    yield (
+        "method",
+        "designs",
+        "covers",
+        under,
+        "width",
+        "false alarms",
+        "power",
+        "flatters",
+        "noted",
+    )
     for method, designs in records.items():
         made = list(designs.values())
         coverage, widths = [each.coverage for each in made], [each.width for each in made]
@@ -52,12 +72,12 @@ def by_method(records):
 
 
 def _tests(records):
-    """The rates of false alarms, and of true ones."""
+    """The rates of false alarms, of true ones, and of intervals that flatter the first model."""
     tests = [each for each in records if each.significant is not None]
     return [
         _shares([each.significant for each in tests if bool(each.truth) == differ])
         for differ in (False, True)
-    ]
+    ] + [_shares([each.flatters for each in tests if each.flatters is not None])]
 
 
 def _shares(values):

@@ -111,8 +111,34 @@ def influence_of_mean(
 
 
 def unseen_loss(by_row: Floats, mean: float, count: float, worst: Worst | None) -> float:
-    """How far one more row may raise a mean loss with no bound: as far as the worst row did."""
-    return max(float(by_row.max()), mean / count, worst(count) / count if worst else 0.0)
+    """How far one more row may raise a mean loss with no bound.
+
+    That is as far as the worst row did, and up to four times that in a tail which is longer than
+    that of squared normal errors. A loss that declares its `worst` grows too slowly for such tails.
+    """
+    seen = max(float(by_row.max()), mean / count)
+    if worst:
+        return max(seen, worst(count) / count)
+    return seen * (1 + 3 * min(max(tail_excess(by_row + mean / count, power=2) / 0.2, 0), 1))
+
+
+def tail_excess(sizes: Floats, power: int) -> float:
+    """Hill's index of the largest √n sizes, less that of normal errors to this power.
+
+    The index is the mean of log(size / the next largest size), and grows with the tail's length.
+    """
+    from scipy.special import ndtri  # SciPy is slow to import, so that waits for first use.
+
+    top = math.isqrt(len(sizes))
+    if top < 3:
+        return 0.0
+    largest = np.sort(np.partition(sizes, -top - 1)[-top - 1 :])
+    normal = -ndtri(np.arange(top + 1, 0, -1) / (2 * len(sizes) + 2))
+    if largest[0] <= 0:  # Hardly any row has a loss, so nothing shows how large one gets.
+        return math.inf
+    return float(
+        np.log(largest[1:] / largest[0]).mean() - power * np.log(normal[1:] / normal[0]).mean()
+    )
 
 
 def _weighted_mean(values: RowFunction[A, B], rows: Sample[A, B]) -> Mean:

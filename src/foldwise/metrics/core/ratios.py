@@ -110,9 +110,10 @@ def _of_ratio(
     if not math.isclose(rows.total(above) / rows.total(), ratio * scale, abs_tol=1e-6 * scale):
         return None
     by_row = (above - ratio * below) * (shares_of(rows) / (scale or math.nan))
-    least_worst = worst(count) / count / scale if worst else 0.0
-    up = max(unseen_loss(by_row, ratio, count, None), least_worst)
-    return influence_from(by_row, (ratio / (count + 1), up)) if scale else None
+    if not scale:
+        return None
+    up = unseen_loss(by_row, ratio, count, worst and (lambda rows: worst(rows) / scale))
+    return influence_from(by_row, (ratio / (count + 1), up))
 
 
 def _of_skill(
