@@ -1,11 +1,11 @@
 """Designs for intervals and comparisons across folds.
 
-The truth is the expected score of a way of training, on as many rows as a fold trains on. It is
-found with plain NumPy, from many fresh training sets that are each tested on many fresh rows.
+The claim is how models trained on these rows do on new data. So there are two truths: the mean
+score of the folds' own models, and that of the model trained on all the rows. Both are found with
+plain NumPy, on fresh rows.
 """
 
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 
 import numpy as np
@@ -17,7 +17,7 @@ from tests.benchmarks import fold_learners as learners
 from tests.benchmarks.fold_learners import ROWS_A_GROUP, USEFUL, draw
 from tests.benchmarks.measuring import Design
 
-TRAINING_SETS, FRESH_ROWS = 300, 1000
+FRESH_ROWS = 4000
 
 LEARNERS = {  # For classes, for numbers, and how many features they are given.
     "baseline": (learners.baseline, learners.baseline, USEFUL),
@@ -25,7 +25,8 @@ LEARNERS = {  # For classes, for numbers, and how many features they are given.
     "stump": (learners.stump, learners.stump, USEFUL),
     "one neighbour": (learners.one_neighbour, learners.one_neighbour, USEFUL),
     "100 features": (learners.centroids, learners.ridge, 100),
-    "forest": (learners.forest, None, USEFUL),
+    "cut at 1/6": (learners.cut_at_a_sixth, None, USEFUL),
+    "tuned cut": (learners.tuned_cut, None, USEFUL),
 }
 
 
@@ -39,6 +40,14 @@ METRICS = {  # Ours, and the plain definition.
     "F1": (
         fw.classification_metric(fw.f1_score, positive=1),
         lambda y, p: 2 * np.sum(y * (p > 0.5)) / (y.sum() + np.sum(p > 0.5)),
+    ),
+    "recall": (
+        fw.classification_metric(fw.recall, positive=1),
+        lambda y, p: np.mean(p[y == 1] > 0.5),
+    ),
+    "false positive rate": (
+        fw.classification_metric(fw.false_positive_rate, positive=1),
+        lambda y, p: np.mean(p[y == 0] > 0.5),
     ),
     "AUC": (fw.score_metric(fw.roc_auc, positive=1), _auc),
     "Brier": (fw.score_metric(fw.brier_score, positive=1), lambda y, p: np.mean((y - p) ** 2)),
@@ -71,6 +80,8 @@ class Setting:
             return ["MAE", "MSE"] + ["R2"] * (not small)
         if self.learner == "baseline" or self.rows == self.folds:
             return ["accuracy"]
+        if "cut" in self.learner or (self.learner, self.scheme) == ("stump", "stratified"):
+            return ["accuracy", "recall", "false positive rate"]
         brier = self.learner != "one neighbour"  # There it is the error rate.
         return ["accuracy", "F1"] + ["Brier"] * brier + ["AUC"] * (self.scheme == "stratified")
 
@@ -99,40 +110,31 @@ class Setting:
         x, y = self.draw(generator, self.rows)
         groups = np.arange(self.rows) // ROWS_A_GROUP if self.scheme == "grouped" else None
         metrics = {name: METRICS[name][0] for name in self.metrics}
-        run = self.split(y, groups, seed).bind(lambda f: fw.evaluate(self.train, x, y, f, metrics))
-        for name, truth in truths(self).items() if run.value_or(None) else ():
-            made = fw.mean_interval(run.unwrap(), name, groups=groups)
-            yield f"{name}, rows and folds", made, truth
+        folds = self.split(y, groups, seed)
+        run = folds.bind(lambda f: fw.evaluate(self.train, x, y, f, metrics))
+        if not run.value_or(None):
+            return
+        new, truth = self.draw(generator, FRESH_ROWS)
+        own = [self.learn(x[it.train], y[it.train])(new) for it in folds.unwrap()]
+        whole = self.learn(x, y)(new)
+        for name in self.metrics:
+            made, plain = fw.mean_interval(run.unwrap(), name), METRICS[name][1]
+            yield f"{name}, the folds' models", made, np.mean([plain(truth, it) for it in own])
+            yield f"{name}, the model of all rows", made, plain(truth, whole)
 
 
 def _two_classes(chances):
     return fw.probabilities(np.column_stack([1 - chances, chances]), classes=[0, 1])
 
 
-@cache
-def truths(setting):
-    generator, scores = np.random.default_rng(1), []
-    for _ in range(TRAINING_SETS):
-        model = setting.learn(
-            *setting.draw(generator, setting.rows - setting.rows // setting.folds)
-        )
-        x, y = setting.draw(generator, FRESH_ROWS)
-        predicted = model(x)
-        scores.append([METRICS[name][1](y, predicted) for name in setting.metrics])
-    return dict(zip(setting.metrics, np.mean(scores, axis=0), strict=True))
-
-
 def settings():
-    quick, rows = list(LEARNERS)[:-1], (50, 200, 900)
+    quick = list(LEARNERS)[:5]
     grids = [
-        (quick, rows, [5], ["stratified"], [0.4]),
-        (quick, rows, [10], ["plain"], [0.4]),
-        (quick, rows, [5], ["plain"], [None]),
-        (quick[:3], [200], [10], ["stratified"], [0.1]),
-        (quick[:4], [200], [5], ("thrice repeated", "grouped"), [0.4]),
-        (["linear"], [200], [5], ("thrice repeated", "grouped"), [None]),
-        (["stump"], [50], [50], ["plain"], [0.4]),
-        (["forest"], [100], [5], ["stratified"], [0.4]),
+        (quick, (50, 200), [5], ["stratified"], [0.4]),
+        (quick[1:], [200], [5], ["plain"], [None]),
+        (["linear"], [50, 900], [10], ["plain"], [0.4, None]),
+        (["cut at 1/6", "tuned cut", "stump"], (200, 1000), [5], ["stratified"], [0.2]),
+        (["linear"], [200], [5], ("thrice repeated", "grouped"), [0.4, None]),
     ]
     return [Setting(*each) for grid in grids for each in product(*grid)]
 

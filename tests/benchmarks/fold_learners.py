@@ -6,7 +6,6 @@ a number.
 
 import numpy as np
 from scipy.special import expit
-from sklearn.ensemble import RandomForestClassifier
 
 ROWS_A_GROUP = 5
 USEFUL = 5  # Any further features are noise.
@@ -68,6 +67,15 @@ def ridge(x, y):
     return lambda new: (new - centre) @ slopes + mean
 
 
-def forest(x, y):
-    fitted = RandomForestClassifier(10, random_state=0).fit(x, y)
-    return lambda new: fitted.predict_proba(new) @ fitted.classes_
+def cut_at_a_sixth(x, y):
+    """It says 1 wherever the chance is above 1/6."""
+    chances = centroids(x, y)
+    return lambda new: 1.0 * (chances(new) > 1 / 6)
+
+
+def tuned_cut(x, y):
+    """The cut that costs least on the training rows, if a miss costs five false alarms."""
+    chances = centroids(x, y)
+    order = np.argsort(-chances(x))
+    cut = chances(x)[order][np.cumsum(np.where(y[order] == 1, 5, -1)).argmax()]
+    return lambda new: 1.0 * (chances(new) >= cut)

@@ -190,12 +190,22 @@ def tasks(rates, sizes, generator, _):
     yield "mean of items, in groups", fw.mean_of(first.repeat(2), **twice), rates[task].mean()
 
 
+def wilder(degrees, rows, generator, _):
+    """The new model's errors are mostly smaller, but follow Student's t, and square to more."""
+    old = generator.normal(size=rows)
+    new = generator.standard_t(degrees, rows) * (1.1 * (degrees - 2) / degrees) ** 0.5
+    yield "compare, MSE", fw.compare(MSE, np.zeros(rows), new, old), 0.1
+
+
 def long_tails():
     for noise, rows in product(("t(5)", "lognormal"), (200, 2000)):
         yield design(interval, noise, numbers, rows, ["MAE", "MSE", "R²"], noise=noise)
         yield design(
             turned, f"{noise}, compared", numbers, rows, ["MAE", "MSE"], noise=noise, worse=0.2
         )
+    for degrees, rows in product((3, 5), (200, 2000)):
+        yield Design(f"only one has t({degrees}), {rows} rows", partial(wilder, degrees, rows))
+    yield design(turned, "normal, compared", numbers, 200, ["MAE", "MSE"], worse=0.2)
     yield design(interval, "a weak model", numbers, 200, ["R²"], r2=0.03)
 
 

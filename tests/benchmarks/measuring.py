@@ -63,7 +63,7 @@ def _measured(results, truths):
     return Measured(
         truth=truth.mean(),
         coverage=np.count_nonzero((low <= truth) & (truth <= high)) / len(results),
-        width=np.median(high - low) / own_range if own_range else np.nan,
+        width=np.median(high - low) / (own_range or 1),
         noted=sum(bool(each.notes) for each in intervals) / len(results),
         refused=1 - len(answered) / len(results),
         significant=sum(tests) / len(results) if tests else None,

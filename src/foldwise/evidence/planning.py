@@ -21,7 +21,7 @@ from foldwise.inference.sampling import carriers
 from foldwise.inference.scored import Scored
 from foldwise.inference.study import Study
 from foldwise.metrics.core.influence import Influence, norm
-from foldwise.metrics.core.means import tail_excess
+from foldwise.metrics.core.means import hill_indices
 from foldwise.problems import Problem, Undefined
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import widened
@@ -140,7 +140,8 @@ def _has_a_long_tail(study: Study, of_marks: bool) -> bool:
         if actual.dtype == bool or actual.shape != predicted.shape or actual.ndim > 1:
             return False
         errors = widened(predicted) - (np.median(predicted) if of_marks else actual)
-        return tail_excess(np.abs(errors), power=1) > _LONG_TAIL
+        index, normal = hill_indices(np.abs(errors))
+        return index - normal > _LONG_TAIL
 
     is_bounded = all(map(math.isfinite, study.models[0].bounds))
     return not is_bounded and any(map(is_long, study.models))

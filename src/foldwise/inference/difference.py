@@ -98,7 +98,7 @@ class Difference:
         return spread <= max(ROUNDING * self._size, _STEADY * abs(self.value))
 
     def _far_rows(self) -> tuple[_FarRows, _FarRows]:
-        """Without a bound, a difference that never varies might as well be reversed."""
+        """Without a bound they lie where `unseen` says, and a constant difference may be reversed."""
         span = self.bounds[1] - self.bounds[0]
         if math.isfinite(span) and any(self.unseen):
             rooms = zip((span + self.value, span - self.value), self.unseen, strict=True)
@@ -107,7 +107,9 @@ class Difference:
             )
             return below, above
         is_real = self._is_constant and abs(self.value) > ROUNDING * self._size
-        return (_FarRows(2 * abs(self.value) * is_real, self.units),) * 2
+        least = 2 * abs(self.value) * is_real
+        below, above = (_FarRows(max(it * self.units, least), self.units) for it in self.unseen)
+        return below, above
 
 
 @dataclass(frozen=True)
@@ -169,6 +171,10 @@ def _paired_t(
     by_unit, census = sampling.by_unit(by_row), sampling.census(ours.classes)
     # Satterthwaite's rule: where a few units carry the variance, they alone give its freedom.
     unsteadiness = 1 / max(carriers(by_unit), 1) - 1 / len(by_unit)
+    effect = sampling.design_effect(by_row, census)
+    if not all(map(math.isfinite, one.bounds)):
+        # With no bound to go by, a far row sets the models apart only as far as the others do.
+        effect *= norm(by_row) / (math.hypot(ours.error, theirs.error) or 1)
     difference = Difference(
         one.estimate.value,
         other.estimate.value,
@@ -176,7 +182,7 @@ def _paired_t(
         norm(by_unit) * math.sqrt(bessel(census.units)),
         census.units,
         min(census.units - 1, 2 / max(unsteadiness, 1e-300)),
-        _apart(ours.unseen, theirs.unseen, sampling.design_effect(by_row, census)),
+        _apart(ours.unseen, theirs.unseen, effect),
         _apart(_both_ways(ours.bias), _both_ways(theirs.bias)),
     ).in_time(sampling.streak_error(by_row))
     notes = (*dict.fromkeys(ours.notes + theirs.notes), *sampling.notes(census))

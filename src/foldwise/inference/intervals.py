@@ -10,12 +10,12 @@ from returns.result import Failure, Result, Success
 
 from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING
-from foldwise.inference.distributions import normal_reach, student_factor, student_reach
+from foldwise.inference.distributions import normal_reach, student_factor
 from foldwise.inference.ends import Between, Ends, Noise, Unbounded, ends_of, method_for, range_of
 from foldwise.inference.resampling.resamples import Resamples, lopsided
 from foldwise.inference.sampling import Census, Sampling
 from foldwise.inference.scored import Scored
-from foldwise.inference.streaks import COSINES, streak_error
+from foldwise.inference.streaks import streak_error, streak_penalty
 from foldwise.inference.study import Study
 from foldwise.metrics.core.influence import (
     Influence,
@@ -108,21 +108,21 @@ def _from_influence(
 def _error_and_effect(
     influence: Influence, sampling: Sampling, census: Census, level: float
 ) -> tuple[float, float]:
-    """The standard error if the rows of each stratum were independent, and the design effect."""
+    """The standard error if the rows of each stratum were independent, and the design effect.
+
+    Streaks are measured on few degrees of freedom. That widens the error, but makes no row count
+    for less, and so is no part of the effect.
+    """
     if sampling.is_simple:
         return influence.error, sampling.inflation
     by_row = influence.by_row()
     within = sampling.within_strata(by_row)
     kept = norm(within) / norm(by_row) if by_row.any() else 1.0
-    effect = sampling.design_effect(within, census) * census.penalty(level)
-    in_time = _streak_effect(sampling.streak_error(within), norm(within), level)
-    return influence.error * kept, max(effect, in_time) * sampling.inflation
-
-
-def _streak_effect(in_time: float, independent: float, level: float) -> float:
-    """The design effect of streaks, with the price of measuring them on so few cosines."""
-    reach = student_reach(level, COSINES) * in_time
-    return (reach / (normal_reach(level) * independent)) ** 2 if independent else 0.0
+    of_groups = sampling.design_effect(within, census) * census.penalty(level)
+    of_streaks = sampling.streak_effect(within, is_rate=influence.share is not None)
+    effect = max(of_groups, of_streaks)
+    widening = max(math.sqrt(of_streaks / effect) * streak_penalty(level), 1.0)
+    return influence.error * kept * widening, effect * sampling.inflation
 
 
 def _of_median(scored: Scored, values: Floats, sampling: Sampling, level: float) -> Interval:
@@ -130,7 +130,8 @@ def _of_median(scored: Scored, values: Floats, sampling: Sampling, level: float)
     median, weights, census = scored.estimate.value, scored.sample.weights, sampling.census()
     sides, shares = np.sign(values - median), shares_of(scored.sample)
     on_share = influence_from((sides - np.sum(sides * shares)) * shares)
-    rows = census.rows / _error_and_effect(on_share, sampling, census, level)[1]
+    error, effect = _error_and_effect(on_share, sampling, census, level)
+    rows = census.rows / (effect * max(error / (on_share.error or 1), 1) ** 2)
     reach = (normal_reach(level) * math.sqrt(rows) - 1) / (2 * rows)
     # The ranks are rounded outward, and with too few rows there is none so far out.
     share = (math.floor((0.5 - reach) * rows) - 0.5) / rows
@@ -150,7 +151,8 @@ def _from_resamples(
     skew = skew_of(deviations) * math.sqrt(len(values))
     noise = Noise(norm(deviations), math.inf, resampled_unseen(scored), skew)
     effect = sampling.inflation * max(
-        student_factor(level, resamples.units), _streak_effect(in_time, noise.error, level)
+        student_factor(level, resamples.units),
+        (in_time * streak_penalty(level) / (noise.error or 1)) ** 2,
     )
     ends = ends_of(
         value, range if isinstance(range, Between) else Unbounded(), noise, level, effect

@@ -94,6 +94,17 @@ class Sampling:
         """The standard error that allows for streaks in time, and 0 for rows that have no times."""
         return 0.0 if self.times is None else streak_error(widened(np.bincount(self.times, by_row)))
 
+    def streak_effect(self, by_row: Floats, *, is_rate: bool) -> float:
+        """The variance in time over that of independent rows, and 0 for rows that have no times.
+
+        A rate with few mistakes cannot show their streaks. So as with groups, its ratio is shrunk
+        towards that of streaks which last √T of the T times.
+        """
+        if self.times is None:
+            return 0.0
+        seen = (self.streak_error(by_row) / (norm(by_row) or 1)) ** 2
+        return _shrunk(seen, carriers(by_row), math.sqrt(self.times.max() + 1)) if is_rate else seen
+
     def census(self, classes: Sequence[Mask] = ()) -> Census:
         """Of all the rows, or of one of the `classes` if its groups are what is scarce."""
         if self.weights is None and self.groups is None:
@@ -115,10 +126,8 @@ class Sampling:
         """
         if self.groups is None:
             return 1.0
-        error, evidence = norm(by_row), carriers(by_row)
-        seen = (norm(self.by_unit(by_row)) / error) ** 2 if error else 0.0
-        copies = census.rows / census.units
-        return max((evidence * seen + _PRIOR_ROWS * copies) / (evidence + _PRIOR_ROWS), 1.0)
+        seen = (norm(self.by_unit(by_row)) / (norm(by_row) or 1)) ** 2
+        return max(_shrunk(seen, carriers(by_row), census.rows / census.units), 1.0)
 
     def enough(self) -> Outcome[None]:
         """Fail on one row or one group, which has nothing to differ from, and on too few times."""
@@ -219,6 +228,10 @@ def sampling_of(
         for rows in count_rows("actual", scored.actual)
         for whole in facts.sampling(rows, truth or {"actual": scored.actual})
     )
+
+
+def _shrunk(seen: float, rows: float, prior: float) -> float:
+    return (rows * seen + _PRIOR_ROWS * prior) / (rows + _PRIOR_ROWS)
 
 
 def _codes(argument: str, column: object) -> Outcome[Indices]:

@@ -11,6 +11,7 @@ import math
 
 import numpy as np
 
+from foldwise.inference.distributions import normal_reach, student_reach
 from foldwise.metrics.core.influence import norm
 from foldwise.support.arrays import Floats
 
@@ -31,6 +32,11 @@ def streak_error(series: Floats) -> float:
     swings = np.cos(np.outer(frequencies, np.arange(times) + 0.5)) @ centred
     correction = (1 - 2 * rho * np.cos(frequencies) + rho**2) / (1 - rho) ** 2
     return scale * math.sqrt(2 * np.mean(swings**2 * correction))
+
+
+def streak_penalty(level: float) -> float:
+    """How much further Student's t reaches on `COSINES` degrees of freedom than the normal."""
+    return student_reach(level, COSINES) / normal_reach(level)
 
 
 def _persistence(series: Floats) -> float:

@@ -114,31 +114,32 @@ def unseen_loss(by_row: Floats, mean: float, count: float, worst: Worst | None) 
     """How far one more row may raise a mean loss with no bound.
 
     That is as far as the worst row did, and up to four times that in a tail which is longer than
-    that of squared normal errors. A loss that declares its `worst` grows too slowly for such tails.
+    that of squared normal errors, and so long that its variance is hardly finite. A loss that
+    declares its `worst` grows too slowly for such tails.
     """
     seen = max(float(by_row.max()), mean / count)
     if worst:
         return max(seen, worst(count) / count)
-    return seen * (1 + 3 * min(max(tail_excess(by_row + mean / count, power=2) / 0.2, 0), 1))
+    index, normal = hill_indices(by_row + mean / count)
+    return seen * (1 + 3 * min(max((index - max(2 * normal, 0.45)) / 0.2, 0), 1))
 
 
-def tail_excess(sizes: Floats, power: int) -> float:
-    """Hill's index of the largest √n sizes, less that of normal errors to this power.
+def hill_indices(sizes: Floats) -> tuple[float, float]:
+    """Hill's index of the largest √n sizes, and what it would be for the sizes of normal errors.
 
-    The index is the mean of log(size / the next largest size), and grows with the tail's length.
+    It is the mean of log(size / the next size down). From 1/2 on, a tail has no finite variance.
     """
     from scipy.special import ndtri  # SciPy is slow to import, so that waits for first use.
 
+    def index(ascending: Floats) -> float:
+        # Where hardly any row has a size, nothing shows how large one gets.
+        return float(np.log(ascending[1:] / ascending[0]).mean()) if ascending[0] > 0 else math.inf
+
     top = math.isqrt(len(sizes))
     if top < 3:
-        return 0.0
+        return 0.0, 0.0
     largest = np.sort(np.partition(sizes, -top - 1)[-top - 1 :])
-    normal = -ndtri(np.arange(top + 1, 0, -1) / (2 * len(sizes) + 2))
-    if largest[0] <= 0:  # Hardly any row has a loss, so nothing shows how large one gets.
-        return math.inf
-    return float(
-        np.log(largest[1:] / largest[0]).mean() - power * np.log(normal[1:] / normal[0]).mean()
-    )
+    return index(largest), index(-ndtri(np.arange(top + 1, 0, -1) / (2 * len(sizes) + 2)))
 
 
 def _weighted_mean(values: RowFunction[A, B], rows: Sample[A, B]) -> Mean:

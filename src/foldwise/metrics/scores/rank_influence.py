@@ -41,7 +41,7 @@ def precision_influence(rows: Marked, counts: ScoreCounts, precision: float) -> 
     # With P positives, one more row is allowed to lower it by AP (1 + AP⁸) / (P + 1), since a
     # false alarm at the top lowers every precision. It errs high, so the rise allowed is halved.
     down, up = row_at_bounds(precision, UNIT, count_of(rows, rows.actual))
-    unseen = down * (1 + precision**8), up / 2
+    unseen = down * (1 + precision**8) + _heavy_alarm(rows, *both), up / 2
     return replace(_influence(rows, both, slopes, unseen), bias=bias)
 
 
@@ -95,6 +95,20 @@ def _influence(
     )
     error = math.sqrt(sum(squares)) if rows.weights is None else norm(by_row())
     return Influence(by_row, error, unseen, classes=two_classes(rows))
+
+
+def _heavy_alarm(rows: Marked, gained: Numbers, tied: Numbers) -> float:
+    """What one more false alarm would cost beyond that, where a negative outweighs a positive.
+
+    It is put below the top quarter of the positives. A row of a class weighs Σw² / Σw.
+    """
+    if rows.weights is None:
+        return 0.0
+    positive, negative = (rows.total(it) / (count_of(rows, it) or 1) for it in two_classes(rows))
+    excess = max(negative - positive, 0) / float(rows.weights.mean())
+    found, flagged = gained.cumsum(), (gained + tied).cumsum()
+    below = gained * (found > found[-1] / 4)
+    return float(below @ (found / flagged - found / (flagged + excess)) / found[-1])
 
 
 def _share_above(counts: Numbers) -> tuple[Floats, float]:
