@@ -258,7 +258,10 @@ STUDIES = {
         ),
     ],
     "strata": [
-        Design(f"tasks {rates} of {sizes}", partial(tasks, rates, sizes))
+        Design(
+            f"{len(sizes)} tasks, rates {rates[:3]}, sizes {sizes[:3]}",
+            partial(tasks, rates, sizes),
+        )
         for rates, sizes in (
             ((0.1, 0.5, 0.95), (100, 100, 100)),
             ((0.9, 0.97, 0.99), (20, 50, 300)),

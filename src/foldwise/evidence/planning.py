@@ -27,8 +27,9 @@ from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import widened
 from foldwise.support.options import real_number
 
-# The pilot's variance is raised by this many of its own standard errors.
-_CAUTION = 1.4
+# The pilot's variance is raised by this many of its own standard errors. A pilot that understates a
+# score's variance mostly understates that error too, unless the score is a share or a difference.
+_CAUTION, _MORE_CAUTION = 1.3, 2.2
 _FEWEST_UNITS = 20
 _FEWEST_CARRIERS = 3
 _LONG_TAIL = 0.17
@@ -126,7 +127,8 @@ def _spread(
         return Failure(_unplanned(f"{why}; enlarge the pilot"))
     # The relative standard error of a variance is √(Σx⁴ / (Σx²)² - 1 / n).
     doubt = math.sqrt(max(1 / carrying - 1 / units, 1 / units))
-    spread = max(norm(by_unit), norm(by_row)) * math.sqrt(units * math.exp(_CAUTION * doubt))
+    caution = _CAUTION if len(influences) > 1 or influences[0].share else _MORE_CAUTION
+    spread = max(norm(by_unit), norm(by_row)) * math.sqrt(units * math.exp(caution * doubt))
     return Success((spread, units * sum(influences[0].unseen) / 2))
 
 

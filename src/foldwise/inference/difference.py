@@ -98,7 +98,7 @@ class Difference:
         return spread <= max(ROUNDING * self._size, _STEADY * abs(self.value))
 
     def _far_rows(self) -> tuple[_FarRows, _FarRows]:
-        """Without a bound they lie where `unseen` says, and a constant difference may be reversed."""
+        """Without a bound they lie where `unseen` says, or reverse a constant difference."""
         span = self.bounds[1] - self.bounds[0]
         if math.isfinite(span) and any(self.unseen):
             rooms = zip((span + self.value, span - self.value), self.unseen, strict=True)
@@ -171,7 +171,7 @@ def _paired_t(
     by_unit, census = sampling.by_unit(by_row), sampling.census(ours.classes)
     # Satterthwaite's rule: where a few units carry the variance, they alone give its freedom.
     unsteadiness = 1 / max(carriers(by_unit), 1) - 1 / len(by_unit)
-    effect = sampling.design_effect(by_row, census)
+    effect = sampling.design_effect(by_row, census) * sampling.heaviest
     if not all(map(math.isfinite, one.bounds)):
         # With no bound to go by, a far row sets the models apart only as far as the others do.
         effect *= norm(by_row) / (math.hypot(ours.error, theirs.error) or 1)

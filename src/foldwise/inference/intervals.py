@@ -96,7 +96,8 @@ def _from_influence(
     )
     error, effect = _error_and_effect(influence, sampling, census, level)
     skew = skew_of(sampling.within_strata(influence.by_row())) if range == Unbounded() else 0.0
-    noise = Noise(error, sampling.census().rows, influence.unseen, skew, influence.power)
+    down, up = (move * sampling.heaviest for move in influence.unseen)
+    noise = Noise(error, sampling.census().rows, (down, up), skew, influence.power)
     low, high = _allowing_for(influence.bias, ends_of(value, range, noise, level, effect))
     is_binomial = influence.share and sampling.weights is None and sampling.strata is None
     name = sampling.named("Clopper-Pearson" if is_binomial else method_for(range))

@@ -76,6 +76,15 @@ class Sampling:
         weights = None if self.weights is None else self.weights.take(rows)
         return Sampling(len(rows), weights, groups, strata, times, self.inflation)
 
+    @property
+    def heaviest(self) -> float:
+        """How many times the usual weight an unseen row has, if it is of the heaviest stratum."""
+        if self.strata is None or self.weights is None:
+            return 1.0
+        weights = widened(self.weights)
+        each = np.bincount(self.strata, weights) / np.bincount(self.strata)
+        return max(float(each.max() * effective_count(weights) / weights.sum()), 1.0)
+
     def within_strata(self, by_row: Floats) -> Floats:
         """Each influence less its stratum's mean, unless that has only one unit to go by."""
         if self.strata is None:
