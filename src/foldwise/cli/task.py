@@ -8,7 +8,8 @@ from typing import TypeAlias
 
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
-from foldwise.support.arrays import Floats, Numbers
+from foldwise.inference.sampling import Facts
+from foldwise.support.arrays import Array, Floats, Numbers
 
 Label: TypeAlias = str | int
 
@@ -18,7 +19,7 @@ Place: TypeAlias = Callable[[int], str]
 
 @dataclass(frozen=True)
 class Rows:
-    """How many rows there are and where, and what --weights, --group and each --by say of them."""
+    """How many rows there are and where, and what flags such as --group say of them."""
 
     count: int
     place: Place
@@ -26,6 +27,14 @@ class Rows:
     weights: Floats | None
     groups: Labels[Label] | None
     subgroups: tuple[Mapping[str, Column[object]], ...]
+    strata: Labels[Label] | None = None
+    times: Array | None = None
+    ids: Labels[Label] | None = None
+    folds: Labels[Label] | None = None
+
+    @property
+    def facts(self) -> Facts:
+        return Facts(self.groups, self.strata, self.times, self.ids)
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def support_in(report: Report) -> Mapping[Hashable, float]:
     return report._support
 
 
-def combined(first: Report, *others: Report) -> Report:
+def combined(first: Judged, *others: Judged) -> Judged:
     """One report with the metrics of several, which are all of the same rows."""
     entries = [entry for each in (first, *others) for entry in evidence_in(each).entries]
     entries.sort(key=lambda entry: entry.label is not None)

@@ -52,6 +52,7 @@ def test_files_of_one_name_are_told_apart_by_their_folders(run):
         (NEW.replace("NA,1", "NA,1,1"), ["In 'New.csv'", "Line 5 has more cells"]),
         (NEW.replace("id,", "key,"), ["In 'New.csv'", "no column 'id'"]),
         (NEW.replace("NA,1", "NA,0.7"), ["Line 5 of 'New.csv'", "--scores"]),
+        (NEW + "Total,4\n", ["Line 8 of 'New.csv'", "totals", "holds for every file"]),
         (TRUTH.replace("site", "guess"), ["--predicted"]),
     ],
 )

@@ -17,11 +17,13 @@ from foldwise.problems import printable
 
 Chosen = TypeVar("Chosen", bound=Options | CompareOptions)
 
+_GOALS = ("maximise", "minimise", "maximize", "minimize")
 _EXITS = "Exit status: 0 on success, 1 if a rule or a comparison fails, 2 on bad input."
 
 _EXAMPLES = """examples:
   foldwise score results.xlsx --sheet test --actual truth --predicted new,old
   foldwise score submission.csv --truth solution.csv --id id --actual label
+  foldwise score new.jsonl old.jsonl --id task_id --values result.passed
   foldwise score new.run old.run --qrels qrels.txt
 
 """
@@ -106,8 +108,8 @@ def _cv(command: argparse.ArgumentParser) -> None:
     flags.one("--rank-by", "METRIC", "what picks the best model, and what --by shows")
     flags.one("--jobs", "N", "how many folds to train at once", whole(1), default=1)
     flags.one("--checkpoint", "DIR", "keep each fold here, so that a run can resume", Path)
-    _add_output(command).one("--save", "FILE", "keep the best model's run, for compare", Path)
-    _add_reading(command).choice("--date-order", "ORDER", "for 01/02/03", ("dmy", "mdy", "ymd"))
+    _add_output(command, "best")
+    _add_reading(command)
 
 
 def _score(command: argparse.ArgumentParser) -> None:
@@ -118,7 +120,14 @@ def _score(command: argparse.ArgumentParser) -> None:
     flags.one("--threshold", "T", "predict that label from scores of T or more", values.number)
     flags.many("--probabilities", "A,B,C", "a column for each class, named after it")
     flags.one("--group", "COL", "rows that share this value are not independent")
+    flags.one("--strata", "COL", "a fixed set of tasks or sites, each sampled apart")
+    flags.one("--time", "COL", "dates or numbers; errors may run in streaks")
+    flags.many("--fold", "A,B", "the fold of each out-of-fold prediction")
     _add_columns(flags)
+    flags = _group(command, "marks (instead of a truth and predictions)")
+    flags.many("--values", "A,B", "numbers or true/false to average; an --id may repeat")
+    flags.one("--goal", "GOAL", "maximise (default) or minimise", choices=_GOALS)
+    flags.one("--proxy", "COL", "a cheap judge's marks, where --values has gaps")
     flags = _group(command, "several files (each is a model)")
     flags.one("--truth", "FILE", "where --actual is, if not beside the predictions", Path)
     flags.many("--id", "A,B", "what pairs the rows of the files")
@@ -136,22 +145,17 @@ def _score(command: argparse.ArgumentParser) -> None:
     flags.switch("--fail-if-worse", "exit 1 if the first model is worse than another")
     _add_gate(flags)
     flags.one("--resamples", "N", "for any bootstrap (default: 1000)", whole(1), default=1000)
-    _add_output(command)
+    _add_output(command, "first")
     _add_reading(command)
     _Group(command.add_argument).one("more", "FILE", argparse.SUPPRESS, Path, nargs="*", default=[])
 
 
 def _compare(command: argparse.ArgumentParser) -> None:
     flags = _Group(command.add_argument)
-    flags.one("new", "NEW", "the run to judge, from cv --save or save_evaluation", Path)
+    flags.one("new", "NEW", "the run to judge, from --save or save_evaluation", Path)
     flags.one("old", "OLD", "the run to hold it to, on the same rows and folds", Path)
     flags.one("--metric", "NAME", "what to compare by", values.names, action="extend", default=[])
-    flags.choice(
-        "--goal",
-        "GOAL",
-        "if the metric declares none",
-        ("maximise", "minimise", "maximize", "minimize"),
-    )
+    flags.choice("--goal", "GOAL", "if the metric declares none", _GOALS)
     _add_gate(flags)
     flags.switch("--json", "print JSON instead of sentences")
 
@@ -168,17 +172,17 @@ def _add_columns(flags: _Group) -> None:
     flags.choice("--task", "TASK", "if the guess is wrong", ("classification", "regression"))
 
 
-def _add_output(command: argparse.ArgumentParser) -> _Group:
+def _add_output(command: argparse.ArgumentParser, kept: str) -> None:
     flags = _group(command, "results")
     flags.many("--require", "RULE", 'exit 1 unless, say, "recall.low>=0.6"', values.requirement)
     flags.one("--seed", "S", "for all that is random (default: 0)", whole(0, 2**32 - 1), default=0)
     flags.switch("--json", "print JSON instead of tables")
     flags.one("--plot", "FILE.png", "draw the results", Path)
     flags.one("--report", "FILE.html", "write a page to hand to a reviewer", Path)
-    return flags
+    flags.one("--save", "FILE", f"keep the {kept} model's run, for compare", Path)
 
 
-def _add_reading(command: argparse.ArgumentParser) -> _Group:
+def _add_reading(command: argparse.ArgumentParser) -> None:
     formats = "CSV, TSV, JSON Lines, Parquet, Feather or Excel; - for standard input"
     _Group(command.add_argument).one("file", "FILE", formats, Path)
     flags = _group(command, "reading the file (a message says when one is needed)")
@@ -196,4 +200,4 @@ def _add_reading(command: argparse.ArgumentParser) -> _Group:
     flags.switch("--drop-missing", "drop rows that lack a value which they need")
     flags.many("--text", "A,B", "columns of categories that look like numbers")
     flags.switch("--keep-case", "labels that differ only in case are different")
-    return flags
+    flags.choice("--date-order", "ORDER", "for 01/02/03", ("dmy", "mdy", "ymd"))

@@ -21,6 +21,8 @@ class Options:
     file: Path
     weights: str | None
     group: str | None
+    time: str | None
+    date_order: str | None
     by: Sequence[str]
     task: str | None
     positive: str | None
@@ -29,6 +31,7 @@ class Options:
     json: bool
     plot: Path | None
     report: Path | None
+    save: Path | None
     sheet: str | None
     delimiter: str | None
     encoding: str
@@ -52,7 +55,7 @@ class Options:
     @property
     def columns(self) -> Sequence[str]:
         """The columns that the flags ask for, as they were typed: one name, or a list."""
-        return [name for name in (self.group, self.weights, *self.by) if name is not None]
+        return [it for it in (self.group, self.time, self.weights, *self.by) if it is not None]
 
     @property
     def inputs(self) -> Sequence[Path]:
@@ -72,8 +75,6 @@ class CvOptions(Options):
     target: str
     features: Sequence[str]
     exclude: Sequence[str]
-    time: str | None
-    date_order: str | None
     model: Sequence[str]
     max_depth: int | None
     folds: int
@@ -82,11 +83,10 @@ class CvOptions(Options):
     rank_by: str | None
     jobs: int
     checkpoint: Path | None
-    save: Path | None
 
     @property
     def columns(self) -> Sequence[str]:
-        return [self.target, self.time or "", *self.features, *super().columns]
+        return [self.target, *self.features, *super().columns]
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,11 @@ class ScoreOptions(Options):
     scores: Sequence[str]
     probabilities: Sequence[str]
     threshold: float | None
+    values: Sequence[str]
+    goal: Goal | None
+    proxy: str | None
+    strata: str | None
+    fold: Sequence[str]
     query: str | None
     qrels: Path | None
     ranks: Sequence[str]
@@ -115,7 +120,7 @@ class ScoreOptions(Options):
 
     @property
     def identifiers(self) -> Sequence[str | None]:
-        return (self.group, self.query)
+        return (self.group, self.query, self.strata)
 
     @property
     def files(self) -> Sequence[Path]:
@@ -129,11 +134,12 @@ class ScoreOptions(Options):
     @property
     def judged(self) -> Sequence[str]:
         """The lists of the models' own columns."""
-        return [*self.predicted, *self.scores, *self.ranks, *self.probabilities]
+        return [*self.predicted, *self.scores, *self.ranks, *self.probabilities, *self.values]
 
     @property
     def columns(self) -> Sequence[str]:
-        return [self.actual, self.query or "", *self.id, *self.judged, *super().columns]
+        named = filter(None, (self.actual, self.query, self.proxy, self.strata))
+        return [*named, *self.id, *self.fold, *self.judged, *super().columns]
 
     @property
     def gated(self) -> bool:

@@ -15,7 +15,6 @@ from foldwise.cli.cv.audit import audit_of, no_severe_leak
 from foldwise.cli.cv.findings import Contest, best_in, findings_of
 from foldwise.cli.cv.models import Model, baseline, model
 from foldwise.cli.cv.study import Study, folds_of, read_study
-from foldwise.cli.output.files import writable
 from foldwise.cli.output.findings import Findings
 from foldwise.cli.output.measures import Run, in_file
 from foldwise.cli.output.progress import announce, watched
@@ -31,7 +30,6 @@ def cv(options: CvOptions) -> Outcome[Findings]:
         findings
         if path is None
         else replace(findings, save=partial(fw.save_evaluation, best, path))
-        for _ in writable("--save", path, options)
         for study in read_study(options)
         for models in _models(study, options)
         for metric in _ranking_metric(study.task, models, options)

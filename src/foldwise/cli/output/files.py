@@ -17,11 +17,12 @@ from foldwise.results import OK, Outcome, ensure, guarded
 
 
 def can_write(options: Options) -> Outcome[None]:
-    """What can be known beforehand of --plot and --report."""
+    """What can be known beforehand of --plot, --report and --save."""
     return Result.do(
         None
         for _ in writable("--plot", options.plot, options, (".png", ".svg", ".pdf"))
         for _ in writable("--report", options.report, options, (".html", ".htm"))
+        for _ in writable("--save", options.save, options)
         for _ in (installed("plots", "--plot") if options.plot else OK)
         for _ in (installed("html", "--report") if options.report else OK)
     )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 
 from returns.result import Failure, Result, Success
@@ -18,16 +20,19 @@ from foldwise.cli.output.measures import in_file
 from foldwise.cli.output.progress import announce, watched
 from foldwise.cli.output.subgroups import subgroups_of
 from foldwise.cli.score.findings import Model, Scored, Scoring, findings_of, whole
-from foldwise.cli.score.predictions import Predictions, read_predictions
+from foldwise.cli.score.folds import Replay, replay_of
+from foldwise.cli.score.marks import read_marks
+from foldwise.cli.score.predictions import Marks, Predictions, read_predictions
 from foldwise.cli.score.rankings import Rankings
 from foldwise.cli.score.runs import read_runs
-from foldwise.cli.task import Classes, Quantities, Rows
+from foldwise.cli.task import Classes, Quantities, Rows, Task
 from foldwise.estimates import Estimate
-from foldwise.evidence.judged import evidence_in
+from foldwise.evidence.judged import Judged, evidence_in, holding
 from foldwise.evidence.tournament import Tournament, tournament
 from foldwise.problems import shown
 from foldwise.reports.usual_metrics import for_a_gate, of_scores
-from foldwise.results import Outcome, collect, ensure
+from foldwise.results import OK, Outcome, collect, ensure
+from foldwise.support.arrays import Floats
 
 
 def score(options: ScoreOptions) -> Outcome[Findings]:
@@ -35,20 +40,40 @@ def score(options: ScoreOptions) -> Outcome[Findings]:
     return Result.do(
         _on_every_row(findings, read, models, options)
         for _ in consistent(options)
-        for read in (
-            read_runs(options, options.qrels) if options.qrels else read_predictions(options)
-        )
-        for bare in _models(read).alt(in_file(read.rows.place))
+        for read in _read(options).alt(partial(_for_every_file, options))
+        for replay in _replay(read)
+        for rows in Success(replay.items if replay else read.rows)
+        for bare in _models(read, rows, replay)
         for names in _compared_by(bare, options)
         for models in collect(
-            collect(_with_intervals(part, read.rows, options) for part in each) for each in bare
+            collect(_with_intervals(part, options) for part in each) for each in bare
         )
-        for tests in _tests(models, names, read.rows, options)
-        for subgroups in _subgroups(bare, names if options.metric else names[:1], read.rows)
+        for tests in _tests(models, names, rows, options)
+        for subgroups in _subgroups(bare, names if options.metric else names[:1], rows)
         for findings in Success(
-            findings_of(Scoring(read, models, names, tests, subgroups), options)
+            findings_of(Scoring(read, rows, models, names, tests, subgroups), options)
         )
     )
+
+
+def _read(options: ScoreOptions) -> Outcome[Predictions]:
+    if options.qrels:
+        return read_runs(options, options.qrels)
+    return read_marks(options) if options.values else read_predictions(options)
+
+
+def _for_every_file(options: ScoreOptions, problem: fw.Problem) -> fw.Problem:
+    """A flag that would mend one file may spoil the others."""
+    if len(options.inputs) == 1 or not re.search("--(skip|decimal|encoding|delim)", str(problem)):
+        return problem
+    caveat = "such a flag holds for every file, so if they differ, mend this one"
+    return fw.Custom(f"{str(problem).removesuffix('.')}; {caveat}.")
+
+
+def _replay(read: Predictions) -> Outcome[Replay | None]:
+    if read.rows.folds is None or isinstance(read.task, Marks):
+        return OK
+    return replay_of(read.rows, read.rows.folds, read.task.actual)
 
 
 def _on_every_row(
@@ -69,8 +94,19 @@ def _on_every_row(
     return replace(findings, metrics=unjudged, failures=(*findings.failures, *stops))
 
 
-def _models(read: Predictions) -> Outcome[list[Model]]:
+def _models(read: Predictions, rows: Rows, replay: Replay | None) -> Outcome[list[Model]]:
     """The first predictions and the first scores are one model's, and so on."""
+
+    def told(report: Outcome[fw.Report]) -> Outcome[Judged]:
+        return Result.do(
+            holding(made, evidence)
+            for plain in report.alt(in_file(read.rows.place))
+            for made in (replay.of(plain) if replay else Success[Judged](plain))
+            for evidence in evidence_in(made).telling(rows.facts)
+        ).alt(in_file(rows.place))
+
+    if isinstance(read.task, Marks):
+        return Success([(it,) for it in map(Scored, read.sources, read.task.reports)])
     sources = [*read.sources], [(name,) for name in read.scores]
     return Result.do(
         [
@@ -79,13 +115,14 @@ def _models(read: Predictions) -> Outcome[list[Model]]:
                 map(Scored, sources[0], first), map(Scored, sources[1], second)
             )
         ]
-        for first in collect(_prediction_reports(read))
-        for second in collect(_score_reports(read))
+        for first in collect(map(told, _prediction_reports(read.task, read.rows.weights)))
+        for second in collect(map(told, _score_reports(read)))
     )
 
 
-def _prediction_reports(read: Predictions) -> Iterator[Outcome[fw.Report]]:
-    task, weights = read.task, read.rows.weights
+def _prediction_reports(
+    task: Task | Rankings, weights: Floats | None
+) -> Iterator[Outcome[fw.Report]]:
     if isinstance(task, Rankings):
         return (
             fw.metric_report(task.metrics, task.actual, it, weights=weights)
@@ -125,7 +162,7 @@ def _compared_by(models: Sequence[Model], options: ScoreOptions) -> Outcome[list
     paired = [name for name in names if len(_having(name, models)) > 1]
     alone = fw.Custom(
         "--fail-if-worse and --strict need two models that have the metric, "
-        "as in --predicted new,old."
+        "as in --predicted new,old, or two files."
     )
     return Result.do(
         names
@@ -143,13 +180,12 @@ def _directed(name: str, part: Scored) -> Outcome[None]:
     return evidence_in(part.report).entry(name).bind(lambda it: ensure(it.traits.goal, aimless))
 
 
-def _with_intervals(part: Scored, rows: Rows, options: ScoreOptions) -> Outcome[Scored]:
+def _with_intervals(part: Scored, options: ScoreOptions) -> Outcome[Scored]:
     announce(f"Making intervals for {shown(part.name)}")
     made = fw.with_intervals(
         part.report,
         seed=options.seed,
         resamples=options.resamples,
-        groups=rows.groups,
         progress=watched(),
     )
     return made.map(lambda report: replace(part, report=report))

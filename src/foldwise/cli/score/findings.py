@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import foldwise as fw
@@ -14,9 +15,10 @@ from foldwise.cli.output.findings import Findings, about
 from foldwise.cli.output.measures import Json, measures_json, measures_of, measures_table
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.output.subgroups import subgroups_json
-from foldwise.cli.score.predictions import Predictions
+from foldwise.cli.score.predictions import Marks, Predictions
 from foldwise.cli.score.rankings import Rankings
-from foldwise.cli.task import Classes, Place
+from foldwise.cli.task import Classes, Place, Rows
+from foldwise.evidence.judged import Judged
 from foldwise.problems import listed, shown
 from foldwise.reports.report import class_tables, combined, support_in
 
@@ -26,7 +28,7 @@ class Scored:
     """The report on one column, or on one set of probabilities."""
 
     columns: tuple[str, ...]
-    report: fw.Report
+    report: Judged
 
     @property
     def name(self) -> str:
@@ -39,9 +41,13 @@ Model: TypeAlias = tuple[Scored, ...]
 
 @dataclass(frozen=True)
 class Scoring:
-    """Every model, the first against each other by these `metrics`, and the first in subgroups."""
+    """Every model, the first against each other by these `metrics`, and the first in subgroups.
+
+    The `items` are the rows, but for those that repeat an id in another fold.
+    """
 
     read: Predictions
+    items: Rows
     models: Sequence[Model]
     metrics: Sequence[str]
     tests: Sequence[Test]
@@ -50,8 +56,9 @@ class Scoring:
 
 def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
     """Every model in full. The first is the one that is held to `--require`."""
-    first, task, rows = scoring.models[0], scoring.read.task, scoring.read.rows
+    first, task, rows = scoring.models[0], scoring.read.task, scoring.items
     models = [_model_json(each, rows.place) for each in scoring.models]
+    subject = f"Predictions of {options.actual}" if options.actual else "Results"
     document = {
         "rows": rows.count,
         **task.facts,
@@ -71,10 +78,11 @@ def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
             {", ".join(_columns(each)): whole(each) for each in scoring.models},
             metric=scoring.metrics[0],
             subgroups=scoring.subgroups,
-            title=f"Predictions of {options.actual or 'relevance'} in {options.file.name}",
+            title=f"{subject} in {', '.join(path.name for path in options.files)}",
             alongside=scoring.metrics[1:],
         ),
         failures(scoring.tests, strict=options.strict) if options.gated else (),
+        partial(fw.save_evaluation, whole(first), options.save) if options.save else None,
     )
 
 
@@ -87,14 +95,15 @@ def _named(model: Model) -> str:
     return " and ".join(map(shown, names)) if len(names) <= 2 else listed(names)
 
 
-def whole(model: Model) -> fw.Report:
+def whole(model: Model) -> Judged:
     """One report with all of a model's metrics."""
     return combined(*(part.report for part in model))
 
 
 def _model_json(model: Model, place: Place) -> Json:
     report = whole(model)
-    by_class = {str(it): measures_json(measures_of(report, place, it)) for it in support_in(report)}
+    classes = support_in(report) if isinstance(report, fw.Report) else ()
+    by_class = {str(it): measures_json(measures_of(report, place, it)) for it in classes}
     overall = {"columns": _columns(model), "metrics": measures_json(measures_of(report, place))}
     return {**overall, **({"by_class": by_class} if by_class else {})}
 
@@ -102,12 +111,17 @@ def _model_json(model: Model, place: Place) -> Json:
 def _sections(scoring: Scoring, options: ScoreOptions) -> Iterator[str]:
     task, rows = scoring.read.task, scoring.read.rows
     queries = [f"in {len(task.actual)} queries"] if isinstance(task, Rankings) else []
-    groups = [] if options.group is None else [f"in groups by {shown(options.group)}"]
-    yield f"{task.heading}\n{about(rows, options, *queries, *groups)}"
+    told = {"groups": options.group, "strata": options.strata, "time": options.time}
+    facts = [f"in {kind} by {shown(name)}" for kind, name in told.items() if name is not None]
+    if rows.folds is not None:
+        facts.insert(0, f"of {scoring.items.count} items in {rows.folds.keys.max() + 1} folds")
+    yield f"{task.heading}\n{about(rows, options, *queries, *facts)}"
     for number, model in enumerate(scoring.models):
-        title = f"Column{'s' * (len(_columns(model)) > 1)} {_named(model)}"
-        yield measures_table(title, measures_of(whole(model), rows.place), {})
-        yield from (by_class.text() for by_class in class_tables(model[0].report))
+        kind = "File" if options.values or len(options.inputs) > 1 else "Column"
+        title = f"{kind}{'s' * (len(_columns(model)) > 1)} {_named(model)}"
+        yield measures_table(title, measures_of(whole(model), scoring.items.place), {})
+        if isinstance(model[0].report, fw.Report):
+            yield from (by_class.text() for by_class in class_tables(model[0].report))
         if isinstance(task, Classes) and number < len(task.predicted):
             table = fw.confusion_table(task.actual, task.predicted[number], weights=rows.weights)
             yield from table.map(lambda made: [str(made)]).value_or([])
@@ -124,7 +138,7 @@ def _backwards(scoring: Scoring) -> Iterator[str]:
 
 def _panels(read: Predictions) -> Iterator[Panel]:
     task, weights = read.task, read.rows.weights
-    if isinstance(task, Rankings):
+    if isinstance(task, Rankings | Marks):
         return
     named = dict(zip(map(",".join, read.sources), task.predicted, strict=True))
     if isinstance(task, Classes) and task.positive is not None:

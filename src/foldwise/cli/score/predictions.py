@@ -10,19 +10,34 @@ import numpy as np
 from returns.result import Failure, Result, Success
 
 from foldwise.cli.asking.options import ScoreOptions
-from foldwise.cli.reading.rows import complete, positions_of, read_rows
+from foldwise.cli.reading.rows import positions_of
 from foldwise.cli.reading.sheet import Sheet
 from foldwise.cli.reading.truth import read_task
 from foldwise.cli.score.probabilities import read_probabilities
 from foldwise.cli.score.rankings import Rankings, read_rankings
+from foldwise.cli.score.rows import rows_of, whole_rows
 from foldwise.cli.score.table import Table, itself, read_table
 from foldwise.cli.task import Classes, Label, Rows, Task
 from foldwise.columns.column import Column
 from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import at_least
 from foldwise.problems import Custom, listed
+from foldwise.reports.report import Report
 from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Numbers, first_true
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The report of each model, whose rows may differ in how often they sample each item."""
+
+    reports: tuple[Report, ...]
+    heading: str
+    notes: tuple[str, ...] = ()
+
+    @property
+    def facts(self) -> dict[str, object]:
+        return {"task": "marks"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +48,7 @@ class Predictions:
     """
 
     rows: Rows
-    task: Task | Rankings
+    task: Task | Rankings | Marks
     sources: tuple[tuple[str, ...], ...]
     scores: Mapping[str, Numbers]
     unanswered: tuple[tuple[str, str], ...] = ()
@@ -47,8 +62,8 @@ def read_predictions(options: ScoreOptions) -> Outcome[Predictions]:
         for fixed in positions_of(whole.sheet, options.actual, options.query)
         for _ in ensure(fixed[0] not in whole.judged, itself(options.actual))
         # In a ranking a gap has a meaning: the item was not judged, or was not returned.
-        for sheet in complete(whole.sheet, fixed[1:] or (fixed[0], *whole.judged))
-        for rows in read_rows(sheet)
+        for sheet in whole_rows(whole.sheet, fixed[1:] or (fixed[0], *whole.judged), options)
+        for rows in rows_of(sheet, options)
         for predictions in (
             _of_rows(replace(whole, sheet=sheet), rows, fixed[0], options)
             if options.query is None

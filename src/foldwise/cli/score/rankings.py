@@ -16,15 +16,14 @@ from foldwise.cli.metrics import of_rankings
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.rows import labels_and_notes
 from foldwise.cli.reading.truth import read_task
-from foldwise.cli.task import Classes, Label, Place, Rows, Task
-from foldwise.columns.encoding import first_rows
+from foldwise.cli.score.rows import for_each
+from foldwise.cli.task import Classes, Label, Rows, Task
 from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import at_least
 from foldwise.columns.ranks import checked_ranks, places_skipped, resembles_ranks, scores_of
-from foldwise.columns.rows import take_rows
 from foldwise.problems import BadValue, Problem, counted, listed, shown
 from foldwise.reports.usual_metrics import Metrics
-from foldwise.results import OK, Outcome, collect, ensure
+from foldwise.results import Outcome, collect, ensure
 from foldwise.support.arrays import Floats, Indices, Numbers, first_true
 
 _TOP: Final = 10
@@ -167,37 +166,15 @@ def _ranks(cells: Cells, codes: Indices) -> Outcome[Floats]:
 def _for_each_query(
     rows: Rows, owners: Labels[Label], grades: Numbers, options: ScoreOptions
 ) -> Outcome[Rows]:
-    """A query is weighed, grouped and put in a subgroup as a whole, so its rows must agree."""
-    codes, names = owners.observed()
-    firsts: Indices = first_rows(codes, len(names))
-
-    def place(number: int) -> str:
-        return f"{rows.place(int(firsts[number]))} (query {shown(names[number])})"
-
-    def agreed(flag: str, column: fw.Column[object] | None) -> Outcome[None]:
-        values = column.keys if isinstance(column, Labels) else np.asarray(column)
-        if column is None or (row := first_true(values != values[firsts][codes])) is None:
-            return OK
-        places = f"{rows.place(row)} differs from {place(codes[row])}"
-        return Failure(fw.Custom(f"{flag} must be the same for all rows of a query, but {places}."))
-
+    """The library knows a query by its name, so the ids of the rows are let go."""
     relevant = grades > 0 if options.min_grade is None else at_least(grades, options.min_grade)
-    barren = first_true(np.bincount(codes, relevant) == 0)
-    if barren is not None and options.if_none_relevant in (None, "fail"):
-        advice = (
-            "pass --if-none-relevant skip to leave such queries out, or zero to count them as 0"
-        )
-        return Failure(fw.Custom(f"No row is relevant to the query at {place(barren)}; {advice}."))
-    by = [("--by", column) for each in rows.subgroups for column in each.values()]
-    columns = [("--weights", rows.weights), ("--group", rows.groups), *by]
-    return collect(agreed(*each) for each in columns).map(lambda _: _at(rows, firsts, place))
+    barren = first_true(np.bincount(owners.observed()[0], relevant) == 0)
 
+    def checked(queries: Rows) -> Outcome[Rows]:
+        if barren is None or options.if_none_relevant in ("skip", "zero"):
+            return Success(replace(queries, ids=None))
+        fact = f"No row is relevant to the query at {queries.place(barren)}"
+        advice = "pass --if-none-relevant skip to leave such queries out, or zero to count them"
+        return Failure(fw.Custom(f"{fact}; {advice} as 0."))
 
-def _at(rows: Rows, kept: Indices, place: Place) -> Rows:
-    return replace(
-        rows,
-        place=place,
-        weights=None if rows.weights is None else rows.weights[kept],
-        groups=None if rows.groups is None else rows.groups.take(kept),
-        subgroups=tuple({name: take_rows(by[name], kept) for name in by} for by in rows.subgroups),
-    )
+    return for_each("query", owners, rows, {}).bind(lambda made: checked(made[0]))

@@ -17,6 +17,7 @@ from foldwise.cli.score.predictions import Predictions
 from foldwise.cli.score.rankings import Pairs, rankings_of
 from foldwise.cli.score.table import model_names
 from foldwise.cli.task import Label, Rows
+from foldwise.columns.item_values import ItemValues
 from foldwise.columns.labels import Labels
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import Outcome, collect
@@ -42,7 +43,7 @@ def read_runs(asked: ScoreOptions, qrels: Path) -> Outcome[Predictions]:
         for runs in collect(read_trec(replace(options, file=it), RUN) for it in options.files)
         for queries in _queries(judged, runs, options)
         for table in Success(_long_table(judged, runs, queries.kept))
-        for pairs in _by_query(table, queries.kept)
+        for pairs in _by_query(table, queries.kept, named=options.save is not None)
         for task in Success(rankings_of(pairs, heading, (*_notes(queries, options),), options))
         for blanks in Success((*_unanswered(queries),) if options.drop_missing else ())
     )
@@ -90,11 +91,21 @@ def _rows(count: int, queries: _Queries) -> Rows:
     return Rows(count, lambda row: f"query {shown(queries.kept[row])}", (), None, None, ())
 
 
-def _by_query(table: pl.DataFrame, queries: list[str]) -> Outcome[Pairs]:
-    codes, grades, *runs = table
-    owners = Labels[Label](codes.to_physical().to_numpy(), tuple(queries))
-    judged = grades.fill_null(0)
-    return collect(fw.by_query(owners, judged, it.fill_null(-np.inf), ranks=False) for it in runs)
+def _by_query(table: pl.DataFrame, queries: list[str], *, named: bool) -> Outcome[Pairs]:
+    """Documents that are `named` are slower to match, but give a truth that no run has shaped."""
+
+    def cut(rows: pl.DataFrame, scores: str) -> Outcome[tuple[ItemValues, ItemValues]]:
+        owners = Labels[Label](rows["query"].to_physical().to_numpy(), tuple(queries))
+        grades, items = rows["number"].fill_null(0), rows["document"] if named else None
+        return fw.by_query(
+            owners, grades, rows[scores].fill_null(-np.inf), items=items, ranks=False
+        )
+
+    return Result.do(
+        [(truth if named else actual, predicted) for actual, predicted in pairs]
+        for truth, _ in cut(table.drop_nulls("number"), "number")
+        for pairs in collect(cut(table, name) for name in table.columns[3:])
+    )
 
 
 def _long_table(
@@ -102,7 +113,7 @@ def _long_table(
 ) -> pl.DataFrame:
     """A row for each document that counts or was returned, with a column of scores for each run."""
     coded = pl.col("query").cast(pl.Enum(queries), strict=False)
-    counts = (pl.col("number") > 0) | pl.col("query").is_first_distinct()
+    counts = (pl.col("number") > 0) | (pl.col("document") == pl.col("document").min().over("query"))
     table = judged.filter(counts).select(coded, "document", "number").drop_nulls("query").lazy()
     for at, run in enumerate(runs):
         # trec_eval holds a score in 32 bits, and of tied documents puts the last by name first.
@@ -116,4 +127,4 @@ def _long_table(
         table = table.join(
             ranked, ["query", "document"], "full", coalesce=True, maintain_order="right_left"
         )
-    return table.drop("document").collect()
+    return table.collect()

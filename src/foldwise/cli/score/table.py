@@ -12,7 +12,7 @@ from returns.result import Failure, Result, Success
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.reading.cells import Cells
 from foldwise.cli.reading.files import read_sheet
-from foldwise.cli.reading.joining import by_id
+from foldwise.cli.reading.joining import by_id, id_labels
 from foldwise.cli.reading.sheet import Sheet, loosely, named_in
 from foldwise.problems import Custom, Problem, counted, shown
 from foldwise.results import OK, Outcome, collect, ensure
@@ -44,8 +44,10 @@ def read_table(options: ScoreOptions) -> Outcome[Table]:
         return _of_files(options)
     return Result.do(
         table
-        for sheet in read_sheet(options, options.actual, named_in(options.columns))
-        for ordered in (by_id([sheet], options.id) if options.id else Success([sheet]))
+        for sheet in read_one(options.file, options.actual, options)
+        for ordered in (
+            by_id([sheet], [*options.id, *options.fold]) if options.id else Success([sheet])
+        )
         for table in _table(ordered[0], options)
     )
 
@@ -68,10 +70,10 @@ def _of_files(asked: ScoreOptions) -> Outcome[Table]:
     return Result.do(
         table
         for truth in collect(
-            _read(path, options.actual, options) for path in filter(None, [options.truth])
+            read_one(path, options.actual, options) for path in filter(None, [options.truth])
         )
-        for own in collect(_read(path, options.judged[0], options) for path in options.files)
-        for sheets in by_id([*truth, *own], options.id)
+        for own in collect(read_one(path, options.judged[0], options) for path in options.files)
+        for sheets in _paired(truth, own, options)
         for tables in collect(
             _table(each, options).alt(_in(each.options.source)) for each in sheets[len(truth) :]
         )
@@ -82,18 +84,40 @@ def _of_files(asked: ScoreOptions) -> Outcome[Table]:
     )
 
 
-def _read(path: Path, column: str, options: ScoreOptions) -> Outcome[Sheet]:
+def _paired(
+    truth: Sequence[Sheet], own: Sequence[Sheet], options: ScoreOptions
+) -> Outcome[list[Sheet]]:
+    """Predictions that name their folds may have an id once in each, and all share its truth."""
+
+    def without_folds(names: Sequence[str]) -> list[str]:
+        return ["" if named_in(options.fold)(name) else name for name in names]
+
+    if not own[0].positions(options.fold).value_or(()):
+        return by_id([*truth, *own], options.id)
+    return Result.do(
+        [*(replace(it.take(ids.keys), names=without_folds(it.names)) for (it,) in ordered), *sheets]
+        for sheets in by_id(own, [*options.id, *options.fold])
+        for ordered in collect(by_id([sheet], options.id) for sheet in truth)
+        for _ in by_id([*truth, own[0]], options.id, repeats=True)
+        for ids in id_labels(sheets[0], options.id)
+    )
+
+
+def read_one(path: Path, column: str, options: ScoreOptions) -> Outcome[Sheet]:
+    """One of the files, whose name is in all that is said of it if there are others."""
+    if len(options.inputs) == 1:
+        return read_sheet(options, column, named_in(options.columns))
     reading = replace(options, file=path)
     return Result.do(
         replace(sheet, notes=tuple(str(_in(reading.source)(Custom(it))) for it in sheet.notes))
         for sheet in read_sheet(reading, column, named_in(options.columns))
-        for _ in sheet.positions(options.id)
+        for _ in sheet.positions([*options.id, *options.values])
     ).alt(_in(reading.source))
 
 
 def _is_a_submission(sheet: Sheet, options: ScoreOptions) -> bool:
     """Beside any other column, one that is named as the truth may well be a copy of the truth."""
-    return all(map(named_in([*options.id, options.actual]), sheet.names))
+    return all(map(named_in([*options.id, *options.fold, options.actual]), sheet.names))
 
 
 def _in(source: str) -> Callable[[Problem], Problem]:
