@@ -80,7 +80,7 @@ def test_generated_runs_agree_with_trec_eval(run, seed):
 
 def test_queries_that_only_one_file_has_are_counted(run):
     ran = run(SCORE)
-    assert (ran.json["queries"], ran.value("mean_reciprocal_rank")) == (3, 0.5)
+    assert (ran.json["rows"], ran.json["queries"], ran.value("mean_reciprocal_rank")) == (5, 3, 0.5)
     assert "1 query judged but not run in 'run' ('3'): counted as 0" in ran.err
     assert "2 queries run in 'run' but not judged ('01', '8'): left out" in ran.err
     ran = run(f"{SCORE} --drop-missing --require ndcg>0")

@@ -114,7 +114,8 @@ def _sections(scoring: Scoring, options: ScoreOptions) -> Iterator[str]:
     told = {"groups": options.group, "strata": options.strata, "time": options.time}
     facts = [f"in {kind} by {shown(name)}" for kind, name in told.items() if name is not None]
     if rows.folds is not None:
-        facts.insert(0, f"of {scoring.items.count} items in {rows.folds.keys.max() + 1} folds")
+        items = f"of {scoring.items.count} ids " * (scoring.items.count < rows.count)
+        facts.insert(0, f"{items}in {rows.folds.keys.max() + 1} folds")
     yield f"{task.heading}\n{about(rows, options, *queries, *facts)}"
     for number, model in enumerate(scoring.models):
         kind = "File" if options.values or len(options.inputs) > 1 else "Column"

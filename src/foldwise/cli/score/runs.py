@@ -38,7 +38,7 @@ def read_runs(asked: ScoreOptions, qrels: Path) -> Outcome[Predictions]:
     options = replace(asked, if_none_relevant=asked.if_none_relevant or "zero")
     heading = f"Task: ranking the documents of each query, by {str(qrels)!r}."
     return Result.do(
-        Predictions(_rows(len(table), queries), task, tuple(zip(queries.ran)), {}, blanks)
+        Predictions(_rows(len(runs[0]), queries), task, tuple(zip(queries.ran)), {}, blanks)
         for judged in read_trec(replace(options, file=qrels), QRELS)
         for runs in collect(read_trec(replace(options, file=it), RUN) for it in options.files)
         for queries in _queries(judged, runs, options)

@@ -111,7 +111,7 @@ def read_one(path: Path, column: str, options: ScoreOptions) -> Outcome[Sheet]:
     return Result.do(
         replace(sheet, notes=tuple(str(_in(reading.source)(Custom(it))) for it in sheet.notes))
         for sheet in read_sheet(reading, column, named_in(options.columns))
-        for _ in sheet.positions([*options.id, *options.values])
+        for _ in sheet.positions(options.columns if options.values else options.id)
     ).alt(_in(reading.source))
 
 
