@@ -139,7 +139,7 @@ def test_help_shows_outcome_and_not_all_that_it_stands_for():
         if inspect.isfunction(function := getattr(fw, name)):
             shown = pydoc.render_doc(function, renderer=pydoc.plaintext)
             assert "foldwise.problems.LengthMismatch" not in shown
-            assert max(map(len, shown.splitlines())) < 400, name
+            assert all(len(str(each)) < 100 for each in function.__annotations__.values()), name
 
 
 if __name__ == "__main__":
