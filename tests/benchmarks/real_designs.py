@@ -163,7 +163,7 @@ def standardised(name):
 
 
 def across_folds(name, rows, generator, seed):
-    """Ridge regression, and for two classes that cut at their share. New data is the whole table."""
+    """Ridge regression, cut for two classes at their share. New data is the whole table."""
     x, y = standardised(name)
 
     def learn(x, y):

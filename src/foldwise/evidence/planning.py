@@ -126,7 +126,7 @@ def _spread(
         why = few if units < _FEWEST_UNITS else f"{tail}, and a larger test would meet worse ones"
         return Failure(_unplanned(f"{why}; enlarge the pilot"))
     # The relative standard error of a variance is √(Σx⁴ / (Σx²)² - 1 / n).
-    doubt = math.sqrt(max(1 / carrying - 1 / units, 1 / units))
+    doubt = math.sqrt(max(1 / carrying - 1 / units, 2 / units))
     caution = _CAUTION if len(influences) > 1 or influences[0].share else _MORE_CAUTION
     spread = max(norm(by_unit), norm(by_row)) * math.sqrt(units * math.exp(caution * doubt))
     return Success((spread, units * sum(influences[0].unseen) / 2))

@@ -11,7 +11,16 @@ from returns.result import Failure, Result, Success
 from foldwise.estimates import Interval
 from foldwise.inference.checks import ROUNDING
 from foldwise.inference.distributions import normal_reach, student_factor
-from foldwise.inference.ends import Between, Ends, Noise, Unbounded, ends_of, method_for, range_of
+from foldwise.inference.ends import (
+    Between,
+    Ends,
+    Noise,
+    Range,
+    Unbounded,
+    ends_of,
+    method_for,
+    range_of,
+)
 from foldwise.inference.resampling.resamples import Resamples, lopsided
 from foldwise.inference.sampling import Census, Sampling
 from foldwise.inference.scored import Scored
@@ -89,16 +98,13 @@ def settled(interval: Interval, bounds: Bounds) -> Outcome[Interval]:
 def _from_influence(
     scored: Scored, influence: Influence, sampling: Sampling, level: float
 ) -> Interval:
-    value, range, census = (
-        scored.estimate.value,
-        range_of(scored.bounds),
-        sampling.census(influence.classes),
-    )
-    error, effect = _error_and_effect(influence, sampling, census, level)
+    value, range = scored.estimate.value, range_of(scored.bounds)
+    census = sampling.census(influence.classes)
+    error, effect, streaks = _error_and_effects(influence, sampling, census, level)
     skew = skew_of(sampling.within_strata(influence.by_row())) if range == Unbounded() else 0.0
     down, up = (move * sampling.heaviest for move in influence.unseen)
     noise = Noise(error, sampling.census().rows, (down, up), skew, influence.power)
-    low, high = _allowing_for(influence.bias, ends_of(value, range, noise, level, effect))
+    low, high = _allowing_for(influence.bias, _ends(value, range, noise, level, effect, streaks))
     is_binomial = influence.share and sampling.weights is None and sampling.strata is None
     name = sampling.named("Clopper-Pearson" if is_binomial else method_for(range))
     of_no_rows = (_NO_ROWS,) if influence.share and scored.estimate.zero_over_zero else ()
@@ -106,24 +112,36 @@ def _from_influence(
     return Interval(value, low, high, level, name, notes=notes)
 
 
-def _error_and_effect(
+def _error_and_effects(
     influence: Influence, sampling: Sampling, census: Census, level: float
-) -> tuple[float, float]:
-    """The standard error if the rows of each stratum were independent, and the design effect.
-
-    Streaks are measured on few degrees of freedom. That widens the error, but makes no row count
-    for less, and so is no part of the effect.
-    """
+) -> tuple[float, float, float]:
+    """The standard error of independent rows, and the design effects of groups and of streaks."""
     if sampling.is_simple:
-        return influence.error, sampling.inflation
+        return influence.error, sampling.inflation, 0.0
     by_row = influence.by_row()
     within = sampling.within_strata(by_row)
     kept = norm(within) / norm(by_row) if by_row.any() else 1.0
-    of_groups = sampling.design_effect(within, census) * census.penalty(level)
-    of_streaks = sampling.streak_effect(within, is_rate=influence.share is not None)
-    effect = max(of_groups, of_streaks)
-    widening = max(math.sqrt(of_streaks / effect) * streak_penalty(level), 1.0)
-    return influence.error * kept * widening, effect * sampling.inflation
+    effect = sampling.design_effect(within, census) * census.penalty(level) * sampling.inflation
+    streaks = sampling.streak_effect(within, is_rate=influence.share is not None)
+    return influence.error * kept, effect, streaks
+
+
+def _ends(
+    value: float, range: Range, noise: Noise, level: float, effect: float, streaks: float
+) -> Ends:
+    """The farther end on each side, with streaks and without.
+
+    Where errors do run in streaks, what a sample may have missed is a whole streak and not a row.
+    """
+    low, high = ends_of(value, range, noise, level, effect)
+    if not streaks:
+        return low, high
+    down, up = (move * max(1 - 1 / streaks, 0) for move in noise.unseen)
+    in_time = replace(
+        noise, unseen=(down, up), rows=math.inf, skew=noise.skew / streak_penalty(level)
+    )
+    lower, upper = ends_of(value, range, in_time, level, streaks * streak_penalty(level) ** 2)
+    return min(low, lower), max(high, upper)
 
 
 def _of_median(scored: Scored, values: Floats, sampling: Sampling, level: float) -> Interval:
@@ -131,8 +149,8 @@ def _of_median(scored: Scored, values: Floats, sampling: Sampling, level: float)
     median, weights, census = scored.estimate.value, scored.sample.weights, sampling.census()
     sides, shares = np.sign(values - median), shares_of(scored.sample)
     on_share = influence_from((sides - np.sum(sides * shares)) * shares)
-    error, effect = _error_and_effect(on_share, sampling, census, level)
-    rows = census.rows / (effect * max(error / (on_share.error or 1), 1) ** 2)
+    _, effect, streaks = _error_and_effects(on_share, sampling, census, level)
+    rows = census.rows / max(effect, streaks * streak_penalty(level) ** 2)
     reach = (normal_reach(level) * math.sqrt(rows) - 1) / (2 * rows)
     # The ranks are rounded outward, and with too few rows there is none so far out.
     share = (math.floor((0.5 - reach) * rows) - 0.5) / rows
@@ -151,13 +169,9 @@ def _from_resamples(
     range = range_of(scored.bounds)
     skew = skew_of(deviations) * math.sqrt(len(values))
     noise = Noise(norm(deviations), math.inf, resampled_unseen(scored), skew)
-    effect = sampling.inflation * max(
-        student_factor(level, resamples.units),
-        (in_time * streak_penalty(level) / (noise.error or 1)) ** 2,
-    )
-    ends = ends_of(
-        value, range if isinstance(range, Between) else Unbounded(), noise, level, effect
-    )
+    effect = student_factor(level, resamples.units) * sampling.inflation
+    shape = range if isinstance(range, Between) else Unbounded()
+    ends = _ends(value, shape, noise, level, effect, (in_time / (noise.error or 1)) ** 2)
     low, high = _allowing_for(float(values.mean()) - value, ends)
     notes = lopsided(value, values) + sampling.notes(sampling.census(scored.classes))
     return resamples.counted(Interval(value, low, high, level, resamples.method, notes=notes))

@@ -121,7 +121,8 @@ def unseen_loss(by_row: Floats, mean: float, count: float, worst: Worst | None) 
     if worst:
         return max(seen, worst(count) / count)
     index, normal = hill_indices(by_row + mean / count)
-    return seen * (1 + 3 * min(max((index - max(2 * normal, 0.45)) / 0.2, 0), 1))
+    usual = 2 * normal * (1 + len(by_row) ** -0.25 / 2)  # With half of the index's standard error.
+    return seen * (1 + 3 * min(max((index - max(usual, 0.45)) / 0.2, 0), 1))
 
 
 def hill_indices(sizes: Floats) -> tuple[float, float]:
