@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from foldwise.evaluation.agreement import same_ground
 from returns.result import Success
 from scipy import sparse
 
 import foldwise as fw
-from foldwise.evaluation.agreement import same_ground
 from tests.evaluation.helpers import MAE, echo, halves
 
 

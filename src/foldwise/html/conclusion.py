@@ -1,4 +1,4 @@
-"""The top of the page: which model is best, whether that is shown, and what to distrust."""
+"""The top of the page: the news, worst first, and what to distrust."""
 
 from __future__ import annotations
 
@@ -7,63 +7,67 @@ from dataclasses import dataclass
 
 from foldwise.estimates import heading, span
 from foldwise.evidence.standings import Leaderboard, verdict_of
-from foldwise.html.baseline import Baseline, baseline_of
 from foldwise.html.doubts import doubts_of
 from foldwise.html.models import quoted
 from foldwise.html.parts import BETTER, Remark, capital, joined
 from foldwise.html.review import Review
+from foldwise.inference.comparison import Verdict
 from foldwise.reports.audit.findings import FindingKind
 from foldwise.results import is_success
 from foldwise.support.tables import figure
 
-_AGAINST_A_GUESS = {
-    1: ", clearly better than a guess",
-    0: ", not clearly better than a guess",
-    -1: ", which is worse than a guess",
-    None: "",
-}
+_HARMLESS = {FindingKind.MISSING_CLASS, FindingKind.IDENTIFIER}
 
 
 @dataclass(frozen=True)
 class Conclusion:
-    """`warning` qualifies the `headline`, and `doubts` are the reasons to distrust it."""
+    """The `bad` news comes before the `other`, and the first of all is the headline."""
 
-    headline: str
-    warning: str
+    bad: list[str]
+    other: list[str]
     sentences: list[str]
     doubts: list[Remark]
 
 
 def conclusion_of(review: Review) -> Conclusion:
     """The conclusion, in plain words."""
-    baseline = baseline_of(review)
-    sentences = [*_score(review), *_others(review)]
-    if baseline:
-        sentences.append(f"For scale, predicting {baseline.guess} scores {figure(baseline.score)}.")
-    headline = capital(_headline(review, baseline))
-    return Conclusion(headline, _warning(review), sentences, doubts_of(review, baseline))
+    bad, other = (list(map(capital, news(review))) for news in (_bad_news, _other_news))
+    sentences = [*_score(review), *_guess(review), *_others(review)]
+    return Conclusion(bad, other, list(map(capital, sentences)), doubts_of(review))
 
 
-def _headline(review: Review, baseline: Baseline | None) -> str:
+def _bad_news(review: Review) -> Iterator[str]:
+    audit, file, first = review.request.audit, review.request.file, review.first.called
+    if audit and {each.kind for each in audit.findings} - _HARMLESS:
+        yield "do not rely on these scores: the audit found a leak."
+    if not is_success(review.estimate.value):
+        yield f"there is no verdict, as {review.metric} could not be computed."
+    if _fails_to_beat(review):
+        how = "worse than" if review.against_guess is Verdict.WORSE else "not clearly better than"
+        subject = f"even the best model, {first}," if review.board else first
+        yield f"{subject} is {how} a guess."
+    yield from file.unmet if file else ()
+
+
+def _fails_to_beat(review: Review) -> bool:
+    return review.against_guess not in (None, Verdict.BETTER)
+
+
+def _other_news(review: Review) -> Iterator[str]:
     first, metric, value = review.first.called, review.metric, review.estimate.value
-    if not is_success(value):
-        return f"there is no verdict, as {metric} could not be computed."
-    if review.board is None:
-        if len(review.models) > 1 and review.goal is None:
-            return f"the models are not ranked, as {metric} does not say which way is better."
-        scale = _AGAINST_A_GUESS[baseline.side if baseline else None]
-        return f"{first} has {metric} {figure(value.unwrap())}{scale}."
-    close = [quoted(it.name) for it in review.board.standings[1:] if verdict_of(it) != "worse"]
-    if close:
-        return f"{first} scores best, but it is not shown to be better than {joined(close, 2)}."
-    return f"{first} is the best model, and its lead is unlikely to be luck."
-
-
-def _warning(review: Review) -> str:
-    found = {each.kind for each in review.audit.findings} if review.audit else set()
-    if found - {FindingKind.MISSING_CLASS, FindingKind.IDENTIFIER}:
-        return "Do not rely on this yet: the audit found a leak, so the scores may be too good."
-    return ""
+    if not is_success(value) or _fails_to_beat(review):
+        return
+    if review.board:
+        rivals = review.board.standings[1:]
+        if close := [quoted(each.name) for each in rivals if verdict_of(each) != "worse"]:
+            yield f"{first} scores best, but it is not shown to be better than {joined(close, 2)}."
+        else:
+            yield f"{first} is the best model, and its lead is unlikely to be luck."
+    elif len(review.models) > 1 and review.goal is None:
+        yield f"the models are not ranked, as {metric} does not say which way is better."
+    else:
+        beats = ", clearly better than a guess" * (review.against_guess is Verdict.BETTER)
+        yield f"{first} has {metric} {figure(value.unwrap())}{beats}."
 
 
 def _score(review: Review) -> Iterator[str]:
@@ -76,21 +80,27 @@ def _score(review: Review) -> Iterator[str]:
     yield f"By {review.metric}{way}, {scores}{reach}."
 
 
+def _guess(review: Review) -> Iterator[str]:
+    if guess := review.guess:
+        beaten = ", which it clearly beats" * (review.against_guess is Verdict.BETTER)
+        yield f"A guess, predicting {guess.words}, scores {figure(guess.score)}{beaten}."
+
+
 def _others(review: Review) -> Iterator[str]:
     if review.board is not None:
-        yield from _verdicts(review.board)
-    elif len(review.models) > 1 and review.goal is None:
+        yield from _verdicts(review.board, review.first.called)
+    elif len(review.models) > 1 and review.goal is None and not review.request.file:
         yield 'To rank them, pass goal="maximise" or goal="minimise".'
 
 
-def _verdicts(board: Leaderboard) -> Iterator[str]:
+def _verdicts(board: Leaderboard, best: str) -> Iterator[str]:
     wording = {
-        "worse": "It is shown to be better than {}.",
-        "not shown worse": "This data cannot tell it from {}: the gap may be luck.",
-        "no worse": "It scores exactly as {}.",
-        "not tested": "It could not be tested against {}.",
+        "worse": "{} is shown to be better than {}.",
+        "not shown worse": "This data cannot tell {} from {}: the difference may be luck.",
+        "no worse": "{} scores exactly as {}.",
+        "not tested": "{} could not be tested against {}.",
     }
     for verdict, sentence in wording.items():
         if names := [quoted(each.name) for each in board.standings if verdict_of(each) == verdict]:
-            yield sentence.format(joined(names))
+            yield sentence.format(best, joined(names))
     yield from board.notes

@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from foldwise.evidence.standings import gap_in
-from foldwise.html.baseline import Baseline
 from foldwise.html.models import quoted
 from foldwise.html.parts import Remark, capital, joined
 from foldwise.html.review import Review
-from foldwise.problems import counted
 from foldwise.reports.audit.findings import HEADINGS
 from foldwise.results import is_success, problem_in
 from foldwise.support.tables import figure
@@ -17,44 +15,40 @@ from foldwise.support.tables import figure
 _MOST_OF_A_KIND = 4
 
 
-def doubts_of(review: Review, baseline: Baseline | None) -> list[Remark]:
+def doubts_of(review: Review) -> list[Remark]:
     """The first few doubts of each kind, and last those that are no cause for alarm."""
-    kinds = (
-        _scale(review, baseline),
-        *(kind(review) for kind in (_audited, _failures, _intervals, _subgroups)),
-    )
-    doubts = (each for kind in kinds for each in _few(list(kind)))
+    kinds = (_audited, _scale, _failures, _subgroups, _intervals, _notes)
+    doubts = (each for kind in kinds for each in _few(list(kind(review))))
     return sorted(doubts, key=lambda doubt: not doubt.alarming)
 
 
-def _scale(review: Review, baseline: Baseline | None) -> Iterator[Remark]:
-    if baseline and baseline.side in (0, -1):
+def _scale(review: Review) -> Iterator[Remark]:
+    if review.guess and review.guess.is_perfect:
         sentence = (
-            f"Predicting {baseline.guess} scores {figure(baseline.score)} with no features, and "
-            f"the interval of {review.first.called} does not clear that."
+            f"Predicting {review.guess.words} gets a perfect {review.metric}, so that alone cannot "
+            "show that a model is any good."
         )
-        yield Remark("Worse than a guess" if baseline.side else "Close to a guess", sentence)
-    least, most = review.first.metrics[review.metric].traits.bounds
-    perfect = most if review.sign > 0 else least
-    if review.goal and review.estimate.value.value_or(None) == perfect:
+        yield Remark("An easy metric", sentence, "metrics")
+    elif review.is_perfect:
         sentence = "A perfect score more often comes from a leak or few rows than from a model."
         yield Remark("A perfect score", sentence)
 
 
 def _audited(review: Review) -> Iterator[Remark]:
-    if review.audit is None:
+    if review.request.audit is None:
         sentence = "No audit came with these scores, so nothing here rules out a leak in the data."
         yield Remark("Not audited", sentence, alarming=False)
         return
-    for finding in review.audit.findings:
+    for finding in review.request.audit.findings:
         yield Remark(HEADINGS[finding.kind], finding.sentence, "audit")
 
 
 def _failures(review: Review) -> Iterator[Remark]:
     for name, problem in review.failed.items():
         yield Remark("A model failed", f"{quoted(name)} has no scores. {problem}")
-    for model in review.models:
-        if why := problem_in(model.source.value(review.metric)):
+    for model in (it for it in review.models if problem_in(it.source.value(review.metric))):
+        own = review.metric in model.metrics and review.estimate_of(model, review.metric)
+        if own and (why := problem_in(own.value)):
             sentence = capital(f"{model.called} has no {review.metric}. {why}")
             yield Remark("A score failed", sentence, "metrics")
     first = review.first
@@ -78,23 +72,33 @@ def _intervals(review: Review) -> Iterator[Remark]:
     intervals = [estimate.made, *(gap_in(it).made for it in tests if it)]
     notes = (note for each in intervals if each for note in each.notes)
     for note in dict.fromkeys(notes):
-        yield Remark("A weak interval", note, "metrics")
+        yield Remark("On the interval", note, "metrics", alarming=False)
 
 
 def _subgroups(review: Review) -> Iterator[Remark]:
-    for report in review.subgroups.value_or(()):
+    for breakdown in review.breakdowns:
+        if (report := breakdown.report.value_or(None)) is None:
+            continue
         overall = report.overall.map(lambda it: f", against {figure(it)} overall").value_or("")
         for each in sorted(report.flagged, key=lambda it: it.p_value or 0):
             sentence = (
                 f"Where {', '.join(report.by)} is {quoted(each.name)} "
-                f"({counted(each.rows, 'row')}), {report.metric} is "
+                f"({review.counted(each.rows)}), {breakdown.whose} has {report.metric} "
                 f"{figure(each.value.unwrap())}{overall}. That is unlikely to be luck."
             )
             yield Remark("A weak subgroup", sentence, "subgroups")
+
+
+def _notes(review: Review) -> Iterator[Remark]:
+    for note in review.request.file.notes if review.request.file else ():
+        yield Remark("Note", note, "how-it-was-made", alarming=False)
 
 
 def _few(doubts: list[Remark]) -> list[Remark]:
     if len(doubts) <= _MOST_OF_A_KIND + 1:
         return doubts
     more = f"There are {len(doubts) - _MOST_OF_A_KIND:,} more of this kind."
-    return [*doubts[:_MOST_OF_A_KIND], Remark("And more", more, doubts[-1].anchor)]
+    return [
+        *doubts[:_MOST_OF_A_KIND],
+        Remark("And more", more, doubts[-1].anchor, doubts[-1].alarming),
+    ]

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 
 from foldwise.estimates import Estimate
 from foldwise.evidence.contest import estimate_of
 from foldwise.evidence.evidence import Entry, Evidence
-from foldwise.evidence.held_out import Predictions
 from foldwise.evidence.judged import Judged, evidence_in
-from foldwise.metrics.labels.classification import accuracy
-from foldwise.results import Outcome
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +42,6 @@ class Model:
     def estimate(self) -> Callable[[str], Estimate]:
         """Each is kept, as an interval may have taken a bootstrap."""
         return cache(lambda name: estimate_of(self.evidence, self.metrics[name], self.level))
-
-    def predictions(self, metric: str) -> Outcome[Predictions]:
-        """What the metric was given, with one prediction for each row, beside the plain truth."""
-        plain = replace(self.metrics[metric], metric=accuracy)
-        return self.evidence.held_out(plain).map(Predictions.once_each)
 
 
 def quoted(name: object) -> str:

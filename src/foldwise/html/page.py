@@ -7,17 +7,24 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from foldwise.html.conclusion import conclusion_of
 from foldwise.html.parts import Grid, Picture
 from foldwise.html.review import Review
-from foldwise.html.sections import faults, predictions, scores
+from foldwise.html.sections import faults, kinds, predictions, scores
 from foldwise.html.sections.making import making, scope
 from foldwise.problems import printable
 
 _SECTIONS = (
     scores.leaderboard,
+    scores.guess,
     scores.metrics,
-    scores.by_class,
+    kinds.judge,
+    kinds.over_time,
+    kinds.by_horizon,
+    kinds.by_series,
+    kinds.by_stratum,
     scores.fold_scores,
-    predictions.curves,
+    predictions.by_class,
     predictions.confusion,
+    predictions.curves,
+    predictions.calibration,
     predictions.residuals,
     faults.subgroups,
     faults.worst,
@@ -25,13 +32,16 @@ _SECTIONS = (
 )
 
 
-def page(review: Review, title: str) -> str:
+def page(review: Review) -> str:
     """The whole document."""
     every = [section(review) for section in _SECTIONS]
     absent = [sentence for each in every if not each.parts for sentence in each.left_out]
     sections = [*(each for each in every if each.parts), making(review, absent)]
     return _TEMPLATES.get_template("page.html").render(
-        title=title, scope=scope(review), conclusion=conclusion_of(review), sections=sections
+        title=review.request.title,
+        scope=scope(review),
+        conclusion=conclusion_of(review),
+        sections=sections,
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Final, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
 from foldwise.support.tables import Table
 
@@ -16,22 +16,13 @@ BETTER: Final = {1: "higher is better", -1: "lower is better", 0: ""}
 
 @dataclass(frozen=True)
 class Cell:
-    """`detail`, such as an interval, stands under the text. A `doubtful` one has a note."""
+    """`detail`, such as an interval, stands under the text. One that is `noted` has a note."""
 
     text: str
     detail: str = ""
     alarming: bool = False
-    doubtful: bool = False
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A table whose first column names its rows."""
-
-    header: Sequence[Cell]
-    rows: Sequence[Sequence[Cell]]
-    title: str = ""
-    notes: Sequence[str] = ()
+    noted: bool = False
+    is_prose: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +35,17 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Grid:
+    """A table whose first column names its rows, and any `picture` of the same numbers."""
+
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+    notes: Sequence[str] = ()
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True)
 class Remark:
     """A sentence under a short heading. `anchor` is that of a section which says more."""
 
@@ -53,13 +55,16 @@ class Remark:
     alarming: bool = True
 
 
+Part: TypeAlias = Grid | Picture | Remark
+
+
 @dataclass(frozen=True)
 class Section:
     """`guide` says how to read it. If it has no `parts`, only what it `left_out` is printed."""
 
     title: str
     guide: str = ""
-    parts: Sequence[Grid | Picture | Remark] = ()
+    parts: Sequence[Part] = ()
     left_out: Sequence[str] = ()
 
     @property
@@ -79,11 +84,11 @@ def first_of(items: Sequence[A], most: int, plural: str) -> tuple[Sequence[A], l
     return items[:most], cut
 
 
-def joined(names: Sequence[str], most: int = 4) -> str:
+def joined(names: Sequence[str], most: int = 4, last: str = "and") -> str:
     """Names in a sentence: "a, b and c"."""
     if len(names) > most + 1:
         names = [*names[:most], f"{len(names) - most:,} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def capital(sentence: str) -> str:

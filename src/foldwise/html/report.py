@@ -10,9 +10,10 @@ from returns.result import Result
 from foldwise.columns.column import Column
 from foldwise.evidence.judged import Judged
 from foldwise.evidence.leaderboard import metric_names
-from foldwise.html.review import Review, review_of
+from foldwise.html.request import Request
+from foldwise.html.review import review_of
 from foldwise.inference.checks import an_instance
-from foldwise.problems import Custom
+from foldwise.problems import BadArgument, Custom
 from foldwise.reports.audit.findings import Audit
 from foldwise.results import OK, Outcome, ensure
 from foldwise.support.options import Goal
@@ -33,6 +34,7 @@ def html_report(
     positive: object = None,
     groups: Column[object] | None = None,
     alongside: Sequence[str] = (),
+    about: Mapping[str, str] | None = None,
 ) -> Outcome[str]:
     """One HTML page that says which model is best, whether that is shown, and what to distrust.
 
@@ -40,7 +42,8 @@ def html_report(
     one of either may also stand alone. They are ranked by `metric`, by default the first that they
     share and that declares a `goal`. `subgroups` is a `SubgroupReport`, a list of them, or a `by`
     for `subgroup_report`. The curves are for the class `positive`, by default that of the metrics.
-    `groups` and `alongside` are as in `leaderboard`.
+    `groups` and `alongside` are as in `leaderboard`. `about` maps headings to what else a
+    reviewer should be told, such as the features, the seed and what each model is.
 
     The page needs no network and no script, and is under 2 MB. A model or a metric that failed is
     reported on the page. It fails on bad arguments, if the models were scored on different rows,
@@ -50,19 +53,36 @@ def html_report(
     >>> "The model has MAE 1.6667" in fw.html_report(report, title="Prices").unwrap()
     True
     """
+    told = {} if about is None else about
+    are_texts = isinstance(told, Mapping) and all(
+        isinstance(each, str) for pair in told.items() for each in pair
+    )
     return Result.do(
-        _page(review, title)
+        page
         for _ in ensure(find_spec("matplotlib") and find_spec("jinja2"), _NO_EXTRA)
         for _ in an_instance("title", title, str)
         for _ in (OK if audit is None else an_instance("audit", audit, Audit))
+        for _ in ensure(are_texts, BadArgument("about", "must map headings to sentences, as text"))
         for others in metric_names("alongside", alongside)
-        for review in review_of(
-            evaluations, subgroups, audit, metric, goal, positive, groups, others
+        for page in page_for(
+            Request(
+                evaluations,
+                title,
+                subgroups,
+                audit,
+                metric,
+                goal,
+                positive,
+                groups,
+                others,
+                (*told.items(),),
+            )
         )
     )
 
 
-def _page(review: Review, title: str) -> str:
+def page_for(request: Request) -> Outcome[str]:
+    """The page, for a caller who knows that the extra is installed."""
     from foldwise.html.page import page
 
-    return page(review, title)
+    return review_of(request).map(page)

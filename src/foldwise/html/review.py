@@ -12,19 +12,18 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.estimates import Estimate
-from foldwise.evidence.absent import Absent
 from foldwise.evidence.contest import level_of
 from foldwise.evidence.judged import Judged, evidence_in, evidence_of, holding
 from foldwise.evidence.leaderboard import ranked
 from foldwise.evidence.standings import Leaderboard
 from foldwise.evidence.tournament import tournament
 from foldwise.html.models import Model
-from foldwise.html.readings import Reading, reading_of, usable
-from foldwise.inference.checks import an_instance
+from foldwise.html.request import Request
+from foldwise.html.subgroups import Breakdown, breakdowns_of
+from foldwise.inference.comparison import Comparison, Verdict
 from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
-from foldwise.reports.audit.findings import Audit
-from foldwise.reports.subgroups.report import subgroup_report
-from foldwise.reports.subgroups.table import SubgroupReport
+from foldwise.reports.guess import Guess, against_guess, guess_for
+from foldwise.reports.readings import Reading, is_of_queries, reading_of, usable
 from foldwise.results import OK, Outcome, collect, ensure, is_success, problem_in
 from foldwise.support.options import Goal, goal_sign, one_of
 
@@ -33,19 +32,15 @@ _MOST_MODELS = 100
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """The `models`, best first if there is a `board`, and the entries that `failed` as a whole.
+    """The `models`, best first if there is a `board`, and the entries that `failed` as a whole."""
 
-    `subgroups` is a failure if they were asked of a loaded evaluation that lacks its metric.
-    """
-
+    request: Request
     models: tuple[Model, ...]
     failed: Mapping[str, Problem]
     metric: str
     goal: Goal | None
     board: Leaderboard | None
-    positive: object
-    audit: Audit | None
-    subgroups: Outcome[tuple[SubgroupReport, ...]]
+    breakdowns: tuple[Breakdown, ...]
 
     @property
     def first(self) -> Model:
@@ -54,45 +49,91 @@ class Review:
 
     @property
     def estimate(self) -> Estimate:
-        return self.first.estimate(self.metric)
+        """Its main score, with the interval that allows for its having been picked."""
+        own = self.estimate_of(self.first, self.metric)
+        return replace(own, interval=self.board.standings[0].interval) if self.board else own
 
     @property
     def sign(self) -> int:
         """1 if higher is better, -1 if lower is, and 0 if there is no goal."""
         return self.first.metrics[self.metric].traits.sign(self.goal).value_or(0)
 
+    @property
+    def is_perfect(self) -> bool:
+        best = self.first.metrics[self.metric].traits.bounds[self.sign > 0]
+        return bool(self.sign) and self.estimate.value.value_or(None) == best
+
     @cached_property
     def reading(self) -> Reading:
-        return reading_of(self.first, self.positive)
+        return reading_of(self.first.evidence, self.request.positive)
 
+    @cached_property
+    def guess(self) -> Guess | None:
+        if self.goal is None or problem_in(self.estimate.value):
+            return None
+        return guess_for(self.first.evidence, self.metric, self.goal, self.reading)
 
-def review_of(
-    evaluations: object,
-    subgroups: object,
-    audit: Audit | None,
-    metric: str | None,
-    goal: Goal | None,
-    positive: object,
-    groups: Column[object] | None,
-    alongside: Sequence[str],
-) -> Outcome[Review]:
-    """The review, if the arguments are sound and the models were scored on the same rows."""
-    return Result.do(
-        Review(in_order, _failed(entries), name, aim, board, positive, audit, reports)
-        for entries in _entries(evaluations)
-        for models in _models(entries, groups)
-        for name in _main_metric(models, metric)
-        for played in tournament(
-            {it.label: it.evidence for it in models}, [name, *alongside], models[0].level
+    @cached_property
+    def test_of_guess(self) -> Outcome[Comparison] | None:
+        """There is none if no model could beat the guess."""
+        if self.guess is None or self.guess.is_perfect:
+            return None
+        among = len(self.board.standings) if self.board else 1
+        return against_guess(self.first.evidence, self.guess, self.first.level, among=among)
+
+    @property
+    def against_guess(self) -> Verdict | None:
+        test = self.test_of_guess
+        return test.bind(lambda it: it.verdict(goal=self.goal)).value_or(None) if test else None
+
+    @cached_property
+    def units(self) -> str:
+        """What the rows are."""
+        evidence = self.first.evidence
+        return "queries" if is_of_queries(evidence) else "items" if evidence.of_marks else "rows"
+
+    def counted(self, count: int) -> str:
+        one = "query" if self.units == "queries" else self.units.removesuffix("s")
+        return f"{count:,} {one if count == 1 else self.units}"
+
+    @property
+    def counting(self) -> str:
+        """What to know of a `place` that is only a number."""
+        return "" if self.request.file else "counted from 0"
+
+    def place(self, row: int) -> str:
+        return self.request.file.place(row) if self.request.file else str(row)
+
+    def estimate_of(self, model: Model, name: str) -> Estimate:
+        """With its problems in the terms of the reader."""
+        made, file = model.estimate(name), self.request.file
+        if file is None or made.interval is None:
+            return made
+        return Estimate(
+            made.value.alt(file.reworded), made.interval.alt(file.reworded), made.marked
         )
-        for _ in usable(models[0], positive)
-        for aim in Success(models[0].metrics[name].traits.goal if goal is None else goal)
+
+
+def review_of(request: Request) -> Outcome[Review]:
+    """The review, if the arguments are sound and the models were scored on the same rows."""
+    goal = request.goal
+    return Result.do(
+        Review(request, in_order, _failed(entries), name, aim, board, breakdowns)
+        for entries in _entries(request.evaluations)
+        for models in _models(entries, request.groups)
+        for name in _main_metric(models, request.metric)
+        for played in tournament(
+            {it.label: it.evidence for it in models}, [name, *request.alongside], models[0].level
+        )
+        for _ in usable(models[0].evidence, request.positive)
+        for traits in Success(next(it.metrics[name].traits for it in models if name in it.metrics))
+        for aim in Success(traits.goal if goal is None else goal)
         for _ in (OK if aim is None else goal_sign(aim))
         for board in (
             ranked(played, name, aim) if aim and len(played.models.get(name, ())) > 1 else OK
         )
         for in_order in Success(_in_order(models, name, board))
-        for reports in _subgroups(subgroups, in_order[0], name, goal)
+        for breakdowns in breakdowns_of(request.subgroups, in_order, name, goal)
     )
 
 
@@ -142,41 +183,26 @@ def _models(
 
 
 def _main_metric(models: Sequence[Model], asked: str | None) -> Outcome[str]:
+    if asked is not None:
+        known = tuple(dict.fromkeys(name for each in models for name in each.metrics))
+        return one_of("metric", asked, known).map(lambda _: asked)
     first = models[0]
     shared = tuple(name for name in first.metrics if all(name in each.metrics for each in models))
     if not shared:
         return Failure(BadArgument("evaluations", "share no metric; score all with the same one"))
-    if asked is not None:
-        return one_of("metric", asked, shared).map(lambda _: asked)
     return Success(next((name for name in shared if first.metrics[name].traits.goal), shared[0]))
 
 
 def _in_order(models: Sequence[Model], metric: str, board: Leaderboard | None) -> tuple[Model, ...]:
-    """By standing, and last those whose score failed."""
+    """By standing, and last those whose score failed, or who have none."""
     places = {each.name: place for place, each in enumerate(board.standings if board else ())}
     return tuple(
         sorted(
             models,
-            key=lambda it: (not is_success(it.source.value(metric)), places.get(it.label, 0)),
+            key=lambda it: (
+                metric not in it.metrics,
+                not is_success(it.source.value(metric)),
+                places.get(it.label, 0),
+            ),
         )
-    )
-
-
-def _subgroups(
-    given: object, model: Model, metric: str, goal: Goal | None
-) -> Outcome[Outcome[tuple[SubgroupReport, ...]]]:
-    several = list(given.values()) if isinstance(given, Mapping) else given
-    reports = several if isinstance(several, list | tuple) else [] if given is None else [given]
-    if all(isinstance(each, SubgroupReport | Result) for each in reports):
-        checked = (an_instance("subgroups", each, SubgroupReport) for each in reports)
-        made = tuple(each for each in reports if isinstance(each, SubgroupReport))
-        return collect(checked).map(lambda _: Success(made))
-    if isinstance(absent := model.metrics[metric].metric, Absent):
-        return Success(Failure(absent.problem))
-    whose = () if model.name is None else (f"These are the scores of {model.called}.",)
-    return Result.do(
-        Success((replace(report, notes=(*whose, *report.notes)),))
-        for report in subgroup_report(
-            model.source, metric, given, goal=goal, level=model.level
-        ).alt(lambda problem: PartFailed("the argument", "subgroups", problem))
     )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -15,12 +16,15 @@ from foldwise.columns.rows import take_rows
 from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.held_out import Predictions
 from foldwise.evidence.judged import Judged, evidence_of
+from foldwise.evidence.predictions import about_rows
 from foldwise.inference.scored import Scored
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import BadArgument, counted, shown
+from foldwise.reports.readings import is_of_queries
 from foldwise.results import Outcome, guarded
 from foldwise.support.arrays import Floats, Indices, widened
 from foldwise.support.options import Goal, whole_number
+from foldwise.support.records import FrozenMapping
 from foldwise.support.tables import Columns, Table, Tabular, figure, label_text
 
 _WIDEST_CELL = 40
@@ -31,7 +35,11 @@ _WEIGHTED = "The values and the order take no account of the weights."
 
 @dataclass(frozen=True, repr=False)
 class WorstRows(Tabular):
-    """Rows of the data, counted from 0 and worst first. `values` are the `metric` on each alone."""
+    """Rows of the data, counted from 0 and worst first. `values` are the `metric` on each alone.
+
+    `about` has the `id` or `query`, `time`, `series` and `horizon` of each, as far as those are
+    known. Of all the rows, `imperfect` fall short of the best value that the metric can take.
+    """
 
     metric: str
     rows: tuple[int, ...]
@@ -39,21 +47,36 @@ class WorstRows(Tabular):
     predicted: tuple[object, ...]
     values: tuple[float, ...]
     notes: tuple[str, ...] = ()
+    about: Mapping[str, tuple[object, ...]] = field(default=FrozenMapping(()), hash=False)
+    imperfect: int = 0
+    _are_shown: bool = True
 
     def to_dict(self) -> Columns:
-        """Columns for a pandas or polars `DataFrame`: `row`, `actual`, `predicted` and `value`."""
+        """Columns for a data frame: `row`, those of `about`, `actual`, `predicted` and `value`."""
         return {
             "row": list(self.rows),
+            **{key: list(column) for key, column in self.about.items()},
             "actual": list(self.actual),
             "predicted": list(self.predicted),
             "value": list(self.values),
         }
 
     def _tables(self) -> tuple[Table, ...]:
-        columns = self.to_dict()
-        lines = tuple(tuple(map(_text, line)) for line in zip(*columns.values(), strict=True))
+        columns = printed(self)
         title = f"Worst by {self.metric}, {counted(len(self.rows), 'row')}"
-        return (Table(title, tuple(columns), lines, self.notes),)
+        return (
+            Table(title, tuple(columns), tuple(zip(*columns.values(), strict=True)), self.notes),
+        )
+
+
+def printed(worst: WorstRows) -> dict[str, list[str]]:
+    """The columns as text. A query's items do not fit in a cell, and a mark is its own value."""
+    hidden = () if worst._are_shown else ("actual", "predicted")
+    return {
+        key: list(map(label_text if key in worst.about else _text, column))
+        for key, column in worst.to_dict().items()
+        if key not in hidden
+    }
 
 
 def worst_rows(
@@ -70,15 +93,47 @@ def worst_rows(
     {'row': [2, 0], 'actual': [3, 1], 'predicted': [7, 2], 'value': [4.0, 1.0]}
     """
     return Result.do(
-        WorstRows(name, *columns, notes=traits.notes(name, goal) + _notes(predictions, found))
+        worst
         for most in whole_number("count", count, least=1)
         for evidence in evidence_of("evaluation", evaluation)
+        for worst in worst_in(evidence, name, most, goal)
+    )
+
+
+def worst_in(
+    evidence: Evidence, name: str, count: int, goal: Goal | None, sureness: Floats | None = None
+) -> Outcome[WorstRows]:
+    """Of rows that tie, the one of most `sureness` comes first. That has a value for every row."""
+
+    def listing(predictions: Predictions, found: _Counted, sign: int) -> WorstRows:
+        traits = traits_of(predictions.metric)
+        rows = predictions.rows[found.positions]
+        worst = _worst(rows, found, sign, count, sureness)
+        at = np.array([each.position for each in worst], np.intp)
+        truth = cells_of(take_rows(evidence.truth.y, predictions.rows[at]))
+        queried = is_of_queries(evidence)
+        about = (
+            ("query" if queried and key == "id" else key, tuple(cells_of(take_rows(column, at))))
+            for key, column in about_rows(evidence).items()
+        )
+        return WorstRows(
+            name,
+            tuple(each.row for each in worst),
+            (None,) * len(worst) if evidence.of_marks else tuple(truth),
+            tuple(cells_of(take_rows(predictions.predicted, at))),
+            tuple(each.value for each in worst),
+            traits.notes(name, goal) + _notes(predictions, found),
+            FrozenMapping(about),
+            len(np.unique(rows[found.values != traits.bounds[sign > 0]])),
+            not (queried or evidence.of_marks),
+        )
+
+    return Result.do(
+        worst
         for predictions in evidence.behind(name)
         for found in predictions.scored().bind(lambda scored: _row_values(name, scored))
-        for traits in Success(traits_of(predictions.metric))
-        for sign in traits.sign(goal)
-        for worst in Success(_worst(predictions.rows[found.positions], found, sign, most))
-        for columns in guarded("Listing the rows", partial(_columns, evidence, predictions, worst))
+        for sign in traits_of(predictions.metric).sign(goal)
+        for worst in guarded("Listing the rows", partial(listing, predictions, found, sign))
     )
 
 
@@ -112,7 +167,9 @@ def _row_values(name: str, scored: Scored) -> Outcome[_Counted]:
     return Success(_Counted(scored.rows[counted], widened(each.values[counted]), influence.power))
 
 
-def _worst(rows: Indices, found: _Counted, sign: int, count: int) -> list[_Entry]:
+def _worst(
+    rows: Indices, found: _Counted, sign: int, count: int, sureness: Floats | None
+) -> list[_Entry]:
     """A row that was predicted several times has its mean value, and its worst prediction."""
     codes, distinct = encode(rows)
     means = np.bincount(codes, found.values) / np.bincount(codes)
@@ -124,18 +181,8 @@ def _worst(rows: Indices, found: _Counted, sign: int, count: int) -> list[_Entry
         return _Entry(int(distinct[code]), float(value), int(position))
 
     order, starts = np.argsort(codes, kind="stable"), np.append(0, np.bincount(codes).cumsum())
-    return list(map(entry, np.argsort(sign * means, kind="stable")[:count].tolist()))
-
-
-def _columns(
-    evidence: Evidence, predictions: Predictions, worst: list[_Entry]
-) -> tuple[tuple[int, ...], tuple[object, ...], tuple[object, ...], tuple[float, ...]]:
-    rows = tuple(each.row for each in worst)
-    positions = np.array([each.position for each in worst], np.intp)
-    truth = cells_of(take_rows(evidence.truth.y, predictions.rows[positions]))
-    actual = [None] * len(rows) if evidence.of_marks else truth
-    predicted = cells_of(take_rows(predictions.predicted, positions))
-    return rows, tuple(actual), tuple(predicted), tuple(each.value for each in worst)
+    ties = () if sureness is None else (-sureness[distinct],)
+    return list(map(entry, np.lexsort((*ties, sign * means))[:count].tolist()))
 
 
 def _notes(predictions: Predictions, found: _Counted) -> tuple[str, ...]:

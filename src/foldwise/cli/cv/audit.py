@@ -97,6 +97,10 @@ def _sentence(finding: fw.Finding, study: Study) -> str:
     first = int(finding.rows[0])
     rows = f"{counted(len(finding.rows), 'row')}, the first at {study.rows.place(first)}"
     if finding.kind is fw.FindingKind.DUPLICATE_ROWS:
+        place = study.rows.place
+        pairs = [f"{place(copy)} repeats {place(first)}" for first, copy in finding.pairs[:3]]
+        more = f", and {len(finding.pairs) - 3:,} more" * (len(finding.pairs) > 3)
+        rows = f"{', '.join(pairs)}{more}" if pairs else rows
         return (
             f"Copies of test rows stand among the training rows, more often than chance would "
             f"explain ({rows}). A model can score on them from memory; delete the copies, or keep "

@@ -23,10 +23,12 @@ from foldwise.cli.output.measures import (
     measures_of,
     measures_table,
 )
+from foldwise.cli.output.page import file_of
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.output.subgroups import subgroups_json
 from foldwise.cli.task import Classes
 from foldwise.evaluation.fold_result import reused_in
+from foldwise.html.request import Request
 
 
 @dataclass(frozen=True)
@@ -61,12 +63,13 @@ def findings_of(contest: Contest, options: CvOptions) -> Findings:
         _document(contest, best, options),
         (*notes, *audit_notes(contest.audit)),
         (panels.leaderboard(contest.board), _errors(contest, best)),
-        lambda: fw.html_report(
+        lambda: Request(
             contest.runs,
             metric=contest.board.metric,
-            subgroups=contest.subgroups,
+            subgroups={best: contest.subgroups},
             audit=contest.audit,
             title=f"Predicting {options.target} in {options.file.name}",
+            file=file_of(study.rows, notes),
         ),
     )
 

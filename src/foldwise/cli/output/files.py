@@ -11,6 +11,7 @@ from returns.result import Result, Success
 from foldwise.cli.asking.options import Options
 from foldwise.cli.extras import installed
 from foldwise.cli.output.findings import Findings, Reply
+from foldwise.cli.output.page import page_of
 from foldwise.cli.output.picture import draw
 from foldwise.problems import Custom
 from foldwise.results import OK, Outcome, ensure, guarded
@@ -53,7 +54,7 @@ def write(findings: Findings, reply: Reply, options: Options) -> Outcome[Reply]:
     return Result.do(
         told
         for _ in (OK if options.plot is None else draw(findings.panels, options.plot, count))
-        for _ in (OK if options.report is None else _write_page(findings, options.report))
+        for _ in (OK if options.report is None else _write_page(findings, options, options.report))
         for told in _saved(findings, reply)
     )
 
@@ -67,8 +68,8 @@ def _saved(findings: Findings, reply: Reply) -> Outcome[Reply]:
     return Success(replace(reply, messages=(*reply.messages, "Not saved, as a rule was not met.")))
 
 
-def _write_page(findings: Findings, path: Path) -> Outcome[object]:
-    written = findings.page().bind(
+def _write_page(findings: Findings, options: Options, path: Path) -> Outcome[object]:
+    written = page_of(findings, options).bind(
         lambda page: guarded("--report", lambda: path.write_text(page, encoding="utf-8"))
     )
     return written.alt(lambda problem: Custom(f"Cannot write {str(path)!r}: {problem}"))

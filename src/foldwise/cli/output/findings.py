@@ -12,6 +12,7 @@ from foldwise.cli.output.measures import Json, Measures
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.task import Rows
 from foldwise.estimates import Estimate
+from foldwise.html.request import Request
 from foldwise.problems import shown
 from foldwise.results import Outcome, problem_in
 
@@ -38,18 +39,18 @@ class Findings:
     document: Json
     notes: tuple[str, ...]
     panels: tuple[Panel, ...]
-    page: Callable[[], Outcome[str]]
+    page: Callable[[], Request]
     failures: tuple[str, ...] = ()
     save: Callable[[], Outcome[None]] | None = None
 
 
 def reply_of(findings: Findings, options: Options) -> Reply:
     """The tables or the JSON, and a message for each note and each rule."""
-    judged = {rule: _figure(findings.metrics[rule.metric], rule.end) for rule in options.require}
-    met = {rule: rule.met_by(value) for rule, value in judged.items()}
+    judged = judged_rules(findings, options)
+    met = {rule: holds for rule, (holds, _) in judged.items()}
     messages = (
         *(f"Note: {note}" for note in findings.notes),
-        *(_judgement(rule, value, findings.subject) for rule, value in judged.items()),
+        *(sentence for _, sentence in judged.values()),
         *findings.failures,
     )
     rules = [{"rule": str(rule), "met": holds} for rule, holds in met.items()]
@@ -59,6 +60,15 @@ def reply_of(findings: Findings, options: Options) -> Reply:
         else "\n\n".join(findings.sections())
     )
     return Reply(output, messages, all(met.values()) and not findings.failures)
+
+
+def judged_rules(findings: Findings, options: Options) -> dict[Requirement, tuple[bool, str]]:
+    """Whether each rule is met, and the sentence that says so."""
+    values = {rule: _figure(findings.metrics[rule.metric], rule.end) for rule in options.require}
+    return {
+        rule: (rule.met_by(value), _judgement(rule, value, findings.subject))
+        for rule, value in values.items()
+    }
 
 
 def about(rows: Rows, options: Options, *more: str) -> str:

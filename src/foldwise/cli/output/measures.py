@@ -12,6 +12,7 @@ from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evidence.contest import estimate_of
 from foldwise.evidence.evidence import Entry
 from foldwise.evidence.judged import Judged, evidence_in
+from foldwise.metrics.scores.log_loss import CERTAIN_AND_WRONG
 from foldwise.problems import BadValue, Custom, FoldFailed, PartFailed, Problem
 from foldwise.results import problem_in
 from foldwise.support.tables import Table
@@ -21,6 +22,11 @@ Run: TypeAlias = Evaluation[Any, Any]  # Any: the task is known only at run time
 
 
 Measures: TypeAlias = Mapping[str, Estimate]
+
+_NO_CLIP = (
+    "gives the true class a probability of 0, so the log loss is infinite; go by the Brier score, "
+    "or keep the model's probabilities away from 0 and 1"
+)
 
 
 def measures_of(
@@ -45,7 +51,8 @@ def in_file(place: Place) -> Callable[[Problem], Problem]:
 
     def reworded(problem: Problem) -> Problem:
         if isinstance(problem, BadValue):
-            return Custom(f"{problem.argument} at {place(problem.row)} {problem.reason}.")
+            reason = problem.reason.replace(CERTAIN_AND_WRONG, _NO_CLIP)
+            return Custom(f"{problem.argument} at {place(problem.row)} {reason}.")
         if isinstance(problem, FoldFailed):
             fold = f"fold {problem.fold + 1} of {problem.n_folds}"
             return Custom(f"In {fold}: {reworded(problem.cause)}")

@@ -13,12 +13,14 @@ from foldwise.cli.output import panels
 from foldwise.cli.output.comparisons import Test, failures
 from foldwise.cli.output.findings import Findings, about
 from foldwise.cli.output.measures import Json, measures_json, measures_of, measures_table
+from foldwise.cli.output.page import file_of
 from foldwise.cli.output.picture import Panel
 from foldwise.cli.output.subgroups import subgroups_json
 from foldwise.cli.score.predictions import Marks, Predictions
 from foldwise.cli.score.rankings import Rankings
 from foldwise.cli.task import Classes, Place, Rows
 from foldwise.evidence.judged import Judged
+from foldwise.html.request import Request
 from foldwise.problems import listed, shown
 from foldwise.reports.report import class_tables, combined, support_in
 
@@ -58,7 +60,6 @@ def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
     """Every model in full. The first is the one that is held to `--require`."""
     first, task, rows = scoring.models[0], scoring.read.task, scoring.items
     models = [_model_json(each, rows.place) for each in scoring.models]
-    subject = f"Predictions of {options.actual}" if options.actual else "Results"
     document = {
         "rows": rows.count,
         **task.facts,
@@ -74,15 +75,30 @@ def findings_of(scoring: Scoring, options: ScoreOptions) -> Findings:
         document,
         (*rows.notes, *task.notes, *_backwards(scoring)),
         tuple(_panels(scoring.read)),
-        lambda: fw.html_report(
-            {", ".join(_columns(each)): whole(each) for each in scoring.models},
-            metric=scoring.metrics[0],
-            subgroups=scoring.subgroups,
-            title=f"{subject} in {', '.join(path.name for path in options.files)}",
-            alongside=scoring.metrics[1:],
-        ),
+        lambda: _page(scoring, options),
         failures(scoring.tests, strict=options.strict) if options.gated else (),
         partial(fw.save_evaluation, whole(first), options.save) if options.save else None,
+    )
+
+
+def _page(scoring: Scoring, options: ScoreOptions) -> Request:
+    """A model of many columns goes by its number, and the page says which columns are its own."""
+    rows, columns = scoring.items, list(map(_columns, scoring.models))
+    names = [", ".join(it) if len(it) <= 2 else f"model {n}" for n, it in enumerate(columns, 1)]
+    models = (
+        f"{name} is read from {listed(own, most=30)}."
+        for name, own in zip(names, columns, strict=True)
+        if len(own) > 2
+    )
+    subject = f"Predictions of {options.actual}" if options.actual else "Results"
+    return Request(
+        dict(zip(names, map(whole, scoring.models), strict=True)),
+        metric=scoring.metrics[0],
+        subgroups={names[0]: scoring.subgroups},
+        title=f"{subject} in {', '.join(path.name for path in options.files)}",
+        alongside=scoring.metrics[1:],
+        about=[("Model", each) for each in models],
+        file=file_of(rows, (*rows.notes, *scoring.read.task.notes, *_backwards(scoring))),
     )
 
 

@@ -11,19 +11,19 @@ from foldwise import plots
 from foldwise.estimates import Estimate, footnotes, span
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evidence.contest import estimate_of
+from foldwise.evidence.judged import ACROSS_FOLDS
 from foldwise.evidence.standings import Standing, estimate_in, gap_in, notes_of, verdict_of
 from foldwise.html.models import Model
 from foldwise.html.parts import BETTER, Cell, Grid, Section, first_of
 from foldwise.html.pictures import picture
 from foldwise.html.review import Review
-from foldwise.inference.comparison import p_text
+from foldwise.inference.comparison import Verdict, p_text
 from foldwise.plots.standings import draw_standings
-from foldwise.reports.report import Report, support_in
 from foldwise.results import problem_in
-from foldwise.support.tables import amount, label_text
 
 MOST_MODELS = 5
-_MOST_STANDINGS, MOST_METRICS, _MOST_CLASSES = 20, 40, 20
+_MOST_STANDINGS, MOST_METRICS, _MOST_FOLDS = 20, 40, 20
+_AGAINST_A_GUESS: dict[Verdict | None, str] = {Verdict.BETTER: "better", Verdict.WORSE: "worse"}
 
 
 def leaderboard(review: Review) -> Section:
@@ -42,59 +42,89 @@ def leaderboard(review: Review) -> Section:
         f"Each model's {board.metric}, with its interval",
         lambda ax: draw_standings(ax, shown, board.metric),
     )
-    grid = Grid(header, list(map(_standing, shown)), notes=notes)
-    return Section("Leaderboard", guide, [drawn, grid], cut)
+    grid = Grid(header, list(map(_standing, shown)), notes=notes, picture=drawn)
+    return Section("Leaderboard", guide, [grid], cut)
+
+
+def guess(review: Review) -> Section:
+    title, first, made, test = "Against a guess", review.first, review.guess, review.test_of_guess
+    if made is None or test is None:
+        return Section(title)
+    if problem := problem_in(test):
+        return Section(title, left_out=[f"There is no test against the guess. {problem}"])
+    rival, gap = estimate_of(made.evidence, made.evidence.entries[0], first.level), gap_in(test)
+    said = _AGAINST_A_GUESS.get(review.against_guess, "not shown better")
+    verdict = Cell(said, f"p {p_text(test.unwrap().p_value)}", said != "better")
+    level = interval_heading(review)
+    header = [
+        Cell("model"),
+        Cell(review.metric, level),
+        Cell("against the guess", level),
+        Cell("verdict"),
+    ]
+    rows = [
+        [Cell(first.label), scored(review.estimate), scored(gap), verdict],
+        [Cell("the guess"), scored(replace(rival, marked=False)), Cell(""), Cell("")],
+    ]
+    among = len(review.board.standings) if review.board else 0
+    guide = (
+        f"The guess ignores the features and predicts {made.words}. That is the hardest to beat by "
+        f"{review.metric} of all that were tried. It is scored on the same {review.units} as "
+        f"{first.called}, and the two are compared by a paired test"
+        f"{f', allowing for the choice of the best among {among} models' * bool(among)}."
+    )
+    notes = footnotes(
+        [
+            (first.label, replace(review.estimate, marked=False)),
+            ("the guess", replace(rival, marked=False)),
+            ("the difference", gap),
+        ]
+    )
+    return Section(title, guide, [Grid(header, rows, notes=notes)])
 
 
 def metrics(review: Review) -> Section:
     models, fewer_models = first_of(review.models, MOST_MODELS, "models")
     every = [review.metric, *(name for model in models for name in model.metrics)]
     names, fewer_names = first_of(list(dict.fromkeys(every)), MOST_METRICS, "metrics")
-    table = [[m.estimate(name) if name in m.metrics else None for m in models] for name in names]
+    table = [
+        [review.estimate_of(m, name) if name in m.metrics else None for m in models]
+        for name in names
+    ]
     headings = [model.name or "value" for model in models]
-    grid = _estimates(
+    grid = grid_of_estimates(
         review, "metric", headings, [Cell(name, _way(models, name)) for name in names], table
     )
-    what = "mean over the folds" if review.first.evidence.across_folds else "score"
     guide = (
-        f"Under each {what} is the range that the true value lies in, with "
-        f"{review.first.level * 100:.10g}% confidence."
+        f"A score is the mean over the folds. {ACROSS_FOLDS}"
+        if review.first.evidence.across_folds
+        else f"An interval is for how the model does on new {review.units} like these."
     )
     return Section("Metrics", guide, [grid], [*fewer_models, *fewer_names])
 
 
-def by_class(review: Review) -> Section:
-    model, evidence = review.first, review.first.evidence
-    support = support_in(model.source) if isinstance(model.source, Report) else {}
-    if not support:
-        return Section("By class")
-    lines = {(it.label, it.name): it for it in evidence.entries if it.label is not None}
-    names = list(dict.fromkeys(name for _, name in lines))
-    weakest = sorted(
-        support, key=lambda it: evidence.attached(lines[it, names[-1]]).value.value_or(0)
-    )
-    labels, cut = first_of(weakest, _MOST_CLASSES, "classes")
-    table = [
-        [estimate_of(evidence, lines[it, name], model.level) for name in names] for it in labels
-    ]
-    stubs = [Cell(label_text(it), f"support {amount(support[it])}") for it in labels]
-    guide = f"How {model.called} does on each class against the rest, lowest {names[-1]} first."
-    return Section("By class", guide, [_estimates(review, "class", names, stubs, table)], cut)
-
-
 def fold_scores(review: Review) -> Section:
-    models, cut = first_of(review.models, MOST_MODELS, "models")
-    runs = {it.label: it.source for it in models if isinstance(it.source, Evaluation)}
-    if not review.first.evidence.across_folds:
+    evidence, metric = review.first.evidence, review.metric
+    if not evidence.across_folds:
         return Section("Folds")
-    guide = (
-        "A lead that holds in every fold is more convincing than one that comes from a single "
-        "fold. If the folds follow time, look for a trend."
+    models, cut = first_of(
+        [it for it in review.models if metric in it.metrics], MOST_MODELS, "models"
     )
-    drawn = picture(
-        f"{review.metric} in each fold", lambda ax: plots.fold_scores(runs, review.metric, ax=ax)
+    runs = {it.label: it.source for it in models if isinstance(it.source, Evaluation)}
+    scores = zip(*(it.evidence.by_fold(it.metrics[metric]) for it in models), strict=True)
+    shown, fewer = first_of(list(scores), _MOST_FOLDS, "folds")
+    rows = [
+        [Cell(str(number)), *(Cell(Estimate(each).cell) for each in row)]
+        for number, row in enumerate(shown, 1)
+    ]
+    advice = (
+        "A lead that holds in every fold is more convincing than one that comes from a single fold."
+        if evidence.facts.times is None
+        else "The folds follow time, so look for a trend."
     )
-    return Section("Folds", guide, [drawn], cut)
+    drawn = picture(f"{metric} in each fold", lambda ax: plots.fold_scores(runs, metric, ax=ax))
+    grid = Grid([Cell("fold"), *(Cell(it.label) for it in models)], rows, "", fewer, drawn)
+    return Section("Folds", f"Each model's {metric} in each fold. {advice}", [grid], cut)
 
 
 def interval_heading(review: Review) -> str:
@@ -106,7 +136,7 @@ def scored(estimate: Estimate) -> Cell:
     text, made = estimate.cell, estimate.made
     if problem_in(estimate.value):
         return Cell(text, alarming=True)
-    return Cell(text, span(made), doubtful=bool(made.notes)) if made else Cell(text, "no interval")
+    return Cell(text, span(made), noted=bool(made.notes)) if made else Cell(text, "no interval")
 
 
 def _standing(standing: Standing) -> list[Cell]:
@@ -121,7 +151,7 @@ def _way(models: Sequence[Model], metric: str) -> str:
     return BETTER[traits.sign().value_or(0)]
 
 
-def _estimates(
+def grid_of_estimates(
     review: Review,
     corner: str,
     headings: Sequence[str],

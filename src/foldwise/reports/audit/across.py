@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 
 import numpy as np
 
+from foldwise.columns.encoding import first_rows
 from foldwise.columns.labels import Labels
 from foldwise.problems import counted, listed
 from foldwise.reports.audit.faults import Faults, later_rows, shared_rows, untrained_rows
@@ -26,7 +28,15 @@ def copied_rows(copies: Sequence[Copies], folds: Folds) -> list[Finding]:
         f"({_some(faults.rows)}). A model can score on them from memory. Drop the copies, or keep "
         "them together with group_k_fold, and oversample only within a fold's training rows."
     )
-    return _finding(faults, folds, FindingKind.DUPLICATE_ROWS, said)
+    pairs = tuple(dict.fromkeys(pair for each in copies for pair in _pairs(each, faults)))
+    found = _finding(faults, folds, FindingKind.DUPLICATE_ROWS, said)
+    return [replace(each, pairs=pairs) for each in found]
+
+
+def _pairs(copies: Copies, faults: Faults) -> Iterator[tuple[int, int]]:
+    firsts = first_rows(copies.patterns, int(copies.patterns.max()) + 1)[copies.patterns]
+    later = np.flatnonzero(copies.copied & faults.marked & (firsts != np.arange(len(firsts))))
+    return zip(firsts[later].tolist(), later.tolist(), strict=True)
 
 
 def shared_groups(groups: Labels[object], folds: Folds) -> list[Finding]:

@@ -52,6 +52,7 @@ class Finding(ArrayRecord):
     A finding about a column has its `column`: the name, or the position if it has no name. Any
     other has the `rows` at fault and the `folds` in which they are, both counted from 0. A leak
     through a column of groups or of times is `severe` if the scores cannot be believed at all.
+    Copied rows come in `pairs` too: the first row of its kind, and a later copy.
     """
 
     kind: FindingKind
@@ -60,6 +61,7 @@ class Finding(ArrayRecord):
     rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     folds: tuple[int, ...] = ()
     severe: bool = False
+    pairs: tuple[tuple[int, int], ...] = ()
 
     def __str__(self) -> str:
         return printable(self.sentence)
