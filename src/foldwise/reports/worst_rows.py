@@ -47,7 +47,7 @@ class WorstRows(Tabular):
     predicted: tuple[object, ...]
     values: tuple[float, ...]
     notes: tuple[str, ...] = ()
-    about: Mapping[str, tuple[object, ...]] = field(default=FrozenMapping(()), hash=False)
+    about: Mapping[str, tuple[object, ...]] = field(default_factory=dict, hash=False)
     imperfect: int = 0
     _are_shown: bool = True
 
