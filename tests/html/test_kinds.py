@@ -20,25 +20,31 @@ LISTS = [["a", "b"] if each else ["c", "a"] for each in GOOD]
 BAND = NOISE[:, :1] + [-1, 1]
 
 KINDS = {
-    "probabilities": (PROBABILITIES, AUC, Y, "curves confusion worst-rows"),
-    "plain scores": (CHANCES, PLAIN_AUC, Y, "curves"),
+    "probabilities": (PROBABILITIES, AUC, Y, "confusion curves calibration worst-rows"),
+    "plain scores": (CHANCES, PLAIN_AUC, Y, "curves calibration"),
     "whole scores": (COUNTS, PLAIN_AUC, Y, "curves"),
     "amounts": (NOISE[:, 0], MAE, AMOUNTS[:, 0], "residuals worst-rows"),
     "counts": (COUNTS[::-1], MAE, COUNTS, "residuals worst-rows"),
-    "codes": (COUNTS[::-1], {"accuracy": fw.accuracy}, COUNTS, "confusion worst-rows"),
+    "codes": (COUNTS[::-1], {"accuracy": fw.accuracy}, COUNTS, "by-class confusion worst-rows"),
     "outputs": (NOISE, {"MAE": fw.output_average(MAE["MAE"])}, AMOUNTS, "residuals worst-rows"),
     "sets": (SETS[::-1], {"Hamming": fw.hamming_loss}, SETS, "worst-rows"),
-    "lists": (LISTS, {"nDCG": fw.ndcg()}, SETS, "worst-rows"),
-    "graded": (NOISE, {"DCG": fw.ndcg(normalise=False)}, np.abs(AMOUNTS).round() + 1, "worst-rows"),
+    "lists": (LISTS, {"nDCG": fw.ndcg()}, SETS, "worst-queries"),
+    "graded": (
+        NOISE,
+        {"DCG": fw.ndcg(normalise=False)},
+        np.abs(AMOUNTS).round() + 1,
+        "worst-queries",
+    ),
     "tags": (NOISE, {"depth": fw.coverage_error()}, np.eye(5, dtype=int)[COUNTS % 5], "worst-rows"),
     "bands": (BAND, {"score": fw.interval_score(level=0.8)}, AMOUNTS[:, 0], "worst-rows"),
     "draws": (NOISE, {"CRPS": fw.crps()}, AMOUNTS[:, 0], "worst-rows"),
     "clusters": (COUNTS, {"ARI": fw.adjusted_rand_index}, Y, ""),
 }
+WITHOUT_A_GUESS = ("sets", "lists", "graded", "tags", "clusters")
 
 
 def shown(made):
-    return " ".join(made.sections[2:-1]).removeprefix("folds").strip()
+    return " ".join(made.sections[made.sections.index("metrics") + 1 : -1])
 
 
 def loaded(evaluation, tmp_path):
@@ -52,6 +58,8 @@ def test_each_kind_has_the_sections_that_apply(kind):
     evaluation = run(predicted, metrics, y, FOLDS[:1])
     made = page(evaluation)
     assert shown(made) == sections
+    assert ("against-a-guess" in made.sections) == (kind not in WITHOUT_A_GUESS)
+    assert ("guess" in made.text["conclusion"]) == (kind not in WITHOUT_A_GUESS)
     assert f"{evaluation.mean(*metrics).unwrap():.4f}" in made.text["conclusion"]
 
 
@@ -59,19 +67,22 @@ def test_curves_are_for_the_positive_class_of_the_metrics_or_the_caller():
     area = fw.roc_auc(Y, CHANCES, positive=1).unwrap()
     made = page({"soft": run(PROBABILITIES, AUC)}, drawn=True)
     assert "The positive class is “0”." in made.text["curves"]
-    assert {f"soft (AUC {area:.3f})", "chance (0.75)", "Calibration"} < set(made.drawn("curves"))
+    assert {f"soft (AUC {area:.3f})", "chance (0.75)"} < set(made.drawn("curves"))
     report = fw.binary_report(Y, GOOD, positive=1, scores=10 * CHANCES).unwrap()
     raw = page(report, drawn=True)
     assert {f"model (AUC {area:.3f})", "chance (0.25)"} < set(raw.drawn("curves"))
-    assert "Calibration" not in raw.drawn("curves")
+    assert "calibration" not in raw.sections
     assert "144" in raw.drawn("confusion")
 
 
-def test_the_baseline_of_logits_is_the_entropy_of_the_classes():
+def test_the_guess_for_logits_is_the_entropy_of_the_classes():
     logits = fw.from_logits(CHANCES, classes=[0, 1]).unwrap()
     report = fw.metric_report({"loss": fw.multiclass_log_loss}, Y, logits).unwrap()
     entropy = -0.25 * np.log(0.25) - 0.75 * np.log(0.75)
-    assert f"the same for every row scores {entropy:.4f}" in page(report).text["conclusion"]
+    assert (
+        f"the shares of the classes for every row, scores {entropy:.4f}"
+        in page(report).text["conclusion"]
+    )
 
 
 def test_outputs_are_named_and_those_left_out_are_counted():
@@ -81,40 +92,33 @@ def test_outputs_are_named_and_those_left_out_are_counted():
     assert "This shows the first 4 of 5 outputs." in made.text["residuals"]
 
 
-def test_a_forecast_by_horizon_carries_the_note_on_time():
-    folds = fw.rolling_origin(range(ROWS), horizon=3, step=2, initial=170).unwrap()
-    metrics = {"MASE": fw.mean_absolute_scaled_error(season=1)}
-    made = page(run(NOISE[:, 0], metrics, AMOUNTS[:, 0], folds), subgroups="horizon")
-    assert "These folds follow time" in made.text["conclusion"]
-    assert [row[0] for row in made.rows["subgroups"]] == ["horizon", "1", "2", "3"]
-    assert "A row was tested up to 2 times" in made.text["how-it-was-made"]
+def test_a_loaded_evaluation_has_the_page_of_a_fresh_one(tmp_path):
+    fresh = run(PROBABILITIES, AUC)
+    assert (
+        page(loaded(fresh, tmp_path), subgroups=COUNTS).text == page(fresh, subgroups=COUNTS).text
+    )
 
 
-def test_loaded_evaluations_need_no_metric(tmp_path):
-    kept = fw.with_intervals(run(PROBABILITIES, AUC)).unwrap()
-    made = page({"old": loaded(kept, tmp_path), "new": kept}, subgroups=COUNTS)
-    assert made.rows["metrics"][1][2:4] == made.rows["metrics"][1][4:]
-    assert "It scores exactly as “new”." in made.text["conclusion"]
+def test_a_loaded_evaluation_that_lacks_its_own_metric_says_what_it_leaves_out(tmp_path):
+    own = {"own": fw.declare(goal="maximise")(lambda actual, it: AUC["AUC"](actual, it))}
+    made = page(loaded(run(PROBABILITIES, own), tmp_path), subgroups=COUNTS)
+    assert "guess" not in made.text["conclusion"]
     assert "The positive class is “1”, the rarer one." in made.text["curves"]
-    assert "by log loss" in made.text["worst-rows"]
-    assert "There are no subgroups. The metric 'AUC' is needed" in made.text["how-it-was-made"]
+    assert "By accuracy" in made.text["worst-rows"]
+    assert "There are no subgroups. The metric 'own' is needed" in made.text["how-it-was-made"]
 
 
-def test_loaded_plain_scores_wait_to_be_told_the_positive_class(tmp_path):
-    old = loaded(run(CHANCES, PLAIN_AUC, folds=FOLDS[:1]), tmp_path)
-    assert "pass positive=" in page(old).text["how-it-was-made"]
-    assert shown(page(old, positive=1)) == "curves"
-
-
-def test_worst_rows_of_a_loaded_ranking_wait_for_its_metric(tmp_path):
-    old = loaded(run(*KINDS["lists"][:3], FOLDS[:1]), tmp_path)
-    assert "no worst rows. The metric 'nDCG' is needed" in page(old).text["how-it-was-made"]
+def test_scores_under_a_metric_of_ones_own_wait_to_be_told_the_positive_class():
+    own = fw.declare(goal="maximise", bounds=(0, 1))(lambda *columns: PLAIN_AUC["AUC"](*columns))
+    report = fw.metric_report({"own": own}, Y, CHANCES).unwrap()
+    assert "pass positive=" in page(report).text["how-it-was-made"]
+    assert shown(page(report, positive=1)) == "curves calibration"
 
 
 def test_sets_among_the_worst_rows_are_written_as_sets():
     sets = [frozenset("ba"), frozenset()]
     made = page(fw.metric_report({"Hamming": fw.hamming_loss}, sets, [{"a"}, set()]).unwrap())
-    assert [row[1:3] for row in made.rows["worst-rows"][1:]] == [["{a, b}", "{a}"], ["{}", "{}"]]
+    assert [row[1:3] for row in made.rows["worst-rows"][1:]] == [["{a, b}", "{a}"]]
 
 
 def test_a_thousand_classes_make_a_small_page_that_says_what_it_left_out():

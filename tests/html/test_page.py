@@ -21,28 +21,28 @@ def test_the_conclusion_comes_first_and_the_figures_are_the_librarys():
     runs = {"poor": run(POOR), "good": run(GOOD)}
     made = page(runs, drawn=True)
     assert made.sections == [
-        *("conclusion", "leaderboard", "metrics", "folds", "confusion", "worst-rows"),
-        "how-it-was-made",
+        *("conclusion", "leaderboard", "against-a-guess", "metrics", "folds", "by-class"),
+        *("confusion", "worst-rows", "how-it-was-made"),
     ]
     said = made.text["conclusion"]
     assert said.startswith("“good” is the best model, and its lead is unlikely to be luck.")
     interval = fw.mean_interval(runs["good"], "accuracy").unwrap()
     span = f"{interval.low:.4f} to {interval.high:.4f}"
     assert f"“good” scores 0.9600, with a 95% interval from {span}." in said  # 8 of 200 are wrong.
-    assert "predicting “0” for every row scores 0.7500" in said
+    assert "predicting “0” for every row, scores 0.7500" in said
     assert "Not audited" in said
     assert made.rows["leaderboard"][1] == ["good", "0.9600", span, "best"]
     assert made.rows["leaderboard"][2][3::2] == ["-0.2950", "worse"]
     assert {"144", "6", "2", "48"} < set(made.drawn("confusion"))
     assert [row[0] for row in made.rows["worst-rows"][1:4]] == ["0", "25", "50"]
-    assert "5, each with 160 training rows and 40 test rows" in made.text["how-it-was-made"]
+    assert "Each trains on 160 rows and tests 40." in made.text["how-it-was-made"]
 
 
 def test_reports_of_one_test_set_are_compared_in_pairs_with_holms_correction():
     made = page({"close": report(CLOSE), "poor": report(POOR), "good": report(GOOD)})
     said = made.text["conclusion"]
     assert said.startswith("“good” scores best, but it is not shown to be better than “close”.")
-    assert "It is shown to be better than “poor”." in said
+    assert "“good” is shown to be better than “poor”." in said
     slight = page({"good": report(Y), "a": report(GOOD), "b": report(GOOD)})
     alone = fw.compare(fw.accuracy, Y, GOOD, Y).unwrap().p_value
     assert slight.rows["leaderboard"][2][-1] == f"p = {3 * alone:.3g}"
@@ -57,13 +57,12 @@ def test_what_to_distrust():
     )
     made = page(run(predicted), subgroups={"site": SITE}, audit=audit.unwrap())
     said = made.text["conclusion"]
-    assert said.startswith("The model has accuracy 0.7500, not clearly better than a guess.")
-    assert "Do not rely on this yet: the audit found a leak" in said
-    assert "The column 'refunded' by itself tells the class" in said
-    assert "Where site is “south” (100 rows), accuracy is 0.5000, against 0.7500 overall" in said
-    assert (
-        "scores 0.7500 with no features, and the interval of the model does not clear that" in said
+    assert said.startswith(
+        "Do not rely on these scores: the audit found a leak. "
+        "The model does no better than a guess."
     )
+    assert "The column 'refunded' by itself tells the class" in said
+    assert "Where site is “south” (100 rows), the model has accuracy 0.5000, against 0.7500" in said
     assert made.rows["subgroups"][2][:3] == ["south", "100", "0.5000"]
     assert "as no groups were given" in made.text["audit"]
     assert {link[1:] for link in made.links if link[0] == "#"} <= set(made.sections)
@@ -89,7 +88,7 @@ def test_a_single_fold_is_judged_as_one_test_set():
 
 def test_a_model_that_a_constant_beats():
     said = page(report(1 - Y)).text["conclusion"]
-    assert said.startswith("The model has accuracy 0.0000, which is worse than a guess.")
+    assert said.startswith("The model is worse than a guess.")
 
 
 def test_groups_reach_the_test_between_reports():
@@ -107,7 +106,7 @@ def test_failures_are_reported_and_leave_the_rest_standing():
     metrics, blank = {"fussy": fussy} | ACCURACY, np.where(np.arange(ROWS) < 40, 0, Y)
     runs = {"blank": run(blank, metrics), "dead": Failure(fw.Custom("It broke."))}
     said = page(runs | {"good": Success(run(GOOD, metrics))}, metric="fussy", goal="maximise")
-    assert said.text["conclusion"].startswith("“good” has fussy 0.9600.")
+    assert said.text["conclusion"].startswith("“good” has fussy 0.9600, clearly better")
     assert "“dead” has no scores. It broke." in said.text["conclusion"]
     assert "“blank” has no fussy. In fold 1 of 5 (folds[0]): No ones." in said.text["conclusion"]
     assert said.rows["metrics"][1][-1] == "failed"
@@ -168,7 +167,7 @@ def test_the_page_is_the_same_whatever_matplotlibs_settings_and_changes_none():
         (lambda: {"a": 3}, {}, "evaluations['a'] must be of type"),
         (lambda: {"a": Failure(fw.Custom("It broke."))}, {}, "In entry 'a': It broke."),
         (lambda: dict.fromkeys(map(str, range(101)), run(GOOD)), {}, "shortlist"),
-        (lambda: {"a": run(GOOD), "b": report(GOOD)}, {}, "all evaluations, or all reports"),
+        (lambda: {"a": run(GOOD), "b": report(GOOD)}, {}, "differ in their folds"),
         (lambda: {"a": run(GOOD), "b": run(GOOD, folds=FOLDS[:3])}, {}, "differ in their folds"),
         (lambda: {"a": report(GOOD), "b": report(GOOD, y=POOR)}, {}, "differ in their truth"),
         (lambda: {"a": run(GOOD), "b": run(GOOD, {"b": fw.accuracy})}, {}, "share no metric"),
@@ -177,6 +176,7 @@ def test_the_page_is_the_same_whatever_matplotlibs_settings_and_changes_none():
         (lambda: run(GOOD), {"positive": 2}, "does not occur"),
         (lambda: report(Y / 3, {"worst": fw.max_error}, Y / 7), {"positive": 1}, "leave it out"),
         (lambda: run(GOOD), {"title": None}, "title must be of type str"),
+        (lambda: run(GOOD), {"about": {"Seed": 0}}, "about must map headings to sentences"),
         (lambda: run(GOOD), {"audit": "yes"}, "audit must be of type Audit"),
         (lambda: run(GOOD), {"subgroups": SITE[:3]}, "3 rows"),
         (lambda: run(GOOD), {"subgroups": [Success(1)]}, "open it with .bind()"),

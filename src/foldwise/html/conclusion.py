@@ -43,10 +43,16 @@ def _bad_news(review: Review) -> Iterator[str]:
     if not is_success(review.estimate.value):
         yield f"there is no verdict, as {review.metric} could not be computed."
     if _fails_to_beat(review):
-        how = "worse than" if review.against_guess is Verdict.WORSE else "not clearly better than"
         subject = f"even the best model, {first}," if review.board else first
-        yield f"{subject} is {how} a guess."
+        yield f"{subject} {_short_of_the_guess(review)} a guess."
     yield from file.unmet if file else ()
+
+
+def _short_of_the_guess(review: Review) -> str:
+    if review.against_guess is Verdict.WORSE:
+        return "is worse than"
+    lead = review.estimate.value.unwrap() - (review.guess.score if review.guess else 0)
+    return "is not clearly better than" if review.sign * lead > 0 else "does no better than"
 
 
 def _fails_to_beat(review: Review) -> bool:
@@ -82,8 +88,9 @@ def _score(review: Review) -> Iterator[str]:
 
 def _guess(review: Review) -> Iterator[str]:
     if guess := review.guess:
-        beaten = ", which it clearly beats" * (review.against_guess is Verdict.BETTER)
-        yield f"A guess, predicting {guess.words}, scores {figure(guess.score)}{beaten}."
+        yield f"A guess, predicting {guess.words}, scores {figure(guess.score)}."
+    if review.board and review.against_guess is Verdict.BETTER:
+        yield f"{review.first.called} is clearly better than that."
 
 
 def _others(review: Review) -> Iterator[str]:

@@ -13,21 +13,22 @@ from returns.result import Failure, Result, Success
 from foldwise.columns.column import Column
 from foldwise.estimates import Estimate
 from foldwise.evidence.contest import level_of
+from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.judged import Judged, evidence_in, evidence_of, holding
 from foldwise.evidence.leaderboard import ranked
 from foldwise.evidence.standings import Leaderboard
-from foldwise.evidence.tournament import tournament
+from foldwise.evidence.tournament import Tournament, tournament
 from foldwise.html.models import Model
 from foldwise.html.request import Request
 from foldwise.html.subgroups import Breakdown, breakdowns_of
 from foldwise.inference.comparison import Comparison, Verdict
 from foldwise.problems import BadArgument, PartFailed, Problem, TooLarge
 from foldwise.reports.guess import Guess, against_guess, guess_for
-from foldwise.reports.readings import Reading, is_of_queries, reading_of, usable
+from foldwise.reports.readings import Classes, Reading, is_of_queries, reading_of, usable
 from foldwise.results import OK, Outcome, collect, ensure, is_success, problem_in
 from foldwise.support.options import Goal, goal_sign, one_of
 
-_MOST_MODELS = 100
+_MOST_ENTRIES, MOST_MODELS = 100, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class Review:
     goal: Goal | None
     board: Leaderboard | None
     breakdowns: tuple[Breakdown, ...]
+    played: Tournament
 
     @property
     def first(self) -> Model:
@@ -68,10 +70,29 @@ class Review:
         return reading_of(self.first.evidence, self.request.positive)
 
     @cached_property
+    def scorers(self) -> list[tuple[Model, Classes]]:
+        """Those of the first few models that gave scores for classes."""
+        if not isinstance(first := self.reading, Classes):
+            return []
+        others = [
+            (it, reading_of(it.evidence, first.positive)) for it in self.models[1:MOST_MODELS]
+        ]
+        read = [(self.first, first), *others]
+        return [
+            (model, it) for model, it in read if isinstance(it, Classes) and it.scores is not None
+        ]
+
+    @cached_property
+    def contender(self) -> Evidence:
+        """Its main score's evidence, with all that the other models know of the rows."""
+        contest, names = self.played.contests[self.metric], self.played.models[self.metric]
+        return replace(contest.evidence, entries=(contest.entries[names.index(self.first.label)],))
+
+    @cached_property
     def guess(self) -> Guess | None:
         if self.goal is None or problem_in(self.estimate.value):
             return None
-        return guess_for(self.first.evidence, self.metric, self.goal, self.reading)
+        return guess_for(self.contender, self.metric, self.goal, self.reading)
 
     @cached_property
     def test_of_guess(self) -> Outcome[Comparison] | None:
@@ -79,7 +100,7 @@ class Review:
         if self.guess is None or self.guess.is_perfect:
             return None
         among = len(self.board.standings) if self.board else 1
-        return against_guess(self.first.evidence, self.guess, self.first.level, among=among)
+        return against_guess(self.contender, self.guess, self.first.level, among=among)
 
     @property
     def against_guess(self) -> Verdict | None:
@@ -90,7 +111,14 @@ class Review:
     def units(self) -> str:
         """What the rows are."""
         evidence = self.first.evidence
-        return "queries" if is_of_queries(evidence) else "items" if evidence.of_marks else "rows"
+        repeats = evidence.sampling.map(lambda it: it.groups is not None).value_or(False)
+        return (
+            "queries"
+            if is_of_queries(evidence)
+            else "items"
+            if evidence.of_marks and not repeats
+            else "rows"
+        )
 
     def counted(self, count: int) -> str:
         one = "query" if self.units == "queries" else self.units.removesuffix("s")
@@ -118,7 +146,7 @@ def review_of(request: Request) -> Outcome[Review]:
     """The review, if the arguments are sound and the models were scored on the same rows."""
     goal = request.goal
     return Result.do(
-        Review(request, in_order, _failed(entries), name, aim, board, breakdowns)
+        Review(request, in_order, _failed(entries), name, aim, board, breakdowns, played)
         for entries in _entries(request.evaluations)
         for models in _models(entries, request.groups)
         for name in _main_metric(models, request.metric)
@@ -140,12 +168,12 @@ def review_of(request: Request) -> Outcome[Review]:
 def _entries(given: object) -> Outcome[dict[str | None, Outcome[Judged]]]:
     if not isinstance(given, Mapping):
         return _source("evaluations", given).map(lambda source: {None: Success(source)})
-    many = TooLarge("models", len(given), _MOST_MODELS, "show a shortlist")
+    many = TooLarge("models", len(given), _MOST_ENTRIES, "show a shortlist")
     unnamed = BadArgument("evaluations", "must map one or more names, as text, to what was scored")
     return Result.do(
         dict(zip(given, entries, strict=True))
         for _ in ensure(given and all(isinstance(name, str) for name in given), unnamed)
-        for _ in ensure(len(given) <= _MOST_MODELS, many)
+        for _ in ensure(len(given) <= _MOST_ENTRIES, many)
         for entries in collect(_entry(name, each) for name, each in given.items())
     )
 

@@ -32,6 +32,9 @@ from foldwise.problems import BadArgument
 from foldwise.results import OK, Outcome
 from foldwise.support.arrays import Floats, Indices, widened
 
+# These rank the labels of a row, as if that were a query.
+_OF_LABELS = ("label_ranking_average_precision", "label_ranking_loss", "coverage_error")
+
 
 @dataclass(frozen=True, eq=False)
 class Classes:
@@ -85,8 +88,8 @@ def usable(evidence: Evidence, positive: object) -> Outcome[None]:
 
 def is_of_queries(evidence: Evidence) -> bool:
     """Whether a row is a query, with its items."""
-    metrics = (each.metric for each in evidence.entries)
-    sources = (each.summarise.read.source for each in metrics if isinstance(each, Definition))
+    metrics = (each.metric for each in evidence.entries if isinstance(each.metric, Definition))
+    sources = (each.summarise.read.source for each in metrics if each.name not in _OF_LABELS)
     return isinstance(evidence.truth.y, ItemValues) or any(
         isinstance(each, TruthFirst) and each.read_truth is read_truth for each in sources
     )

@@ -100,7 +100,8 @@ def test_the_audit_names_columns_and_lines(run):
     assert "--exclude refunded" in ran.err
     ran = run("cv f.csv --target y --json", clean + "".join(clean.splitlines(True)[11:41]))
     assert [it["kind"] for it in ran.json["audit"]] == ["duplicate_rows"]
-    assert "the first at line 1" in ran.err
+    assert "line 102 repeats line 12, line 103 repeats line 13" in ran.err
+    assert "and 27 more" in ran.err
     assert "--group" in ran.err
 
 

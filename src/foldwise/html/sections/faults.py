@@ -19,7 +19,7 @@ from foldwise.metrics.labels.classification import accuracy
 from foldwise.metrics.regression.errors import mean_absolute_error
 from foldwise.plots.by_subgroup import draw_subgroups
 from foldwise.reports.audit.findings import HEADINGS, all_clear
-from foldwise.reports.readings import Amounts, Classes
+from foldwise.reports.readings import Amounts, Classes, Reading
 from foldwise.reports.subgroups.table import (
     Subgroup,
     SubgroupReport,
@@ -30,7 +30,7 @@ from foldwise.reports.subgroups.table import (
 from foldwise.reports.worst_rows import WorstRows, printed, worst_in
 from foldwise.results import problem_in
 from foldwise.support.arrays import Floats
-from foldwise.support.tables import figure
+from foldwise.support.tables import figure, label_text
 
 _MOST_REPORTS, _MOST_SUBGROUPS, _MOST_FINDINGS, _WORST_ROWS = 6, 20, 30, 10
 
@@ -81,12 +81,15 @@ def worst(review: Review) -> Section:
         return Section(title, parts=[none])
     columns = _found(review, table)
     rows = [list(map(Cell, row)) for row in zip(*columns.values(), strict=True)][: table.imperfect]
-    among = f"{len(rows)} worst of the " * (len(rows) < table.imperfect)
+    tie = "first" if len(set(table.values)) == 1 and "score" not in columns else "worst"
+    which = f"these are the {tie} {len(rows)}" if len(rows) < table.imperfect else "here is each"
     guide = (
-        f"The {among}{review.counted(table.imperfect)} on which {whose} falls short, by "
-        f"{table.metric}. Look them up: they often hold a wrong truth, or a case that it misses."
+        f"By {table.metric}, {whose} is short of perfect on {review.counted(table.imperfect)}, and "
+        f"{which}. Look them up: they often hold a wrong truth, or a case that the model misses."
     )
-    return Section(title, guide, [Grid(list(map(Cell, columns)), rows, notes=table.notes)])
+    details = {"row": review.counting, "score": _whose_score(review.reading)}
+    header = [Cell(key, details.get(key, "")) for key in columns]
+    return Section(title, guide, [Grid(header, rows, notes=table.notes)])
 
 
 def audit(review: Review) -> Section:
@@ -121,11 +124,12 @@ def _subgroup(subgroup: Subgroup) -> list[Cell]:
 
 
 def _found(review: Review, table: WorstRows) -> dict[str, list[str]]:
-    """The columns, first those by which a row can be found. A query has its name for that."""
+    """The columns, first those by which a row can be found. A name is the same in every file."""
     columns, reading = printed(table), review.reading
     del columns["row"]
-    values, where = columns.pop("value"), f"row, {review.counting}" if review.counting else "where"
-    places = {} if "query" in columns else {where: list(map(review.place, table.rows))}
+    values, where = columns.pop("value"), "where" if review.request.file else "row"
+    has_a_name = "query" in columns or ("id" in columns and review.request.file)
+    places = {} if has_a_name else {where: list(map(review.place, table.rows))}
     if isinstance(reading, Classes) and (own := _own_scores(reading)) is not None:
         by_row = _by_row(review.first.evidence, reading, own)
         columns["score"] = [figure(by_row[row]) for row in table.rows]
@@ -154,6 +158,12 @@ def _worst_rows(review: Review) -> Iterator[WorstRows]:
     yield from (table for name in review.first.metrics for table in by(evidence, name))
 
 
+def _whose_score(reading: Reading) -> str:
+    if not isinstance(reading, Classes):
+        return ""
+    return "the highest" if reading.positive is None else f"of {label_text(reading.positive)}"
+
+
 def _own_scores(reading: Classes) -> Floats | None:
     """Beside each label, the positive class's score, or else the highest."""
     scores = reading.scores
@@ -161,7 +171,9 @@ def _own_scores(reading: Classes) -> Floats | None:
         return None
     if not isinstance(scores, ClassScores):
         return scores.astype(float)
-    return scores.scores_for(reading.positive).value_or(scores.matrix.max(axis=1)).astype(float)
+    top = scores.matrix.max(axis=1)
+    own = top if reading.positive is None else scores.scores_for(reading.positive).value_or(top)
+    return own.astype(float)
 
 
 def _sureness(evidence: Evidence, reading: Classes) -> Floats | None:

@@ -10,9 +10,9 @@ import numpy as np
 from foldwise.evidence.predictions import about_rows
 from foldwise.html.parts import Cell, Grid, Section, first_of
 from foldwise.html.pictures import picture
-from foldwise.html.review import Review
+from foldwise.html.review import MOST_MODELS, Review
 from foldwise.html.sections.faults import parts_of
-from foldwise.html.sections.scores import MOST_MODELS, interval_heading, scored
+from foldwise.html.sections.scores import interval_heading, scored
 from foldwise.plots.over_time import draw_forecasts
 from foldwise.reports.forecasts import forecasts_of
 from foldwise.reports.judges import judging_of

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import starmap
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,18 +15,18 @@ from returns.result import Success
 from foldwise import plots
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.estimates import Estimate
-from foldwise.html.models import quoted
-from foldwise.html.parts import Cell, Grid, Part, Picture, Section, first_of, grid_of
+from foldwise.html.models import Model, quoted
+from foldwise.html.parts import Cell, Grid, Part, Picture, Section, first_of, grid_of, joined
 from foldwise.html.pictures import picture
-from foldwise.html.review import Review
-from foldwise.html.sections.scores import MOST_MODELS, grid_of_estimates
+from foldwise.html.review import MOST_MODELS, Review
+from foldwise.html.sections.scores import grid_of_estimates, interval_heading
 from foldwise.metrics.labels.table import ConfusionTable, confusion_table
 from foldwise.metrics.scores.areas import average_precision, roc_auc
-from foldwise.reports.curves.calibration import calibration_curve
 from foldwise.metrics.scores.thresholds import precision_recall_curve, roc_curve
 from foldwise.plots.text import AS_TYPED, caption
 from foldwise.reports.classes import weakest_classes
-from foldwise.reports.readings import Amounts, Classes, reading_of
+from foldwise.reports.curves.calibration import CalibrationCurve, calibration_curve
+from foldwise.reports.readings import Amounts, Classes
 from foldwise.results import Outcome, problem_in
 from foldwise.support.arrays import Numbers
 from foldwise.support.tables import amount, figure, label_text
@@ -42,6 +42,7 @@ _MOST_CLASSES, _MOST_COLUMNS = 20, 6
 class _Series:
     """One class against the rest, by one model's scores."""
 
+    model: Model
     reading: Classes
     positive: object
 
@@ -62,6 +63,15 @@ class _Series:
     def made(self, make: Callable[..., Outcome[C]]) -> Outcome[C]:
         truth, weights = self.reading.truth, self.reading.weights
         return self.scores.bind(lambda it: make(truth, it, positive=self.positive, weights=weights))
+
+    def calibration(self, level: float) -> Outcome[CalibrationCurve]:
+        """Bins of equal width would leave some points to a row or two, and so to luck."""
+        rows = self.reading.rows
+        bins = int(np.clip(len(rows) // _ROWS_A_BIN, 2, 10))
+        binned = partial(calibration_curve, bins=bins, spacing="quantile", level=level)
+        return self.model.evidence.sampling.bind(
+            lambda it: self.made(partial(binned, groups=it.at(rows).groups))
+        )
 
     @property
     def share(self) -> float:
@@ -109,14 +119,14 @@ def curves(review: Review) -> Section:
     reading = review.reading
     if not isinstance(reading, Classes):
         return Section("Curves")
-    if reading.scores is None:
+    if not review.scorers:
         lacking = (
             f"There are no curves, as {review.first.called} gave labels and no scores."
             if reading.labels is not None
             else "There are no curves, as no class is known to be positive; pass positive=."
         )
         return Section("Curves", left_out=[lacking])
-    series, subject, cut = _series(review, reading)
+    series, subject, cut = _series(review)
     header = ["curve", "ROC AUC", "average precision", "share of positives"]
     rows = [
         [
@@ -136,30 +146,24 @@ def curves(review: Review) -> Section:
 
 
 def calibration(review: Review) -> Section:
-    reading = review.reading
-    if not isinstance(reading, Classes) or reading.scores is None:
+    if not review.scorers:
         return Section("Calibration")
-    every, subject, cut = _series(review, reading)
+    every, subject, cut = _series(review)
     series = {name: each for name, each in every.items() if each.are_probabilities}
-    cut += ["Calibration is drawn only for scores that are probabilities."] * (
-        len(series) < len(every)
-    )
+    unfit = ["Calibration is drawn only for scores that are probabilities."]
     if not series:
-        return Section("Calibration", left_out=cut[-1:])
-    # Bins of equal width would leave some points to a row or two, and so to luck.
-    bins = int(np.clip(len(reading.truth) // _ROWS_A_BIN, 2, 10))
-    binned = partial(calibration_curve, bins=bins, spacing="quantile")
-    name, first = next(iter(series.items()))
-    rows = [
-        [Cell(figure(point.probability)), Cell(amount(point.weight)), Cell(figure(point.frequency))]
-        for point in first.made(binned).map(list).value_or([])
-    ]
-    header = [Cell("predicted"), Cell("rows"), Cell("positive")]
-    drawn = _drawn("Calibration", plots.calibration, binned, series)
-    guide = f"{subject} Probabilities can be taken at their word if they follow the diagonal."
-    return Section(
-        "Calibration", guide, [Grid(header, rows, f"The points of {quoted(name)}", (), drawn)], cut
+        return Section("Calibration", left_out=unfit)
+    name = next(iter(series))
+    curves = {key: each.calibration(review.first.level) for key, each in series.items()}
+    drawn = picture("Calibration", lambda ax: plots.calibration(_opened(curves), ax=ax))
+    header = [Cell("predicted", "mean"), Cell("rows"), Cell("positive", interval_heading(review))]
+    grid = Grid(header, curves[name].map(_points).value_or([]), f"The points of {quoted(name)}")
+    guide = (
+        f"{subject} Probabilities can be taken at their word if they follow the diagonal. The bar "
+        "through each point is its interval."
     )
+    cut += unfit * (len(series) < len(every))
+    return Section("Calibration", guide, [replace(grid, picture=drawn)], cut)
 
 
 def residuals(review: Review) -> Section:
@@ -202,23 +206,29 @@ def _pooling(review: Review) -> str:
     return pooled * review.first.evidence.across_folds
 
 
-def _series(review: Review, first: Classes) -> tuple[dict[str, _Series], str, list[str]]:
+def _points(curve: CalibrationCurve) -> list[list[Cell]]:
+    if curve.lows is None or curve.highs is None:
+        return []
+    spans = (f"{figure(a)} to {figure(b)}" for a, b in zip(curve.lows, curve.highs, strict=True))
+    return [
+        [Cell(figure(it.probability)), Cell(amount(it.weight)), Cell(figure(it.frequency), span)]
+        for it, span in zip(curve, spans, strict=True)
+    ]
+
+
+def _series(review: Review) -> tuple[dict[str, _Series], str, list[str]]:
     """Each model on the positive class or, among many classes, the first model on each."""
+    model, first = review.scorers[0]
     classes = first.by_size()
     if first.positive is None and len(classes) > 2:
         shown, cut = first_of(classes, _MOST_CURVES, "classes, by size")
-        subject = f"Each class against the rest, by the scores of {review.first.called}."
-        return {label_text(each): _Series(first, each) for each in shown}, subject, cut
+        subject = f"Each class against the rest, by the scores of {model.called}."
+        return {label_text(each): _Series(model, first, each) for each in shown}, subject, cut
     positive = classes[-1] if first.positive is None else first.positive
     models, cut = first_of(review.models, MOST_MODELS, "models")
-    readings = [first, *(reading_of(each.evidence, first.positive) for each in models[1:])]
-    series = {
-        model.label: _Series(reading, positive)
-        for model, reading in zip(models, readings, strict=True)
-        if isinstance(reading, Classes) and reading.scores is not None
-    }
-    if len(series) < len(models):
-        cut.append("A model that gave no scores has no curves.")
+    series = {each.label: _Series(each, reading, positive) for each, reading in review.scorers}
+    if lacking := [each.called for each in models if each.label not in series]:
+        cut.append(f"There are no curves of {joined(lacking)}, for lack of scores.")
     chosen = ", the rarer one" if first.positive is None else ""
     return series, f"The positive class is {quoted(label_text(positive))}{chosen}.", cut
 
@@ -229,11 +239,13 @@ def _drawn(
     make: Callable[..., Outcome[C]],
     series: Mapping[str, _Series],
 ) -> Picture:
-    curves = {name: each.made(make) for name, each in series.items()}
-    made = {
-        name: each.value_or(each) for name, each in curves.items()
-    }  # A plot explains a failure.
-    return picture(description, lambda ax: plot(made, ax=ax))
+    curves = _opened({name: each.made(make) for name, each in series.items()})
+    return picture(description, lambda ax: plot(curves, ax=ax))
+
+
+def _opened(curves: Mapping[str, Outcome[C]]) -> Mapping[str, C]:
+    """A plot explains a failure that stands in the place of a curve, hence the cast."""
+    return {name: each.value_or(cast("C", each)) for name, each in curves.items()}
 
 
 def _residuals(reading: Amounts, output: int, ax: Axes) -> None:

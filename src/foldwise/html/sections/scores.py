@@ -16,12 +16,11 @@ from foldwise.evidence.standings import Standing, estimate_in, gap_in, notes_of,
 from foldwise.html.models import Model
 from foldwise.html.parts import BETTER, Cell, Grid, Section, first_of
 from foldwise.html.pictures import picture
-from foldwise.html.review import Review
+from foldwise.html.review import MOST_MODELS, Review
 from foldwise.inference.comparison import Verdict, p_text
 from foldwise.plots.standings import draw_standings
 from foldwise.results import problem_in
 
-MOST_MODELS = 5
 _MOST_STANDINGS, MOST_METRICS, _MOST_FOLDS = 20, 40, 20
 _AGAINST_A_GUESS: dict[Verdict | None, str] = {Verdict.BETTER: "better", Verdict.WORSE: "worse"}
 

@@ -28,14 +28,14 @@ def copied_rows(copies: Sequence[Copies], folds: Folds) -> list[Finding]:
         f"({_some(faults.rows)}). A model can score on them from memory. Drop the copies, or keep "
         "them together with group_k_fold, and oversample only within a fold's training rows."
     )
-    pairs = tuple(dict.fromkeys(pair for each in copies for pair in _pairs(each, faults)))
+    pairs = tuple(dict.fromkeys(pair for each in copies for pair in _pairs(each)))
     found = _finding(faults, folds, FindingKind.DUPLICATE_ROWS, said)
     return [replace(each, pairs=pairs) for each in found]
 
 
-def _pairs(copies: Copies, faults: Faults) -> Iterator[tuple[int, int]]:
+def _pairs(copies: Copies) -> Iterator[tuple[int, int]]:
     firsts = first_rows(copies.patterns, int(copies.patterns.max()) + 1)[copies.patterns]
-    later = np.flatnonzero(copies.copied & faults.marked & (firsts != np.arange(len(firsts))))
+    later = np.flatnonzero(copies.copied & (firsts != np.arange(len(firsts))))
     return zip(firsts[later].tolist(), later.tolist(), strict=True)
 
 
