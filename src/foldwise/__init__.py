@@ -87,6 +87,7 @@ from foldwise.metrics.labels.rates import (
     positive_likelihood_ratio,
     precision,
     recall,
+    selection_rate,
     specificity,
     youden_j,
 )
@@ -105,6 +106,7 @@ from foldwise.metrics.ranking.retrieval import (
     precision_at,
     recall_at,
 )
+from foldwise.metrics.regression.correlations import pearson_correlation, spearman_correlation
 from foldwise.metrics.regression.distributions import crps, interval_coverage, interval_score
 from foldwise.metrics.regression.errors import (
     max_error,
@@ -436,6 +438,7 @@ __all__ = [
     "output_average",
     "partial_auc",
     "pass_at_k",
+    "pearson_correlation",
     "per_output",
     "per_row_average",
     "permutation_test",
@@ -473,6 +476,8 @@ __all__ = [
     "rows_for_width",
     "save_evaluation",
     "score_metric",
+    "selection_rate",
+    "spearman_correlation",
     "specificity",
     "stratified_group_k_fold",
     "stratified_holdout",

@@ -7,7 +7,7 @@ import pytest
 from foldwise.metrics.core.traits import traits_of
 from tests.metrics.catalogue import ROWS, generate
 
-UNDIRECTED = {"mean_signed_error", "calibration_slope", "calibration_intercept"}
+UNDIRECTED = {"mean_signed_error", "calibration_slope", "calibration_intercept", "selection_rate"}
 # Only a few rows decide these, so mending most of the rows may leave them as they are.
 BLUNT = {"max_error", "recall_at_precision"}
 # These wrap plain functions of the catalogue's own, which declare nothing.

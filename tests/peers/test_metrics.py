@@ -59,6 +59,10 @@ BINARY = [
     *((binary(formula), theirs) for formula, theirs in RATES),
     (binary(fw.specificity), partial(sk.recall_score, pos_label=0)),
     (binary(fw.negative_predictive_value), partial(sk.precision_score, pos_label=0)),
+    (
+        binary(fw.selection_rate),
+        lambda _, flags, sample_weight: np.average(flags, weights=sample_weight),
+    ),
     (binary(fw.error_rate), sk.zero_one_loss),
     (binary(fw.balanced_accuracy), sk.balanced_accuracy_score),
     (binary(fw.youden_j), partial(sk.balanced_accuracy_score, adjusted=True)),

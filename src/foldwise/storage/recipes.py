@@ -20,6 +20,7 @@ from foldwise.metrics.core.recipes import Recipe, frozen_recipe, recipe_of
 from foldwise.metrics.labels import averages, classification, multiclass, multilabel, rates
 from foldwise.metrics.ranking import label_ranking, retrieval
 from foldwise.metrics.regression import (
+    correlations,
     distributions,
     errors,
     losses,
@@ -55,7 +56,7 @@ _READY: Final[Mapping[Recipe | None, object]] = {
     recipe_of(member): member
     for module in (
         *(adjusted, information, classification, multiclass, multilabel, rates),
-        *(distributions, errors, relative_errors, skill),
+        *(correlations, distributions, errors, relative_errors, skill),
         *(areas, class_losses, log_loss, recalibration, score_losses),
     )
     for member in vars(module).values()

@@ -31,6 +31,7 @@ _SHARES: Final[Sequence[tuple[Formula, list[int], list[int]]]] = (
     (rates.false_positive_rate, [_FP], [_FP, _TN]),
     (rates.false_negative_rate, [_FN], [_FN, _TP]),
     (rates.error_rate, [_FP, _FN], [_TP, _FP, _FN, _TN]),
+    (rates.selection_rate, [_TP, _FP], [_TP, _FP, _FN, _TN]),
     (rates.jaccard_index, [_TP], [_TP, _FP, _FN]),
 )
 

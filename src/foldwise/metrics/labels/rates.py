@@ -94,6 +94,19 @@ def error_rate(matrix: ConfusionMatrix) -> float:
 
 
 @built_in
+@declare(goal=None, bounds=UNIT)
+def selection_rate(matrix: ConfusionMatrix) -> float:
+    """The share of rows that were predicted positive: (TP + FP) / total. Neither way is better.
+
+    Demographic parity asks that it be the same in every subgroup.
+
+    >>> fw.selection_rate(fw.ConfusionMatrix(6, 2, 4, 8))
+    0.4
+    """
+    return matrix.ratio(matrix.predicted_positives, matrix.total)
+
+
+@built_in
 @declare(goal="maximise", bounds=UNIT)
 def f1_score(matrix: ConfusionMatrix) -> float:
     """The harmonic mean of precision and recall: 2 TP / (2 TP + FP + FN).
