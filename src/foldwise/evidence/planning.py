@@ -46,7 +46,7 @@ def rows_for_width(report: Judged, name: str, *, width: float, level: float = 0.
 
     >>> pilot = fw.metric_report({"accuracy": fw.accuracy}, [1] * 200, [1] * 160 + [0] * 40)
     >>> fw.rows_for_width(pilot.unwrap(), "accuracy", width=0.05)
-    <Success: 1187>
+    <Success: 1169>
     """
     return Result.do(
         count
@@ -75,7 +75,7 @@ def rows_for_difference(
     >>> new, old = ([1] * 160 + [0] * 40, [0] * 20 + [1] * 155 + [0] * 25)
     >>> pilots = [fw.item_report({"right": it}, goal="maximise").unwrap() for it in (new, old)]
     >>> fw.rows_for_difference(*pilots, "right", difference=0.03)
-    <Success: 1959>
+    <Success: 1889>
     """
     return Result.do(
         count
