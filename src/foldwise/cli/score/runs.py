@@ -91,8 +91,9 @@ def _rows(count: int, queries: _Queries) -> Rows:
     return Rows(count, lambda row: f"query {shown(queries.kept[row])}", (), None, None, ())
 
 
-def _by_query(table: pl.DataFrame, queries: list[str], *, named: bool) -> Outcome[Pairs]:
+def _by_query(long: pl.LazyFrame, queries: list[str], *, named: bool) -> Outcome[Pairs]:
     """Documents that are `named` are slower to match, but give a truth that no run has shaped."""
+    table = (long if named else long.drop("document")).collect()
 
     def cut(rows: pl.DataFrame, scores: str) -> Outcome[tuple[ItemValues, ItemValues]]:
         owners = Labels[Label](rows["query"].to_physical().to_numpy(), tuple(queries))
@@ -104,27 +105,21 @@ def _by_query(table: pl.DataFrame, queries: list[str], *, named: bool) -> Outcom
     return Result.do(
         [(truth if named else actual, predicted) for actual, predicted in pairs]
         for truth, _ in cut(table.drop_nulls("number"), "number")
-        for pairs in collect(cut(table, name) for name in table.columns[3:])
+        for pairs in collect(cut(table, name) for name in filter(str.isdecimal, table.columns))
     )
 
 
 def _long_table(
     judged: pl.DataFrame, runs: Sequence[pl.DataFrame], queries: list[str]
-) -> pl.DataFrame:
+) -> pl.LazyFrame:
     """A row for each document that counts or was returned, with a column of scores for each run."""
     coded = pl.col("query").cast(pl.Enum(queries), strict=False)
     counts = (pl.col("number") > 0) | (pl.col("document") == pl.col("document").min().over("query"))
     table = judged.filter(counts).select(coded, "document", "number").drop_nulls("query").lazy()
+    # trec_eval holds a score in 32 bits, and of tied documents puts the last by name first.
+    keys = pl.col("query").to_physical(), pl.col("number").cast(pl.Float32), "document"
+    score = -pl.arg_sort_by(keys, descending=[False, True, True]).arg_sort().cast(pl.Float64)
     for at, run in enumerate(runs):
-        # trec_eval holds a score in 32 bits, and of tied documents puts the last by name first.
-        ranked = (
-            run.lazy()
-            .select(coded, "document", pl.col("number").cast(pl.Float32))
-            .drop_nulls("query")
-            .sort("query", "number", "document", descending=[False, True, True])
-            .select("query", "document", (-pl.row_index().cast(pl.Float64)).alias(str(at)))
-        )
-        table = table.join(
-            ranked, ["query", "document"], "full", coalesce=True, maintain_order="right_left"
-        )
-    return table.collect()
+        ranked = run.select(coded, "document", score.alias(str(at))).lazy().drop_nulls("query")
+        table = table.join(ranked, ["query", "document"], "full", coalesce=True)
+    return table
