@@ -79,8 +79,11 @@ class Page(HTMLParser):
         return [each.text for svg in self.pictures[section] for each in svg.findall(".//{*}text")]
 
 
-def page(evaluations, *, drawn=False, **keywords):
+def undrawn():
     """Saving the pictures takes most of the time, so they are blank unless they are to be read."""
-    blank = patch.object(Figure, "savefig", lambda _, file, **__: file.write(b"<svg/>"))
-    with nullcontext() if drawn else blank:
+    return patch.object(Figure, "savefig", lambda _, file, **__: file.write(b"<svg/>"))
+
+
+def page(evaluations, *, drawn=False, **keywords):
+    with nullcontext() if drawn else undrawn():
         return Page(fw.html_report(evaluations, **keywords).unwrap())

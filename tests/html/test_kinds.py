@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import foldwise as fw
+from foldwise.support.tables import figure
 from tests.html.pages import FOLDS, GOOD, ROWS, Y, page, run
 
 RANDOM = np.random.default_rng(0)
@@ -132,3 +133,44 @@ def test_a_thousand_classes_make_a_small_page_that_says_what_it_left_out():
 def test_the_picture_of_many_rows_is_small():
     actual, predicted = RANDOM.uniform(size=(2, 100_000))
     assert len(page(fw.metric_report(MAE, actual, predicted).unwrap(), drawn=True).source) < 400_000
+
+
+def test_marks_are_shown_by_task_and_found_by_id():
+    ids, task = [f"item {n}" for n in range(ROWS)], np.repeat(["sums", "code"], ROWS // 2)
+    marks = {"right": np.where(np.isin(np.arange(ROWS), [3, 120, 130, 140]), 0, 1)}
+    made = page(fw.item_report(marks, goal="maximise", ids=ids, strata=task).unwrap())
+    assert "one test set of 200 items" in made.text[None]
+    by_task = [row[:3] for row in made.rows["by-task"][1:]]
+    assert by_task == [["code", "100", "0.9700"], ["sums", "100", "0.9900"]]
+    assert [row[1] for row in made.rows["worst-items"][1:]] == [ids[n] for n in (3, 120, 130, 140)]
+    assert "guess" not in made.text["conclusion"]
+
+
+def test_a_judges_correction_is_shown():
+    judged = np.arange(ROWS) % 5 > 0
+    true = np.where(np.arange(ROWS) < 50, np.arange(ROWS) % 5 > 1, np.nan)
+    report = fw.item_report({"right": true}, goal="maximise", proxy={"right": judged}).unwrap()
+    assert page(report).rows["the-judge"][1][2:7] == ["0.8000", "50", "0.8000", "0.6000", "0.6000"]
+
+
+def test_calibration_has_its_intervals_by_the_evidences_groups():
+    def spans(**told):
+        made = page(fw.binary_report(Y, PROBABILITIES, positive=1, **told).unwrap())
+        return [row[-1] for row in made.rows["calibration"][1:]]
+
+    groups = np.arange(ROWS) // 25
+    curve = fw.calibration_curve(Y, CHANCES, positive=1, spacing="quantile", groups=groups).unwrap()
+    expected = [f"{figure(a)} to {figure(b)}" for a, b in zip(curve.lows, curve.highs, strict=True)]
+    assert spans(groups=groups) == expected != spans()
+
+
+def test_each_folds_score_and_the_confusion_counts_are_text_too():
+    made = page(run(GOOD))  # Rows 0, 25, 50 and so on are wrong, of which 0 and 100 are positive.
+    assert [row[1] for row in made.rows["folds"][1:]] == [
+        "0.9500",
+        "0.9500",
+        "0.9750",
+        "0.9500",
+        "0.9750",
+    ]
+    assert made.rows["confusion"][1:] == [["0", "144", "6"], ["1", "2", "48"]]

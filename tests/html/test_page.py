@@ -77,6 +77,21 @@ def test_notes_of_intervals_are_shown_and_attached_intervals_set_the_level():
     assert made.rows["metrics"][1][-1].endswith("†")
 
 
+def test_a_table_of_subgroups_is_known_by_its_scores_or_by_its_key():
+    runs = {"good": run(GOOD), "poor": run(POOR)}
+    poor, stray = (fw.subgroup_report(it, "accuracy", SITE) for it in (runs["poor"], run(CLOSE)))
+    assert "accuracy of “poor”" in page(runs, subgroups=[poor.unwrap()]).text["subgroups"]
+    assert "cannot name" in page(runs, subgroups=stray.unwrap()).text["subgroups"]
+    twins = runs | {"twin": runs["poor"]}
+    assert "of “poor” or “twin”" in page(twins, subgroups=poor.unwrap()).text["subgroups"]
+    assert "of “twin”" in page(twins, subgroups={"twin": poor.unwrap()}).text["subgroups"]
+
+
+def test_what_the_caller_decided_is_stated_as_text():
+    made = page(report(GOOD), about={"<b>Seed": "7, <i>always"})
+    assert "<b>Seed 7, <i>always" in made.text["how-it-was-made"]
+
+
 def test_a_single_fold_is_judged_as_one_test_set():
     made = page({"poor": run(POOR, folds=FOLDS[:1]), "good": run(GOOD, folds=FOLDS[:1])})
     test = fw.compare(fw.accuracy, Y[:40], POOR[:40], GOOD[:40]).unwrap()

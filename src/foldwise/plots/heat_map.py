@@ -45,7 +45,7 @@ def confusion(table: ConfusionTable[T] | ConfusionMatrix, *, ax: Axes | None = N
     if problem := problem_in(read):
         return annotated(ax, [problem])
     _draw(ax, *read.unwrap())
-    return ax
+    return annotated(ax, [])
 
 
 def _read(given: object) -> Outcome[tuple[list[str], Floats]]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 
 from foldwise.plots.canvas import POINTS_PER_INCH, inches, makes_room, resize, room
+from foldwise.plots.fonts import with_fonts
 from foldwise.plots.text import AS_TYPED, LARGEST, LINE_HEIGHT, SMALL, paragraph
 from foldwise.problems import Problem
 
@@ -15,12 +16,16 @@ _MOST_NOTES = 3
 
 
 def annotated(ax: Axes, notes: Sequence[Problem | str]) -> Axes:
-    """Write the notes under the picture, or in its place if nothing was drawn."""
+    """Write the notes under the picture, or in its place if nothing was drawn.
+
+    Every plot ends here, so this is where its text is given the fonts that it needs.
+    """
     sentences = list(dict.fromkeys(map(str, notes)))
     if len(sentences) > _MOST_NOTES + 1:
         sentences[_MOST_NOTES:] = [f"And {len(sentences) - _MOST_NOTES:,} more."]
     if sentences:
         (_footnote if ax.has_data() else _instead)(ax, sentences)
+    with_fonts(ax.figure)
     return ax
 
 
