@@ -90,3 +90,7 @@ def test_deleting_any_confusion_case_is_a_type_error(errors_in, tmp_path):
     assert sorted(errors) == [f"without_{number}.py" for number in range(4)]
     for number, arm in enumerate(ARMS):
         assert re.search(r"Case\.\w+", arm)[0] in errors[f"without_{number}.py"]
+
+
+def test_the_retrieval_script_needs_no_cast(errors_in):
+    assert not errors_in(HERE / "test_retrieval_script.py")

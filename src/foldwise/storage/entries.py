@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from returns.result import Failure, Success
@@ -40,6 +39,7 @@ def written_entry(evidence: Evidence, entry: Entry, pools: Pools) -> Document:
     return {
         "name": entry.name,
         "recipe": written,
+        "own": metric.is_own if isinstance(metric, Absent) else not (recipe or evidence.of_marks),
         "formula": metric.formula if isinstance(metric, Absent) else formula_of(metric),
         "traits": write(entry.traits),
         "pooled": None if is_remade else pooled_figure(evidence, entry),
@@ -60,12 +60,12 @@ def read_metric(metric: Document, reader: Reader) -> Judge:
         read("traits", Traits),
         read("pooled", float | None),
         read("default_interval", Interval | None),
-        is_own=metric["formula"] is None or "recipe" in metric,
+        read("own", bool),
     )
-    if metric.get("recipe") is None:  # Format 1 had no recipes.
+    if metric["recipe"] is None:
         return absent
     # One that only a later version has still leaves its scores to be read.
-    return remade(from_json(metric["recipe"]).unwrap()).value_or(replace(absent, is_own=False))
+    return remade(from_json(metric["recipe"]).unwrap()).value_or(absent)
 
 
 def read_interval(metric: Document, reader: Reader) -> Outcome[Interval] | None:

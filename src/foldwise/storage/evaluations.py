@@ -165,11 +165,14 @@ def _read_truth(document: Document, reader: Reader) -> Truth[Any]:
 
 
 def _from_format_1(document: Document) -> Document:
-    """It knew of the rows only what an evaluation's context did."""
+    """It had no recipes, and knew of the rows only what an evaluation's context did."""
     return {
         **document,
         "facts": vars(Facts()),
         "fold_groups": None,
         "fold_order": None,
         "resampling": {"resamples": RESAMPLES, "seed": 0},
+        "metrics": [
+            {**it, "recipe": None, "own": it["formula"] is None} for it in document["metrics"]
+        ],
     }
