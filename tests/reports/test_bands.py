@@ -48,8 +48,9 @@ def test_each_net_benefit_has_the_default_interval(seed, weighted, grouped):
 def test_each_frequency_has_the_default_interval_of_a_precision(seed, weighted, grouped):
     actual, scores, weights, groups = drawn(seed, weighted, grouped)
     told = {"weights": weights, "groups": groups}
-    # A bin's own rows cannot show the weight of a class that they lack, so with both, none does.
-    bins = 2 if weighted and grouped else 10
+    bins = 10
+    if weighted and grouped:  # Then a bin's own rows must show what a row of each class weighs.
+        bins, told["weights"] = 2, np.sign(weights) * np.where(actual, 0.5, 6.0)
     curve = fw.calibration_curve(actual, scores, positive=True, bins=bins, **told).unwrap()
     precision = fw.classification_metric(fw.precision, positive=True)
     for number, found in enumerate(ends(curve)):
@@ -65,6 +66,16 @@ def test_a_bin_with_no_negative_allows_for_one_as_heavy_as_the_others():
     # One negative that weighs 20, beside 20 positives, would halve the frequency.
     actual, scores, weights = [1] * 20 + [0] * 9, [0.9] * 20 + [0.1] * 9, [1] * 20 + [20] * 9
     assert fw.calibration_curve(actual, scores, positive=1, weights=weights).unwrap().lows[1] < 0.5
+
+
+def test_a_mistake_that_is_light_by_luck_does_not_narrow_the_interval():
+    def low(actual, weights):
+        curve = fw.calibration_curve(actual, [0.9] * 41 + [0.1] * 40, positive=1, weights=weights)
+        return curve.unwrap().lows[1]
+
+    # The other rows of its bin, and of its class, weigh 1. So may the next mistake.
+    actual = [1] * 40 + [0] * 41
+    assert low(actual, [1] * 40 + [0.01] + [1] * 40) == pytest.approx(0.025 ** (1 / 40), abs=0.002)
 
 
 def test_one_group_shows_nothing():

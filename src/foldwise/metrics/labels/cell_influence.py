@@ -20,6 +20,7 @@ from foldwise.support.records import Applied
 
 _TP, _FP, _FN, _TN = range(4)
 _SAME_TRUTH: Final = [_FN, _TN, _TP, _FP]
+_SAME_PREDICTION: Final = [_FP, _TP, _TN, _FN]
 _STEP: Final = 1e-5
 
 # For each rate that is a share of rows, the cells of its successes and those of its trials.
@@ -70,8 +71,9 @@ def influence_on_cells(
     by_row: Callable[[Floats], Floats],
 ) -> Influence | None:
     """From the weight in each cell and its effective count. `by_row` spreads a slope a cell."""
-    unit = _unit_weights(cells, counts)
-    steps = np.vstack([np.diag(cells * _STEP), np.diag(cells * -_STEP), np.diag(unit)])
+    own = _ratio(cells, counts)
+    unseen = _unseen_weights(cells, own)
+    steps = np.vstack([np.diag(cells * _STEP), np.diag(cells * -_STEP), np.diag(unseen)])
     values = apply_to_rows(formula, cells + steps).value_or(None)
     if values is None:
         return None
@@ -81,7 +83,7 @@ def influence_on_cells(
     moves = with_one_more - value
     return Influence(
         lambda: by_row(slopes),
-        norm(slopes * np.sqrt(cells) * np.sqrt(unit)),
+        norm(slopes * np.sqrt(cells) * np.sqrt(own)),
         (max(-float(moves.min()), 0.0), max(float(moves.max()), 0.0)),
     )
 
@@ -98,14 +100,19 @@ def cell_kinds(formula: Formula, rows: Flags) -> Kinds:
     )
 
 
-def _unit_weights(cells: Floats, counts: Floats) -> Floats:
-    """The weight of a typical row in each cell, Σw² / Σw.
+def _unseen_weights(cells: Floats, own: Floats) -> Floats:
+    """What one more row may weigh in each cell, whose typical row has its `own` weight, Σw² / Σw.
 
-    An empty cell takes that of the other cell of its true class, or else that of all the rows.
+    A cell's few rows may be light by luck, if those of its true class and those of its predicted
+    class are both heavier. An empty cell goes by its true class, or else by all the rows.
     """
-    own = _ratio(cells, counts)
-    fellows = np.where(own[_SAME_TRUTH] > 0, own[_SAME_TRUTH], own @ (cells / cells.sum()))
-    return np.where(own > 0, own, fellows)
+    shares = cells / cells.sum()
+    by_truth, by_prediction = (
+        _ratio(own * shares + (own * shares)[other], shares + shares[other])
+        for other in (_SAME_TRUTH, _SAME_PREDICTION)
+    )
+    if_empty = np.where(by_truth > 0, by_truth, own @ shares)
+    return np.where(own > 0, np.maximum(own, np.minimum(by_truth, by_prediction)), if_empty)
 
 
 def _any(cases: Sequence[Mask], cells: list[int]) -> Mask:
