@@ -142,6 +142,7 @@ from foldwise.metrics.scores.as_metrics import (
     score_metric,
     top_label,
 )
+from foldwise.metrics.scores.best_threshold import OperatingPoint, best_threshold
 from foldwise.metrics.scores.binned import BinnedCounts, binned_roc_auc
 from foldwise.metrics.scores.calibration import expected_calibration_error
 from foldwise.metrics.scores.class_losses import (
@@ -174,8 +175,6 @@ from foldwise.metrics.scores.operating_points import (
 )
 from foldwise.metrics.scores.recalibration import calibration_intercept, calibration_slope
 from foldwise.metrics.scores.thresholds import (
-    OperatingPoint,
-    best_threshold,
     confusion_at_threshold,
     det_curve,
     gain_curve,

@@ -14,6 +14,7 @@ from returns.result import Result, Success
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.column import Column
 from foldwise.columns.rows import join_rows
+from foldwise.columns.with_gaps import read_with_gaps
 from foldwise.evaluation.cross_validate import score_fold
 from foldwise.evaluation.experiment import Data, fits_truth
 from foldwise.evaluation.inner_folds import Split, inner_folds
@@ -22,11 +23,11 @@ from foldwise.metrics.core.names import name_of
 from foldwise.metrics.core.protocols import Metric
 from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.formulas import Formula
-from foldwise.metrics.scores.thresholds import OperatingPoint, best_threshold
+from foldwise.metrics.scores.best_threshold import OperatingPoint, best_threshold
 from foldwise.problems import BadArgument, PartFailed, shown
 from foldwise.results import Outcome, collect, ensure
 from foldwise.splits.folds import Fold, Folds
-from foldwise.support.arrays import Numbers
+from foldwise.support.arrays import Indices, Numbers
 from foldwise.support.options import Goal
 from foldwise.training.combinators import cut_at, relabelled
 from foldwise.training.fitting import fit, fit_weights, is_pairwise
@@ -110,8 +111,9 @@ def tune_threshold(
 ) -> ContextTrainer[X, T, Scores]:
     """A trainer that is `cut_at` the threshold where `formula` is best on pooled inner folds.
 
-    The threshold is recorded in `FoldResult.choices`. `goal` is needed only if the formula declares
-    none. It fails if the trainer gives no scores for `positive`.
+    The threshold is recorded in `FoldResult.choices`, with its score there and the `held_out` value
+    of `best_threshold`. `goal` is needed only if the formula declares none. It fails if the trainer
+    gives no scores for `positive`.
 
     >>> scorer = lambda x, y: Success(lambda rows: fw.class_scores(rows, classes=[0, 1]))
     >>> halves = lambda rows: fw.stratified_k_fold(rows.y, 2, seed=0)
@@ -172,7 +174,7 @@ class _TuneThreshold(Generic[X, T, Scores]):
         no_formula = BadArgument("formula", f"must be a function, not {shown(self.formula)}")
         notes = _notes(self.formula, self.goal)
         return Result.do(
-            with_choice(predictor, Choice(best.threshold, best.value, notes))
+            with_choice(predictor, Choice(best.threshold, best.value, notes, best.held_out))
             for _ in ensure(callable(self.formula), no_formula)
             for _ in traits_of(self.formula).sign(self.goal)
             for weights in fit_weights(x, y, context)
@@ -191,11 +193,13 @@ class _TuneThreshold(Generic[X, T, Scores]):
         return is_pairwise(self.trainer)
 
     def _best_cut(self, data: Data[X, T], folds: Folds) -> Outcome[OperatingPoint]:
-        actual, weights = data.at(np.concatenate([fold.test for fold in folds]))
+        tested = np.concatenate([fold.test for fold in folds])
+        actual, weights = data.at(tested)
         return Result.do(
             best
             for parts in collect(fold_by_fold(partial(self._held_out, data), folds))
             for scores in join_rows(parts)
+            for groups in _kept_together(data.context, tested)
             for best in best_threshold(
                 self.formula,
                 actual,
@@ -203,6 +207,7 @@ class _TuneThreshold(Generic[X, T, Scores]):
                 positive=self.positive,
                 goal=self.goal,
                 weights=weights,
+                groups=groups,
             )
         ).alt(lambda cause: PartFailed("the inner folds of", "tune_threshold", cause))
 
@@ -213,6 +218,13 @@ class _TuneThreshold(Generic[X, T, Scores]):
             .bind(lambda predicted: relabelled(predicted, self.positive, None))
             .bind(lambda scores: scores.scores_for(self.positive))
         )
+
+
+def _kept_together(context: RowContext | None, tested: Indices) -> Outcome[Indices | None]:
+    """A group, or a row that was predicted again, must not both choose a threshold and test it."""
+    if context is not None and context.groups is not None:
+        return read_with_gaps("context.groups", context.groups).map(lambda it: it[0].take(tested))
+    return Success(tested if len(np.unique(tested)) < len(tested) else None)
 
 
 def _notes(judge: object, goal: Goal | None) -> tuple[str, ...]:

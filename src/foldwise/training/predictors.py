@@ -21,16 +21,19 @@ P = TypeVar("P")
 class Choice:
     """What a trainer chose on its inner folds, such as a name or a threshold, and its score.
 
-    `notes` are sentences to read with it, such as that the goal went against the metric's own.
+    `notes` are sentences to read with it, such as that the goal went against the metric's own. The
+    `score` flatters the choice, and a threshold has a `held_out` one that does not.
     """
 
     chosen: str | float | None
     score: float
     notes: tuple[str, ...] = field(default=(), compare=False)
+    held_out: float | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         notes = f", notes={self.notes!r}" if self.notes else ""
-        return f"Choice(chosen={self.chosen!r}, score={self.score!r}{notes})"
+        held_out = "" if self.held_out is None else f", held_out={self.held_out!r}"
+        return f"Choice(chosen={self.chosen!r}, score={self.score!r}{held_out}{notes})"
 
 
 @dataclass(frozen=True)

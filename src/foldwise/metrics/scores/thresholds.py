@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TypeVar
-
-import numpy as np
-from returns.result import Result
 
 from foldwise.columns.column import Column, Number
 from foldwise.columns.numbers import at_least, read_threshold
 from foldwise.metrics.core.summary import Summariser, tally_of
-from foldwise.metrics.core.traits import traits_of
 from foldwise.metrics.labels.confusion import COUNT_CASES, ConfusionMatrix
 from foldwise.metrics.labels.formulas import Formula
-from foldwise.metrics.scores.counts import ScoreCounts, cells_by_threshold, count_scores
+from foldwise.metrics.scores.counts import ScoreCounts, count_scores
 from foldwise.metrics.scores.curves import (
     DetCurve,
     GainCurve,
@@ -25,19 +20,9 @@ from foldwise.metrics.scores.curves import (
 )
 from foldwise.metrics.scores.readers import Marked, marked_for
 from foldwise.results import Outcome
-from foldwise.support.options import Goal
 from foldwise.support.records import Applied
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class OperatingPoint:
-    """A threshold, with a formula's value and the matrix there. `None` flags nothing."""
-
-    threshold: float | None
-    value: float
-    matrix: ConfusionMatrix
 
 
 def roc_curve(
@@ -115,33 +100,6 @@ def threshold_curve(
     return counts.bind(lambda ranked: ranked.threshold_curve(formula))
 
 
-def best_threshold(
-    formula: Formula,
-    actual: Column[T],
-    scores: Column[Number],
-    *,
-    positive: T,
-    goal: Goal | None = None,
-    weights: Column[float] | None = None,
-) -> Outcome[OperatingPoint]:
-    """The threshold at which a formula is best; the highest, if several are.
-
-    `goal` may be left out if the formula declares one, as the built-in ones do.
-    Its value flatters, having been picked on these rows. `tune_threshold` picks on other rows.
-
-    >>> scores = [0.9, 0.7, 0.6, 0.2]
-    >>> best = fw.best_threshold(fw.f1_score, [1, 0, 1, 0], scores, positive=1)
-    >>> best.unwrap().threshold, best.unwrap().value
-    (0.6, 0.8)
-    """
-    return Result.do(
-        _point(counts, curve, int(np.argmax(sign * curve.values)))
-        for sign in traits_of(formula).sign(goal)
-        for counts in score_counts(actual, scores, positive, weights)
-        for curve in counts.threshold_curve(formula)
-    )
-
-
 def confusion_at_threshold(
     actual: Column[T],
     scores: Column[Number],
@@ -171,8 +129,3 @@ def score_counts(
 def count_at(threshold: float | None, rows: Marked) -> ConfusionMatrix:
     """The matrix when a score of `threshold` or more is flagged."""
     return COUNT_CASES(rows.holding(rows.actual, at_least(rows.predicted, threshold)))
-
-
-def _point(counts: ScoreCounts, curve: ThresholdCurve, position: int) -> OperatingPoint:
-    matrix = ConfusionMatrix(*(cells.item(position) for cells in cells_by_threshold(counts)))
-    return OperatingPoint(curve[position].threshold, curve[position].value, matrix)
