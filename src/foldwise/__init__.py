@@ -211,6 +211,8 @@ from foldwise.reports.making import (
     regression_report,
 )
 from foldwise.reports.report import Report
+from foldwise.reports.subgroups.compare import compare_subgroups
+from foldwise.reports.subgroups.differences import SubgroupComparison, SubgroupDifference
 from foldwise.reports.subgroups.report import subgroup_report
 from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
 from foldwise.reports.worst_rows import WorstRows, worst_rows
@@ -296,6 +298,8 @@ __all__ = [
     "ScoreFunction",
     "Standing",
     "Subgroup",
+    "SubgroupComparison",
+    "SubgroupDifference",
     "SubgroupReport",
     "Summariser",
     "Summary",
@@ -334,6 +338,7 @@ __all__ = [
     "compare",
     "compare_evaluations",
     "compare_means",
+    "compare_subgroups",
     "completeness",
     "confidence_interval",
     "confusion_at_threshold",

@@ -335,6 +335,9 @@ CALLS = {
     "subgroup_report": lambda lend: fw.subgroup_report(
         evaluation(lend), "error", lend(LABELS), groups=lend(GROUPS)
     ),
+    "compare_subgroups": lambda lend: fw.compare_subgroups(
+        report(lend).unwrap(), "accuracy", lend(LABELS), reference=1, groups=lend(GROUPS)
+    ),
     "worst_rows": lambda lend: fw.worst_rows(evaluation(lend), "error"),
     "html_report": lambda lend: fw.html_report(lend.itself({"only": report(lend).unwrap()})),
     "audit": lambda lend: fw.audit(*job(lend)[1:], groups=lend(LABELS), times=lend(ORDER)),
@@ -346,6 +349,7 @@ RECORDS = """
     ConfusionTable DecisionCurve DetCurve Evaluation Finding FitRows FoldResult GainCurve
     HeldOut Interval Leaderboard LearningCurve LiftCurve OperatingPoint PrecisionRecallCurve
     Probabilities Report RocCurve RocPoint RowContext Sample ScoreCounts Standing Subgroup
+    SubgroupComparison SubgroupDifference
     SubgroupReport Summariser Summary ThresholdCurve TrainingRows WorstRows
 """
 TYPES = """

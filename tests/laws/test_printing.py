@@ -49,6 +49,9 @@ PRINTED = {
     "an interval": lambda: fw.Interval(0.5, 0, 1, 0.95, LOUD, notes=(LOUD,)),
     "a leaderboard": board,
     "a comparison": lambda: board().standings[1].against_best,
+    "differences": lambda: fw.metric_report({LOUD: fw.accuracy}, [1] * 4, [1] * 4).bind(
+        lambda it: fw.compare_subgroups(it, LOUD, {LOUD: [LOUD, LOUD + "2"] * 2}, reference=LOUD)
+    ),
     "subgroups": lambda: fw.subgroup_report(evaluation(), LOUD, {LOUD: GUESSES}),
     "worst rows": lambda: fw.worst_rows(evaluation(), LOUD),
     "an audit": audit,

@@ -44,6 +44,12 @@ def by_site(site, name="accuracy", metric=fw.accuracy):
     return fw.subgroup_report(report, name, {name: site}).unwrap()
 
 
+def against(reference, site, name="accuracy"):
+    """The same rows, with each subgroup against the reference."""
+    report = fw.metric_report({name: fw.accuracy}, [1] * 100, [1] * 76 + [0] * 24).unwrap()
+    return fw.compare_subgroups(report, name, {name: site}, reference=reference).unwrap()
+
+
 @cache
 def arguments(label):
     """For each function, arguments that hold this label wherever a user's text can go."""
@@ -57,6 +63,7 @@ def arguments(label):
         "precision_recall": ({label: PRECISION_RECALL},),
         "residuals": ([1.0, 2.0], [1.0, label] if "$" in label else [1.0, 3.0]),
         "roc": ({label: [ROC, ROC]},),
+        "subgroup_differences": (against(label, [label, label + "b"] * 50, label),),
         "subgroups": (by_site([label, "b"] * 50, label),),
         "threshold": ({label: THRESHOLD},),
     }

@@ -8,6 +8,7 @@ from returns.result import Failure, Success
 import foldwise as fw
 from foldwise import plots
 from tests.plots.drawn import (
+    against,
     board,
     by_site,
     evaluation,
@@ -143,3 +144,22 @@ def test_of_many_subgroups_the_flagged_are_drawn():
     names = [label.get_text() for label in ax.get_yticklabels()]
     assert (len(names), names[0]) == (40, "99")
     assert "These are 40 of 77 subgroups" in written(ax)
+
+
+def test_differences_stand_about_zero_with_the_clear_ones_marked():
+    table = against("north", ["north"] * 50 + ["east"] * 10 + ["south"] * 40)
+    ax = plots.subgroup_differences(table)
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["east", "south"]
+    assert "corrected for 2 comparisons" in written(ax)
+    zero, east, south = ax.lines
+    assert set(zero.get_xdata()) == {0}
+    assert (points(east), east.get_marker()) == ([(0, 0)], "o")
+    assert (points(south), south.get_marker()) == ([(-0.6, 1)], "s")
+    low, high = (table.to_dict()[end][1] for end in ("low", "high"))
+    assert ax.collections[1].get_segments()[0].tolist() == [[low, 1], [high, 1]]
+
+
+def test_of_many_differences_the_clearest_are_drawn():
+    ax = plots.subgroup_differences(against(0, [*[0] * 30, *range(1, 47), *[99] * 24]))
+    assert ax.get_yticklabels()[0].get_text() == "99"
+    assert "These are the 40 of 47" in written(ax)

@@ -13,6 +13,7 @@ except ImportError as error:
 
 from foldwise.plots.by_subgroup import subgroups
 from foldwise.plots.curves import calibration, decision, precision_recall, roc, threshold
+from foldwise.plots.differences import subgroup_differences
 from foldwise.plots.folds import fold_scores, learning_curve
 from foldwise.plots.heat_map import confusion
 from foldwise.plots.scatter import residuals
@@ -28,6 +29,7 @@ __all__ = [
     "precision_recall",
     "residuals",
     "roc",
+    "subgroup_differences",
     "subgroups",
     "threshold",
 ]

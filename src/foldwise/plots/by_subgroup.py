@@ -41,7 +41,7 @@ def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
         shown
         for known in opened("report", report, SubgroupReport)
         for _ in ensure(known.subgroups, EmptyInput("report"))
-        for shown in Success(most_urgent(known, MOST_ROWS))
+        for shown in Success(most_urgent(known.subgroups, MOST_ROWS))
         for _ in drawable("report", *(_row(each).numbers for each in shown))
     )
     if problem := problem_in(read):

@@ -57,7 +57,11 @@ def parts_of(
     review: Review, report: SubgroupReport, whose: str, most: int = _MOST_SUBGROUPS
 ) -> list[Part]:
     """The table of one report, and its picture if that is not too tall."""
-    shown, by, total = most_urgent(report, most), ", ".join(report.by), len(report.subgroups)
+    shown, by, total = (
+        most_urgent(report.subgroups, most),
+        ", ".join(report.by),
+        len(report.subgroups),
+    )
     level = next(iter(interval_header(map(estimate_in, shown))), "")
     header = [Cell(by), Cell(review.units), Cell(report.metric, level), Cell("against the rest")]
     cut = [f"This shows {len(shown)} of {total:,}, any flagged first."] * (len(shown) < total)

@@ -2,59 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from collections.abc import Sequence
 
-import numpy as np
 from returns.result import Result, Success
 
-from foldwise.estimates import Interval
-from foldwise.evidence.held_out import Pooled, Predictions, pooled
 from foldwise.inference.difference import p_apart
 from foldwise.inference.multiplicity import holm
-from foldwise.inference.resampling.resamples import Plan
-from foldwise.inference.scored import Scored
+from foldwise.reports.subgroups.part import FEWEST_ROWS, Part, rows_behind
 from foldwise.results import Outcome
-from foldwise.support.arrays import Indices
 
-FEWEST_ROWS = 5
 _USUAL = 0.95
 
 # Without so small a share of the rows, the rest is as good as the whole, which is scored only
 # once. At most 20 subgroups are larger, so the cost is linear in the number of subgroups.
 _SMALL_SHARE = 0.05
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """Some predictions, and their `positions` in the part that they were taken from."""
-
-    predictions: Predictions
-    plan: Plan
-    positions: Indices = field(default_factory=lambda: np.empty(0, np.intp))
-
-    def take(self, positions: Indices) -> Part:
-        """Shared training ties each row to all the others, of which a part holds only its share."""
-        taken, sampling = self.predictions.take(positions), self.predictions.sampling
-        inflation = 1 + (sampling.inflation - 1) * len(taken) / len(self.predictions)
-        return Part(
-            replace(taken, sampling=replace(sampling, inflation=inflation)), self.plan, positions
-        )
-
-    def without(self, part: Part) -> Part:
-        everything = np.arange(len(self.predictions))
-        return self.take(np.delete(everything, part.positions))
-
-    @cached_property
-    def pooled(self) -> Outcome[Pooled]:
-        return pooled([self.predictions], self.plan)
-
-    @cached_property
-    def interval(self) -> Callable[[float], Outcome[Interval]]:
-        """The interval at a level, which is worked out once."""
-        scored = self.pooled
-        return cache(lambda level: scored.bind(lambda it: it.interval(level)))
 
 
 def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> list[float | None]:
@@ -81,16 +42,11 @@ def p_values(parts: Sequence[Part], whole: Part, sign: int, level: float) -> lis
 def _is_testable(part: Part) -> bool:
     """A 0/0 rate is no evidence of a poor model, and a handful of rows cannot show their spread."""
     return Result.do(
-        _rows_behind(scored.study.models[0]) >= FEWEST_ROWS
+        rows_behind(scored.study.models[0]) >= FEWEST_ROWS
         and not scored.all[0].estimate.zero_over_zero
         for scored in part.pooled
         for _ in part.interval(_USUAL)
     ).value_or(False)
-
-
-def _rows_behind(scored: Scored) -> int:
-    """A score such as AUC is only as steady as its rarer class."""
-    return min((int(np.count_nonzero(each)) for each in scored.classes), default=len(scored.sample))
 
 
 def _p_worse(part: Part, rest: Part, sign: int, level: float) -> Outcome[float]:

@@ -57,6 +57,11 @@ def name_of_label(label: Sequence[Hashable]) -> str:
     )
 
 
+def plain_label(label: tuple[Hashable, ...]) -> Hashable:
+    """A subgroup's label as users give it: a tuple only if columns are crossed."""
+    return label if len(label) > 1 else label[0]
+
+
 def _columns(by: object) -> list[tuple[str, object]]:
     """Each column under its heading. A list of tuples is one column, as a tuple can be a label."""
     opened = native(by)

@@ -16,8 +16,9 @@ from foldwise.evidence.judged import Judged, evidence_of
 from foldwise.inference.checks import valid_level
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import TooLarge, counted
-from foldwise.reports.subgroups.flags import FEWEST_ROWS, Part, p_values
-from foldwise.reports.subgroups.partition import Partition, name_of_label, partition_by
+from foldwise.reports.subgroups.flags import p_values
+from foldwise.reports.subgroups.part import FEWEST_ROWS, Part
+from foldwise.reports.subgroups.partition import Partition, name_of_label, partition_by, plain_label
 from foldwise.reports.subgroups.table import Subgroup, SubgroupReport
 from foldwise.results import OK, Outcome, ensure
 from foldwise.support.options import Goal, goal_sign
@@ -108,18 +109,18 @@ def _report(
         for label, part, p_value in zip(partition.labels, parts, tests, strict=True)
     )
     notes = (*(_on_flags(tests) if sign else [_NO_GOAL]), *traits.notes(name, goal))
-    overall = whole.pooled.map(lambda scored: scored.all[0].estimate.value)
+    overall = whole.score.map(lambda it: it.value)
     return SubgroupReport(name, partition.headings, overall, subgroups, goal or traits.goal, notes)
 
 
 def _subgroup(
     label: tuple[Hashable, ...], part: Part, p_value: float | None, level: float
 ) -> Subgroup:
-    score = part.pooled.map(lambda scored: scored.all[0].estimate)
+    score = part.score
     return Subgroup(
-        label if len(label) > 1 else label[0],
+        plain_label(label),
         name_of_label(label),
-        len(np.unique(part.predictions.rows)),
+        part.rows,
         score.map(lambda it: it.value),
         score.map(lambda it: it.zero_over_zero).value_or(False),
         part.interval(level),

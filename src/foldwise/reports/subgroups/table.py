@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 from foldwise.estimates import Estimate, Interval, footnotes, interval_header, span
 from foldwise.inference.comparison import p_text
@@ -11,8 +12,18 @@ from foldwise.results import Outcome
 from foldwise.support.options import Goal
 from foldwise.support.tables import Columns, Table, Tabular, columns_of, figure
 
-_MOST_LINES = 50
+MOST_LINES = 50
 _MOST_REMARKS = 10
+
+
+class _Tested(Protocol):
+    @property
+    def rows(self) -> int: ...
+    @property
+    def p_value(self) -> float | None: ...
+
+
+S = TypeVar("S", bound=_Tested)
 
 
 @dataclass(frozen=True)
@@ -58,7 +69,11 @@ class SubgroupReport(Tabular):
         return columns_of([_record(each, crossed=len(self.by) > 1) for each in self.subgroups])
 
     def _tables(self) -> tuple[Table, ...]:
-        by, shown, total = ", ".join(self.by), most_urgent(self, _MOST_LINES), len(self.subgroups)
+        by, shown, total = (
+            ", ".join(self.by),
+            most_urgent(self.subgroups, MOST_LINES),
+            len(self.subgroups),
+        )
         overall = self.overall.map(lambda value: f"; {figure(value)} overall").value_or("")
         cut = f"These are {len(shown)} of {total} subgroups, any flagged first; see to_dict()."
         spans = interval_header(map(estimate_in, shown))[:1] or ("interval",)
@@ -67,9 +82,8 @@ class SubgroupReport(Tabular):
         return (Table(f"{self.metric} by {by}{overall}", header, tuple(map(_row, shown)), notes),)
 
 
-def most_urgent(report: SubgroupReport, count: int) -> Sequence[Subgroup]:
+def most_urgent(subgroups: Sequence[S], count: int) -> Sequence[S]:
     """All the subgroups or, if they are too many, those with the least p, and then the largest."""
-    subgroups = report.subgroups
     return subgroups if len(subgroups) <= count else sorted(subgroups, key=_urgency)[:count]
 
 
@@ -80,13 +94,18 @@ def estimate_in(subgroup: Subgroup) -> Estimate:
 
 def notes_of(report: SubgroupReport, shown: Sequence[Subgroup]) -> list[str]:
     """All that a reader of these subgroups should know."""
-    remarks = footnotes((each.name, estimate_in(each)) for each in shown)
+    return [*report.notes, *first_footnotes((each.name, estimate_in(each)) for each in shown)]
+
+
+def first_footnotes(named: Iterable[tuple[str, Estimate]]) -> list[str]:
+    """As many of the notes on some subgroups as a reader can take in."""
+    remarks = footnotes(named)
     if len(remarks) > _MOST_REMARKS:
         remarks[_MOST_REMARKS:] = ["to_dict() has the notes and problems of the other subgroups."]
-    return [*report.notes, *remarks]
+    return remarks
 
 
-def _urgency(subgroup: Subgroup) -> tuple[float, int]:
+def _urgency(subgroup: _Tested) -> tuple[float, int]:
     return 1.0 if subgroup.p_value is None else subgroup.p_value, -subgroup.rows
 
 
