@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -48,12 +49,9 @@ def by_id(
         [each.sheet.take(each.rows.to_numpy()) for each in keyed]
         for keys in collect(_keys(sheet, names) for sheet in sheets)
         for alike in Success(all(each.schema == keys[0].schema for each in keys))
-        for keyed in Success(
-            [
-                _sorted(sheet, each if alike else each.cast(pl.String))
-                for sheet, each in zip(sheets, keys, strict=True)
-            ]
-        )
+        for first, *others in Success([it if alike else it.cast(pl.String) for it in keys])
+        for head in Success(_sorted(sheets[0], first))
+        for keyed in Success([head, *map(partial(_sorted_as, head), sheets[1:], others)])
         for _ in (OK if repeats else collect(map(_each_once, keyed)))
         for _ in collect(_same_ids(keyed[0], each) for each in keyed[1:])
     )
@@ -107,6 +105,15 @@ def _key(cells: Cells) -> Outcome[pl.Series]:
 def _sorted(sheet: Sheet, keys: pl.DataFrame) -> _Keyed:
     rows = keys.select(pl.arg_sort_by(keys.columns, maintain_order=True)).to_series()
     return _Keyed(sheet, keys.rechunk()[rows], rows)
+
+
+def _sorted_as(first: _Keyed, sheet: Sheet, keys: pl.DataFrame) -> _Keyed:
+    """Text is slow to sort, so the rows are paired by their hashes, if that proves right."""
+    if len(keys) == len(first.ids):
+        rows = keys.hash_rows().arg_sort().gather(first.ids.hash_rows().arg_sort().arg_sort())
+        if keys.rechunk()[rows].equals(first.ids):
+            return _Keyed(sheet, first.ids, rows)
+    return _sorted(sheet, keys)
 
 
 def _each_once(keyed: _Keyed) -> Outcome[None]:
