@@ -31,10 +31,12 @@ MODELS = wrong_on(good=range(10), same=range(10), near=range(5, 16), bad=range(5
     ],
 )
 def test_the_verdict_sets_the_status(run, flags, verdict, status):
-    ran = run(f"{SCORE} --predicted {flags}", MODELS)
+    ran = run(f"{SCORE} --metric accuracy --predicted {flags}", MODELS)
     assert [test["verdict"] for test in ran.json["comparisons"]] == [verdict]
     assert (ran.status, "Not passed" in ran.err) == (status, status == 1)
-    assert f": {verdict}." in run(f"score f.csv --actual a --predicted {flags}").out
+    assert (
+        f": {verdict}." in run(f"score f.csv --actual a --metric accuracy --predicted {flags}").out
+    )
 
 
 def test_a_lower_error_is_the_better_one(run):
@@ -44,7 +46,7 @@ def test_a_lower_error_is_the_better_one(run):
 
 
 def test_the_first_model_is_held_to_each_of_the_others(run):
-    ran = run(f"{SCORE} --predicted bad,near,good --fail-if-worse", MODELS)
+    ran = run(f"{SCORE} --metric accuracy --predicted bad,near,good --fail-if-worse", MODELS)
     assert [each["metrics"]["accuracy"]["value"] for each in ran.json["models"]] == [
         0.75,
         0.945,

@@ -115,7 +115,9 @@ def test_require(run, rules, status):
 
 
 def test_two_columns_of_labels_get_mcnemars_test(run):
-    ran = run(f"{SCORE} --predicted q --json", "a,p,q\n" + "1,1,0\n" * 6 + "0,0,0\n" * 2)
+    ran = run(
+        f"{SCORE} --predicted q --metric accuracy --json", "a,p,q\n" + "1,1,0\n" * 6 + "0,0,0\n" * 2
+    )
     (test,) = ran.json["comparisons"]
     assert (test["difference"], test["p_value"]) == pytest.approx((0.75, 2 / 2**6))
     assert [each["metrics"]["accuracy"]["value"] for each in ran.json["models"]] == [1, 0.25]
