@@ -1,4 +1,4 @@
-"""Headless Chromium, for the tests of the layout and for the picture in the manual."""
+"""Headless Chromium, for the tests of the layout."""
 
 import os
 import shutil

@@ -41,7 +41,9 @@ def forecasts():
     series, sales = np.tile([LONG, "kiosk"], ROWS // 2), 1e7 * RANDOM.lognormal(size=(6, ROWS))
     folds = fw.rolling_origin(week, horizon=3, step=9, initial=40, series=series).unwrap()
     metrics = {"mean_absolute_error": fw.mean_absolute_error}
-    return fw.html_report({f"model {n}": run(sales[n], metrics, sales[5], folds) for n in range(5)})
+    return fw.html_report(
+        {f"{LONG[-38:]}{n}": run(sales[n], metrics, sales[5], folds) for n in range(5)}
+    )
 
 
 PAGES = {"six classes": lambda: classes(6), "many classes": lambda: classes(12), "time": forecasts}

@@ -46,6 +46,16 @@ def test_subgroups_name_their_model_when_another_is_best(report):
     assert all("“new”" in made.text[it] for it in ("against-a-guess", "confusion", "worst-rows"))
 
 
+def test_a_gate_states_its_margin_and_its_verdict(report):
+    y = np.arange(300) % 2
+    table = pd.DataFrame({"y": y, "new": y ^ (np.arange(300) < 90), "old": y})
+    gate = "score f.csv --actual y --predicted new,old --metric accuracy --fail-if-worse"
+    assert report(gate, table).text["conclusion"].startswith("Not passed: by accuracy, 'new'")
+    assert (
+        "with a margin of 0.5: NO_WORSE" in report(f"{gate} --margin 0.5").text["how-it-was-made"]
+    )
+
+
 def test_a_run_that_the_baseline_wins(report):
     x = RANDOM.normal(size=(120, 3)).round(3)
     table = pd.DataFrame(x, columns=list("abc")).assign(y=np.arange(120) % 5 == 0, site=x[:, 0] > 0)
@@ -125,8 +135,8 @@ def test_queries_go_by_name(report):
 def test_many_columns_of_probabilities_are_no_name_and_advice_needs_no_python(report, data_dir):
     classes = ",".join(pd.read_csv(data_dir / "soybean.csv").columns[1:-1])
     made = report(f"score {data_dir}/soybean.csv --actual truth --probabilities '{classes}'")
-    assert made.text["conclusion"].startswith("“model 1” has accuracy")
-    assert "model 1 is read from '2-4-d-injury'" in made.text["how-it-was-made"]
+    assert made.text["conclusion"].startswith("The model has accuracy")
+    assert "It is read from '2-4-d-injury'" in made.text["how-it-was-made"]
     assert "at line 42 gives the true class a probability of 0" in made.text["metrics"]
     assert not re.search(r"\w=[ ,.\"]", " ".join(map(made.text.get, made.sections)) + made.ran.out)
     assert "downy-mildew 2 alternarialeaf-spot (1), brown-spot (2)" in made.text["confusion"]

@@ -40,7 +40,7 @@ def test_the_pinball_loss_is_held_to_its_quantile():
 def test_nothing_is_claimed_by_a_metric_that_a_constant_gets_right():
     text = said(fw.classification_metric(fw.recall, positive=1), Y, np.roll(Y, 30))
     assert text.startswith("The model has m 0.9000. ")
-    assert "Predicting “1” for every row gets a perfect m" in text
+    assert "Predicting “1” for every row can get a perfect m" in text
 
 
 def test_a_small_steady_gain_is_credited_though_the_interval_holds_the_guess():

@@ -92,6 +92,18 @@ def test_what_the_caller_decided_is_stated_as_text():
     assert "<b>Seed 7, <i>always" in made.text["how-it-was-made"]
 
 
+def test_long_names_are_given_once_and_then_go_by_number():
+    poor, good = ("runs/" * 10 + each for each in ("poor", "good"))
+    made = page({poor: report(POOR), good: report(GOOD)})
+    assert made.text["conclusion"].startswith("Model #2 is the best model")
+    assert f"model #2, “{good}”, scores 0.9600" in made.text["conclusion"]
+    assert [row[:2] for row in made.rows["leaderboard"][1:]] == [
+        ["model #2", good],
+        ["model #1", poor],
+    ]
+    assert made.rows["metrics"][0][1::2] == ["model #2", "model #1"]
+
+
 def test_a_single_fold_is_judged_as_one_test_set():
     made = page({"poor": run(POOR, folds=FOLDS[:1]), "good": run(GOOD, folds=FOLDS[:1])})
     test = fw.compare(fw.accuracy, Y[:40], POOR[:40], GOOD[:40]).unwrap()

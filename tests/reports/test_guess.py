@@ -122,6 +122,7 @@ def test_in_time_a_constant_stands_if_it_does_better_than_the_last_value():
 
 def test_a_forecast_with_no_last_value_has_no_guess():
     assert on_a_test_set(fw.mean_absolute_error, SKEWED, WEIGHTS, times=range(1001)) is None
+    assert on_a_test_set(fw.mean_absolute_scaled_error(NOISE[:, 0]), SKEWED, WEIGHTS) is None
     folds = fw.rolling_origin(range(1001), horizon=300, step=300).unwrap()
     assert in_folds(fw.crps(), SKEWED, NOISE, folds) is None
 
@@ -134,6 +135,7 @@ def test_a_metric_that_no_constant_can_score_has_no_guess():
 def test_a_constant_may_be_perfect():
     assert on_a_test_set(fw.classification_metric(fw.recall, positive=1), Y, COIN).is_perfect
     assert not on_a_test_set(fw.accuracy, Y, COIN).is_perfect
+    assert not on_a_test_set(fw.mean_squared_error, SKEWED / 1e9, WEIGHTS).is_perfect
 
 
 def test_the_test_is_mcnemars_times_the_number_of_models():

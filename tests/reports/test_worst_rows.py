@@ -107,6 +107,19 @@ def test_a_skipped_query_is_left_out():
     assert list(found.items()) == [(2, 0.5), (0, 1), (3, 1)]
 
 
+def test_a_row_comes_with_its_id_and_a_query_with_its_name_and_not_its_items():
+    report = fw.metric_report({"m": fw.mean_absolute_error}, [1, 2], [1, 5], ids=["a", "b"])
+    found = fw.worst_rows(report.unwrap(), "m").unwrap()
+    assert (found.to_dict()["id"], found.imperfect) == (["b", "a"], 1)
+    truth, run = fw.by_query(["x", "x", "y", "y"], [1, 0, 1, 0], [0.9, 0.1, 0.1, 0.9]).unwrap()
+    ranked = fw.metric_report({"m": fw.mean_reciprocal_rank()}, truth, run).unwrap()
+    lines = str(fw.worst_rows(ranked, "m").unwrap()).splitlines()
+    assert [line.split() for line in lines[1:3]] == [
+        ["row", "query", "value"],
+        ["1", "y", "0.5000"],
+    ]
+
+
 def test_the_goal_is_needed_only_if_the_metric_has_none():
     bias = echoing(fw.row_metric(lambda a, p: p - a, goal=None), [0, 0, 0], [1, -5, 3])
     assert fw.worst_rows(bias, "m").failure().argument == "goal"

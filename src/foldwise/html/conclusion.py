@@ -65,7 +65,9 @@ def _other_news(review: Review) -> Iterator[str]:
         return
     if review.board:
         rivals = review.board.standings[1:]
-        if close := [quoted(each.name) for each in rivals if verdict_of(each) != "worse"]:
+        if close := [
+            review.model(each.name).called for each in rivals if verdict_of(each) != "worse"
+        ]:
             yield f"{first} scores best, but it is not shown to be better than {joined(close, 2)}."
         else:
             yield f"{first} is the best model, and its lead is unlikely to be luck."
@@ -81,7 +83,8 @@ def _score(review: Review) -> Iterator[str]:
     if value is None:
         return
     way = f", where {BETTER[review.sign]}" if review.sign else ""
-    scores = f"{review.first.called} scores {figure(value)}"
+    whole_name = f", {quoted(review.first.label)}," * bool(review.first.alias)
+    scores = f"{review.first.called}{whole_name} scores {figure(value)}"
     reach = f", with a {heading(made)} from {span(made)}" if made else ""
     yield f"By {review.metric}{way}, {scores}{reach}."
 
@@ -95,12 +98,12 @@ def _guess(review: Review) -> Iterator[str]:
 
 def _others(review: Review) -> Iterator[str]:
     if review.board is not None:
-        yield from _verdicts(review.board, review.first.called)
+        yield from _verdicts(review, review.board)
     elif len(review.models) > 1 and review.goal is None and not review.request.file:
         yield 'To rank them, pass goal="maximise" or goal="minimise".'
 
 
-def _verdicts(board: Leaderboard, best: str) -> Iterator[str]:
+def _verdicts(review: Review, board: Leaderboard) -> Iterator[str]:
     wording = {
         "worse": "{} is shown to be better than {}.",
         "not shown worse": "This data cannot tell {} from {}: the difference may be luck.",
@@ -108,6 +111,7 @@ def _verdicts(board: Leaderboard, best: str) -> Iterator[str]:
         "not tested": "{} could not be tested against {}.",
     }
     for verdict, sentence in wording.items():
-        if names := [quoted(each.name) for each in board.standings if verdict_of(each) == verdict]:
-            yield sentence.format(best, joined(names))
+        alike = (each.name for each in board.standings if verdict_of(each) == verdict)
+        if names := [review.model(each).called for each in alike]:
+            yield sentence.format(review.first.called, joined(names))
     yield from board.notes

@@ -14,21 +14,30 @@ from foldwise.evidence.judged import Judged, evidence_in
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`name` is `None` if the model came alone. `level` is that of its intervals."""
+    """`name` is `None` if the model came alone. `level` is that of its intervals.
+
+    Where long names would crowd the page, the leaderboard gives each an `alias` to go by.
+    """
 
     name: str | None
     source: Judged
     level: float
+    alias: str = ""
 
     @property
     def label(self) -> str:
-        """The name in a table or a legend."""
+        """The whole name."""
         return "model" if self.name is None else self.name
+
+    @property
+    def short(self) -> str:
+        """The name in a table or a legend."""
+        return self.alias or self.label
 
     @property
     def called(self) -> str:
         """The name in a sentence."""
-        return "the model" if self.name is None else quoted(self.name)
+        return self.alias or ("the model" if self.name is None else quoted(self.name))
 
     @property
     def evidence(self) -> Evidence:

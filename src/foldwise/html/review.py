@@ -29,6 +29,7 @@ from foldwise.results import OK, Outcome, collect, ensure, is_success, problem_i
 from foldwise.support.options import Goal, goal_sign, one_of
 
 _MOST_ENTRIES, MOST_MODELS = 100, 5
+_LONGEST_NAME = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +120,9 @@ class Review:
             if evidence.of_marks and not repeats
             else "rows"
         )
+
+    def model(self, label: str) -> Model:
+        return next(each for each in self.models if each.label == label)
 
     def counted(self, count: int) -> str:
         one = "query" if self.units == "queries" else self.units.removesuffix("s")
@@ -224,9 +228,14 @@ def _main_metric(models: Sequence[Model], asked: str | None) -> Outcome[str]:
 def _in_order(models: Sequence[Model], metric: str, board: Leaderboard | None) -> tuple[Model, ...]:
     """By standing, and last those whose score failed, or who have none."""
     places = {each.name: place for place, each in enumerate(board.standings if board else ())}
+    are_long = any(len(name) > _LONGEST_NAME for name in places)
+    named = (
+        replace(each, alias=f"model #{number}") if are_long and each.label in places else each
+        for number, each in enumerate(models, 1)
+    )
     return tuple(
         sorted(
-            models,
+            named,
             key=lambda it: (
                 metric not in it.metrics,
                 not is_success(it.source.value(metric)),

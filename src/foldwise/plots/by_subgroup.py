@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from matplotlib.axes import Axes
 from returns.result import Result, Success
@@ -42,12 +42,12 @@ def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
         for known in opened("report", report, SubgroupReport)
         for _ in ensure(known.subgroups, EmptyInput("report"))
         for shown in Success(most_urgent(known.subgroups, MOST_ROWS))
-        for _ in drawable("report", *(_row(each).numbers for each in shown))
+        for _ in drawable("report", *(_row(each, _rows).numbers for each in shown))
     )
     if problem := problem_in(read):
         return annotated(ax, [problem])
     shown, total = read.unwrap(), len(report.subgroups)
-    draw_subgroups(ax, report, shown)
+    draw_subgroups(ax, report, shown, _rows)
     cut = [f"These are {MOST_ROWS} of {total:,} subgroups, any flagged first."] * (
         total > MOST_ROWS
     )
@@ -57,16 +57,22 @@ def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
     return annotated(ax, [*cut, *notes])
 
 
-def draw_subgroups(ax: Axes, report: SubgroupReport, shown: Sequence[Subgroup]) -> None:
-    """The picture, without its notes."""
+def draw_subgroups(
+    ax: Axes, report: SubgroupReport, shown: Sequence[Subgroup], size: Callable[[int], str]
+) -> None:
+    """The picture, without its notes. `size` puts a count of rows in words."""
     if (overall := report.overall.value_or(None)) is not None:
         reference(ax, (overall, overall), (-1, len(shown)), "overall")
     title = f"By {caption(', '.join(report.by))}"
-    draw_rows(ax, list(map(_row, shown)), title, report.metric, "value")
+    draw_rows(ax, [_row(each, size) for each in shown], title, report.metric, "value")
 
 
-def _row(subgroup: Subgroup) -> Row:
+def _rows(count: int) -> str:
+    return counted(count, "row")
+
+
+def _row(subgroup: Subgroup, size: Callable[[int], str]) -> Row:
     value, said = subgroup.value, estimate_in(subgroup).cell
-    remark = ", ".join([said, counted(subgroup.rows, "row"), *["worse"] * subgroup.flagged])
+    remark = ", ".join([said, size(subgroup.rows), *["worse"] * subgroup.flagged])
     interval = subgroup.interval.value_or(None)
     return Row(subgroup.name, value.value_or(None), interval, remark, subgroup.flagged)

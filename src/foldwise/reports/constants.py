@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
@@ -70,7 +70,8 @@ def shares_of(truth: Labels[object], weights: Floats | None, like: ClassScores[o
 
 def chances_of(is_positive: Floats, weights: Floats | None) -> list[Constant]:
     """The share of positives, which every proper scoring rule wants, and the two certainties."""
-    return [number(each) for each in (float(np.average(is_positive, weights=weights)), 0.0, 1.0)]
+    share = number(float(np.average(is_positive, weights=weights)))
+    return [replace(share, words="the share of positives"), number(0.0), number(1.0)]
 
 
 def best_of(candidates: Sequence[Constant], loss: Loss) -> Constant:

@@ -22,8 +22,8 @@ from foldwise.evidence.evidence import Entry, Evidence
 from foldwise.evidence.pairing import paired
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.difference import agreeing
-from foldwise.metrics.core.scoring import columns_read_by
-from foldwise.metrics.core.traits import LOSS, UNBOUNDED
+from foldwise.metrics.core.scoring import columns_read_by, formula_of
+from foldwise.metrics.core.traits import LOSS, UNBOUNDED, UNIT
 from foldwise.reports import constants
 from foldwise.reports.constants import Constant, Loss
 from foldwise.reports.readings import Amounts, Classes, Reading
@@ -34,6 +34,7 @@ from foldwise.training.types import RowContext
 
 # Past this many folds, one constant is chosen on all the rows, which can only favour the guess.
 _MOST_FOLDS = 20
+_OF_FORECASTS = ("mean_absolute_scaled_error", "root_mean_squared_scaled_error")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +83,9 @@ def _has_a_guess(evidence: Evidence, entry: Entry, reading: Reading) -> bool:
     """A constant is no rival to a forecast, so one that has no last value has no guess."""
     if isinstance(reading, Classes) and not _is_a_spread(evidence, entry):
         return True
-    if evidence.facts.times is not None:
-        return isinstance(reading, Amounts) and evidence.training is not None
+    if evidence.facts.times is not None or formula_of(entry.metric) in _OF_FORECASTS:
+        in_folds = evidence.training is not None and evidence.memory.order is not None
+        return in_folds and isinstance(reading, Amounts)
     return isinstance(reading, Amounts) or _is_a_spread(evidence, entry)
 
 
@@ -135,8 +137,9 @@ class _Trial:
         words = "each fold's best constant" if others else f"{first} for every row"
         pairs = zip(chosen, self.evidence.tests, strict=True)
         made = self._scored(words, [constant.column(len(test)) for (constant, _), test in pairs])
-        least = -self.sign * self.entry.traits.bounds[self.sign > 0]
-        is_perfect = all(math.isclose(loss, least, abs_tol=1e-12) for _, loss in chosen)
+        bounds = self.entry.traits.bounds
+        least, rounding = -self.sign * bounds[self.sign > 0], 1e-12 * (bounds == UNIT)
+        is_perfect = all(math.isclose(loss, least, abs_tol=rounding) for _, loss in chosen)
         return made and replace(made, is_perfect=is_perfect)
 
     def _scored(self, words: str, predicted: Sequence[object]) -> Guess | None:

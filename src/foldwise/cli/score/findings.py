@@ -85,19 +85,26 @@ def _page(scoring: Scoring, options: ScoreOptions) -> Request:
     """A model of many columns goes by its number, and the page says which columns are its own."""
     rows, columns = scoring.items, list(map(_columns, scoring.models))
     names = [", ".join(it) if len(it) <= 2 else f"model {n}" for n, it in enumerate(columns, 1)]
-    models = (
-        f"{name} is read from {listed(own, most=30)}."
+    reports = dict(zip(names, map(whole, scoring.models), strict=True))
+    is_nameless = len(columns) == 1 and len(columns[0]) > 1
+    told = [
+        ("Model", f"{'It' if is_nameless else name} is read from {listed(own, most=30)}.")
         for name, own in zip(names, columns, strict=True)
-        if len(own) > 2
-    )
+        if is_nameless or len(own) > 2
+    ]
+    told += [
+        ("Gate", f"By {it.metric}. {it.text().splitlines()[-1]}")
+        for it in scoring.tests
+        if options.gated
+    ]
     subject = f"Predictions of {options.actual}" if options.actual else "Results"
     return Request(
-        dict(zip(names, map(whole, scoring.models), strict=True)),
+        reports[names[0]] if is_nameless else reports,
         metric=scoring.metrics[0],
         subgroups={names[0]: scoring.subgroups},
         title=f"{subject} in {', '.join(path.name for path in options.files)}",
         alongside=scoring.metrics[1:],
-        about=[("Model", each) for each in models],
+        about=told,
         file=file_of(rows, (*rows.notes, *scoring.read.task.notes, *_backwards(scoring))),
     )
 

@@ -70,7 +70,12 @@ def parts_of(
     grid = Grid(header, list(map(_subgroup, shown)), title + overall, cut + notes_of(report, shown))
     if len(shown) > _MOST_SUBGROUPS:
         return [grid]
-    return [replace(grid, picture=picture(title, lambda ax: draw_subgroups(ax, report, shown)))]
+    return [
+        replace(
+            grid,
+            picture=picture(title, lambda ax: draw_subgroups(ax, report, shown, review.counted)),
+        )
+    ]
 
 
 def worst(review: Review) -> Section:

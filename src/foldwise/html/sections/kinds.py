@@ -52,7 +52,7 @@ def by_series(review: Review) -> Section:
 def by_stratum(review: Review) -> Section:
     evidence = review.first.evidence
     noun = "task" if evidence.of_marks else "stratum"
-    guide = f"The overall score is for this mix, with as many {review.units} of each {noun}."
+    guide = f"The overall score holds only if each {noun} keeps its share of the {review.units}."
     return _broken_down(review, "stratum", noun, guide, known=evidence.told.strata is not None)
 
 
@@ -60,7 +60,7 @@ def judge(review: Review) -> Section:
     models, cut = first_of(review.models, MOST_MODELS, "models")
     rows = [
         [
-            Cell(model.label, name),
+            Cell(model.short, name),
             Cell(figure(made.on_all)),
             Cell(f"{made.marked:,}"),
             *(Cell(figure(each)) for each in (made.on_marked, made.true)),

@@ -226,8 +226,8 @@ def _series(review: Review) -> tuple[dict[str, _Series], str, list[str]]:
         return {label_text(each): _Series(model, first, each) for each in shown}, subject, cut
     positive = classes[-1] if first.positive is None else first.positive
     models, cut = first_of(review.models, MOST_MODELS, "models")
-    series = {each.label: _Series(each, reading, positive) for each, reading in review.scorers}
-    if lacking := [each.called for each in models if each.label not in series]:
+    series = {each.short: _Series(each, reading, positive) for each, reading in review.scorers}
+    if lacking := [each.called for each in models if each.short not in series]:
         cut.append(f"There are no curves of {joined(lacking)}, for lack of scores.")
     chosen = ", the rarer one" if first.positive is None else ""
     return series, f"The positive class is {quoted(label_text(positive))}{chosen}.", cut

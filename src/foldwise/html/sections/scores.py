@@ -30,18 +30,19 @@ def leaderboard(review: Review) -> Section:
         return Section("Leaderboard")
     shown, cut = first_of(board.standings, _MOST_STANDINGS, "models")
     guide = (
-        f"Each model is tested against the best by {board.metric}, on the same rows. So one can "
-        "be shown worse even though their intervals overlap. The best was picked from these "
-        "scores, so its interval reaches further on the side that this flatters."
+        f"Each model is tested against the best by {board.metric}, on the same {review.units}. So "
+        "one can be shown worse even though their intervals overlap. The best was picked from "
+        "these scores, so its interval reaches further on the side that this flatters."
     )
     level = interval_heading(review)
     header = [Cell("model"), Cell("score", level), Cell("against best", level), Cell("verdict")]
-    notes = notes_of(replace(board, standings=tuple(shown)))
+    short = tuple(replace(each, name=review.model(each.name).short) for each in shown)
+    notes = notes_of(replace(board, standings=short))
     drawn = picture(
         f"Each model's {board.metric}, with its interval",
-        lambda ax: draw_standings(ax, shown, board.metric),
+        lambda ax: draw_standings(ax, short, board.metric),
     )
-    grid = Grid(header, list(map(_standing, shown)), notes=notes, picture=drawn)
+    grid = Grid(header, [_standing(review, each) for each in shown], notes=notes, picture=drawn)
     return Section("Leaderboard", guide, [grid], cut)
 
 
@@ -62,7 +63,7 @@ def guess(review: Review) -> Section:
         Cell("verdict"),
     ]
     rows = [
-        [Cell(first.label), scored(review.estimate), scored(gap), verdict],
+        [Cell(first.short), scored(review.estimate), scored(gap), verdict],
         [Cell("the guess"), scored(replace(rival, marked=False)), Cell(""), Cell("")],
     ]
     among = len(review.board.standings) if review.board else 0
@@ -74,7 +75,7 @@ def guess(review: Review) -> Section:
     )
     notes = footnotes(
         [
-            (first.label, replace(review.estimate, marked=False)),
+            (first.short, replace(review.estimate, marked=False)),
             ("the guess", replace(rival, marked=False)),
             ("the difference", gap),
         ]
@@ -90,7 +91,7 @@ def metrics(review: Review) -> Section:
         [review.estimate_of(m, name) if name in m.metrics else None for m in models]
         for name in names
     ]
-    headings = [model.name or "value" for model in models]
+    headings = ["value" if model.name is None else model.short for model in models]
     grid = grid_of_estimates(
         review, "metric", headings, [Cell(name, _way(models, name)) for name in names], table
     )
@@ -109,7 +110,7 @@ def fold_scores(review: Review) -> Section:
     models, cut = first_of(
         [it for it in review.models if metric in it.metrics], MOST_MODELS, "models"
     )
-    runs = {it.label: it.source for it in models if isinstance(it.source, Evaluation)}
+    runs = {it.short: it.source for it in models if isinstance(it.source, Evaluation)}
     scores = zip(*(it.evidence.by_fold(it.metrics[metric]) for it in models), strict=True)
     shown, fewer = first_of(list(scores), _MOST_FOLDS, "folds")
     rows = [
@@ -122,7 +123,7 @@ def fold_scores(review: Review) -> Section:
         else "The folds follow time, so look for a trend."
     )
     drawn = picture(f"{metric} in each fold", lambda ax: plots.fold_scores(runs, metric, ax=ax))
-    grid = Grid([Cell("fold"), *(Cell(it.label) for it in models)], rows, "", fewer, drawn)
+    grid = Grid([Cell("fold"), *(Cell(it.short) for it in models)], rows, "", fewer, drawn)
     return Section("Folds", f"Each model's {metric} in each fold. {advice}", [grid], cut)
 
 
@@ -138,11 +139,13 @@ def scored(estimate: Estimate) -> Cell:
     return Cell(text, span(made), noted=bool(made.notes)) if made else Cell(text, "no interval")
 
 
-def _standing(standing: Standing) -> list[Cell]:
+def _standing(review: Review, standing: Standing) -> list[Cell]:
     test = standing.against_best and standing.against_best.value_or(None)
     gap = scored(gap_in(Success(test))) if test else Cell("")
     verdict = Cell(verdict_of(standing), f"p {p_text(test.p_value)}" if test else "")
-    return [Cell(standing.name), scored(estimate_in(standing)), gap, verdict]
+    model = review.model(standing.name)
+    name = Cell(model.short, model.label * bool(model.alias))
+    return [name, scored(estimate_in(standing)), gap, verdict]
 
 
 def _way(models: Sequence[Model], metric: str) -> str:
