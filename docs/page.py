@@ -14,7 +14,7 @@ from pathlib import Path
 from PIL import Image
 
 GUIDE = Path(__file__).with_name("ready.md")
-WINDOW = "1120,805"
+WINDOW = "1120,900"
 QUIET = ("--disable-gpu", "--disable-background-networking", "--disable-component-update")
 
 

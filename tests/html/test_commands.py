@@ -68,6 +68,15 @@ def test_a_run_that_the_baseline_wins(report):
     assert [each for each in stated if each not in made.text["how-it-was-made"]] == []
 
 
+@pytest.mark.parametrize(
+    "line", ["aSAH.csv --target outcome --features wfns", "cinema.csv --target sales"]
+)
+def test_a_baseline_that_is_the_guess_gets_one_p_value(report, data_dir, line):
+    made = report(f"cv {data_dir}/{line}")
+    assert made.rows["leaderboard"][2][0] == "baseline"
+    assert made.rows["leaderboard"][2][-1] == made.rows["against-a-guess"][1][-1]
+
+
 def test_models_can_be_ranked_by_a_metric_that_the_baseline_lacks(report, data_dir):
     flags = "--features age,s100b --model linear,forest --max-depth 1 --rank-by roc_auc"
     made = report(f"cv {data_dir}/aSAH.csv --target outcome --positive Poor {flags}")

@@ -25,8 +25,8 @@ def doubts_of(review: Review) -> list[Remark]:
 def _scale(review: Review) -> Iterator[Remark]:
     if review.guess and review.guess.is_perfect:
         sentence = (
-            f"Predicting {review.guess.words} can get a perfect {review.metric}, so that alone cannot "
-            "show that a model is any good."
+            f"Predicting {review.guess.words} can get a perfect {review.metric}, so that alone "
+            "cannot show that a model is any good."
         )
         yield Remark("An easy metric", sentence, "metrics")
     elif review.is_perfect:

@@ -97,11 +97,14 @@ class Review:
 
     @cached_property
     def test_of_guess(self) -> Outcome[Comparison] | None:
-        """There is none if no model could beat the guess."""
+        """None if no model could beat it. If it is on the leaderboard, it has its test there."""
         if self.guess is None or self.guess.is_perfect:
             return None
-        among = len(self.board.standings) if self.board else 1
-        return against_guess(self.contender, self.guess, self.first.level, among=among)
+        names, entries = self.played.models[self.metric], self.played.contests[self.metric].entries
+        for name, entry in zip(names, entries, strict=True):
+            if name != self.first.label and self.guess.is_made_by(entry):
+                return self.played.comparison(self.metric, self.first.label, name)
+        return against_guess(self.contender, self.guess, self.first.level, among=len(names))
 
     @property
     def against_guess(self) -> Verdict | None:

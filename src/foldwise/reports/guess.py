@@ -15,6 +15,7 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.columns.class_scores import ClassScores
+from foldwise.columns.listing import same_cells
 from foldwise.columns.matrices import read_matrix
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import take_rows
@@ -48,6 +49,11 @@ class Guess:
     evidence: Evidence
     score: float
     is_perfect: bool = False
+
+    def is_made_by(self, entry: Entry) -> bool:
+        """Whether a model is this very guess, as a baseline may be."""
+        own = self.evidence.entries[0]
+        return entry.scores == own.scores and all(map(same_cells, entry.predicted, own.predicted))
 
 
 def guess_for(evidence: Evidence, name: str, goal: Goal, reading: Reading) -> Guess | None:

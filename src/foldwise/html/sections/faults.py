@@ -92,9 +92,11 @@ def worst(review: Review) -> Section:
     rows = [list(map(Cell, row)) for row in zip(*columns.values(), strict=True)][: table.imperfect]
     tie = "first" if len(set(table.values)) == 1 and "score" not in columns else "worst"
     which = f"these are the {tie} {len(rows)}" if len(rows) < table.imperfect else "here is each"
+    count = f"is short of perfect on {review.counted(table.imperfect)}, and {which}"
     guide = (
-        f"By {table.metric}, {whose} is short of perfect on {review.counted(table.imperfect)}, and "
-        f"{which}. Look them up: they often hold a wrong truth, or a case that the model misses."
+        f"By {table.metric}, {whose} "
+        f"{'does worst on these' if isinstance(review.reading, Amounts) else count}. "
+        "Look them up: they often hold a wrong truth, or a case that the model misses."
     )
     details = {"row": review.counting, "score": _whose_score(review.reading)}
     header = [Cell(key, details.get(key, "")) for key in columns]
