@@ -82,7 +82,7 @@ def test_leaderboard_has_the_best_on_top():
     assert [label.get_text() for label in ax.get_yticklabels()] == ["near", "zero", "far"]
     assert ax.yaxis_inverted()
     assert written(ax).startswith("2.3333, best 3.0000, not shown worse 97.0000, worse")
-    assert ax.get_xlabel() == "error (mean and 95% interval)"
+    assert ax.get_xlabel() == "error (score and 95% interval)"
     interval = ranked.standings[2].interval.unwrap()
     assert ax.collections[2].get_segments()[0].tolist() == [[interval.low, 2], [interval.high, 2]]
 
@@ -104,7 +104,7 @@ def test_a_standing_with_no_interval_is_drawn_and_explained():
     ax = plots.leaderboard(fw.Leaderboard("error", (fw.Standing("a", 1.5, failed, None),)))
     assert points(ax.lines[0]) == [(1.5, 0)]
     assert not ax.collections
-    assert f"a: {failed.failure()}" in written(ax)
+    assert f"a: No interval. {failed.failure()}" in written(ax)
 
 
 def test_a_long_leaderboard_says_that_it_was_cut():

@@ -144,9 +144,10 @@ def test_long_or_marked_up_labels_are_shown_as_short_text():
     assert found.actual[1] == "x" * 500
 
 
-def test_a_loaded_evaluation_needs_its_metric(tmp_path):
-    run, path = echoing(fw.mean_absolute_error, np.arange(6), np.ones(6)), tmp_path / "run"
+def test_a_loaded_evaluation_needs_a_metric_of_ones_own(tmp_path):
+    own = fw.row_metric(lambda a, p: abs(a - p), goal="minimise")
+    run, path = echoing(own, np.arange(6), np.ones(6)), tmp_path / "run"
     fw.save_evaluation(run, path).unwrap()
-    loaded = fw.load_evaluation(path, metrics={"m": fw.mean_absolute_error}).unwrap()
+    loaded = fw.load_evaluation(path, metrics={"m": own}).unwrap()
     assert fw.worst_rows(loaded, "m") == fw.worst_rows(run, "m")
     assert "metrics=" in str(fw.worst_rows(fw.load_evaluation(path).unwrap(), "m").failure())

@@ -13,7 +13,6 @@ from functools import partial
 from typing import TypeAlias
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
 from foldwise.columns.labels import Labels, recoded
@@ -108,6 +107,8 @@ def best_numbers(values: Floats, weights: Floats | None, width: int | None, loss
 @np.errstate(all="ignore")
 def _best_number(values: Floats, weights: Floats | None, loss: Callable[[float], float]) -> float:
     """The mean, unless Brent's search about the best decile finds better, or a value beside it."""
+    from scipy.optimize import minimize_scalar  # It is slow to import.
+
     deciles = np.unique(np.quantile(values, _DECILES, method="inverted_cdf"))
     place = _least(list(map(loss, deciles)))
     low, high = deciles[max(place - 1, 0)], deciles[min(place + 1, len(deciles) - 1)]
