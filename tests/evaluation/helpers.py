@@ -3,10 +3,12 @@
 import json
 import pickle
 from contextlib import contextmanager
+from dataclasses import replace
 
 from returns.result import Success
 
 import foldwise as fw
+from foldwise.evidence.judged import evidence_in, holding
 
 MAE = {"MAE": fw.mean_absolute_error}
 
@@ -76,3 +78,17 @@ def raising_without(row, error):
         return fw.predict_mean(x, y)
 
     return train
+
+
+OWN_MAE = {"MAE": fw.row_metric(lambda actual, predicted: abs(actual - predicted), goal="minimise")}
+
+
+def attached(run, intervals):
+    """The evaluation, with made-up intervals."""
+    evidence = evidence_in(run)
+    entries = (replace(it, interval=intervals.get(it.name)) for it in evidence.entries)
+    return holding(run, replace(evidence, entries=tuple(entries)))
+
+
+def context_of(run):
+    return evidence_in(run).truth.context

@@ -1,15 +1,12 @@
 """What an evaluation keeps for the code above it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from foldwise.evaluation.agreement import same_ground
 from returns.result import Success
 from scipy import sparse
 
 import foldwise as fw
-from tests.evaluation.helpers import MAE, echo, halves
+from tests.evaluation.helpers import MAE, attached, context_of, echo, halves
 
 
 def test_groups_and_times_are_kept_as_copies():
@@ -17,7 +14,10 @@ def test_groups_and_times_are_kept_as_copies():
     context = fw.RowContext(groups=groups, times=times)
     run = fw.evaluate(fw.predict_mean, range(4), range(4), halves(4), MAE, context=context).unwrap()
     groups[0], times[0] = "z", 9
-    assert (list(run._groups), list(run._times)) == (["a", "a", "b", "b"], [0, 1, 2, 3])
+    assert (list(context_of(run).groups), list(context_of(run).times)) == (
+        ["a", "a", "b", "b"],
+        [0, 1, 2, 3],
+    )
 
 
 def test_each_result_counts_its_training_rows():
@@ -31,8 +31,8 @@ def test_folds_that_differ_only_in_their_training_rows_are_other_ground():
         fw.evaluate(fw.predict_mean, range(3), range(3), [fw.Fold([row], [2])], MAE).unwrap()
         for row in (0, 0, 1)
     )
-    assert same_ground(first, again, "MAE") == Success(None)
-    assert "folds" in str(same_ground(first, other, "MAE").failure())
+    assert fw.compare_evaluations(first, again, "MAE").unwrap()
+    assert "folds" in str(fw.compare_evaluations(first, other, "MAE").failure())
 
 
 def test_sparse_truth_is_compared_by_value():
@@ -41,8 +41,8 @@ def test_sparse_truth_is_compared_by_value():
         fw.evaluate(echo, range(2), sparse.eye_array(2) * size, halves(2), metrics).unwrap()
         for size in (1, 1, 2)
     )
-    assert same_ground(first, again, "none") == Success(None)
-    assert "truth" in str(same_ground(first, other, "none").failure())
+    assert fw.compare_evaluations(first, again, "none").unwrap()
+    assert "truth" in str(fw.compare_evaluations(first, other, "none").failure())
 
 
 @pytest.mark.parametrize("hold", [list, np.array])
@@ -52,14 +52,14 @@ def test_gaps_in_the_truth_are_the_same_gaps(hold):
         fw.evaluate(echo, range(2), hold([1.0, float("nan")]), halves(2), metrics).unwrap()
         for _ in range(2)
     )
-    assert same_ground(first, again, "none") == Success(None)
+    assert fw.compare_evaluations(first, again, "none").unwrap()
 
 
 def test_a_zero_over_zero_mark_hides_no_note_of_the_interval():
     metrics = {"recall": fw.classification_metric(fw.recall, positive=1)}
     run = fw.evaluate(echo, [1, 0, 0, 0], [1, 0, 0, 0], halves(4), metrics).unwrap()
     interval = fw.Interval(0.5, 0, 1, 0.95, "mine", zero_over_zero=1, notes=("Too few rows.",))
-    noted = replace(run, _intervals={"recall": Success(interval)})
+    noted = attached(run, {"recall": Success(interval)})
     assert str(noted).splitlines()[-2:] == [
         "* recall had a 0/0 rate, counted as 0, in 1 of 2 folds; .pooled('recall') is 1.0000.",
         "recall: Too few rows.",

@@ -59,11 +59,10 @@ def test_equal_folds_and_truth_may_come_in_other_containers():
     assert fw.compare_evaluations(scoring([1, 2, 4]), second, "mae").unwrap().p_value == 1
 
 
-def test_zero_variance_one_fold_and_unopened_results_fail():
+def test_zero_variance_and_unopened_results_fail():
     flat = fw.mean_interval(scoring([0.1, 0.1, 0.1], metrics=EXTREME), "max")
     assert isinstance(flat.failure(), fw.Undefined)
     single = scoring([1, 2], folds=fw.holdout(4, test_share=0.5, seed=0).unwrap())
-    assert "two or more folds" in str(fw.mean_interval(single, "mae").failure())
     assert "Evaluation" in str(fw.mean_interval(Success(single), "mae").failure())
 
 

@@ -12,11 +12,11 @@ def measured(*setting):
 
 def test_a_baseline_on_stratified_folds_is_covered_although_the_folds_agree():
     made = measured("baseline", 200, 5, "stratified", 0.4)
-    assert made["accuracy, rows and folds"].coverage >= 0.93
+    assert made["accuracy, the folds' models"].coverage >= 0.93
 
 
 def test_an_unstable_learner_is_covered_at_no_great_width():
-    made = measured("one neighbour", 50, 5, "plain", None)["MAE, rows and folds"]
+    made = measured("one neighbour", 50, 5, "plain", None)["MAE, the folds' models"]
     assert made.coverage >= 0.9
     assert made.width <= 1.55
 

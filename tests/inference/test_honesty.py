@@ -66,7 +66,6 @@ def test_metrics_with_other_settings_are_not_compared():
     )
     assert "metric 'm'" in str(fw.compare_evaluations(narrow, wide, "m").failure())
     assert fw.compare_evaluations(narrow, again, "m").unwrap().difference.estimate > 0
-    assert fw.with_intervals(narrow, groups=range(20)).failure().argument == "groups"
 
 
 def test_groups_in_another_order_than_the_reports_rows_are_refused():

@@ -83,17 +83,25 @@ def test_repeats_over_few_groups_add_no_degrees_of_freedom():
     folds = list(fw.k_fold_sequential(6, 3).unwrap()) * 5
     first, second = scoring([3, 5, 9], folds=folds), scoring([1, 2, 4], folds=folds)
     made = fw.compare_evaluations(first, second, "mae", groups=list("aabbcc")).unwrap()
-    assert made.p_value == pytest.approx(2 * stats.t.sf(made.statistic, 2))
+    gaps = np.array([2, 3, 5] * 5)
+    error = gaps.std(ddof=1) * (1 / 15 + 2 / 4) ** 0.5
+    assert made.difference.low <= gaps.mean() - stats.t.ppf(0.975, 2) * error + 1e-9
+    assert made.p_value >= 2 * stats.t.sf(gaps.mean() / error, 2) - 1e-9
     assert "only 3 groups" in str(made)
 
 
-def test_only_folds_that_follow_time_are_noted():
-    def note(folds):
-        return notes(echoing(fw.accuracy, ONES, RIGHT, folds.unwrap()))
+def test_only_folds_that_follow_time_allow_for_streaks():
+    def in_time(folds):
+        bare = [fw.Fold(each.train, each.test) for each in folds.unwrap()]
+        made = fw.mean_interval(echoing(fw.accuracy, ONES, RIGHT, bare), "m").unwrap()
+        return "in time" in made.method
 
-    assert "time" in note(fw.time_series_split(200, 4))
-    assert not note(fw.k_fold(200, 4, seed=0))
-    assert not note(fw.repeated(lambda s: fw.holdout(200, test_share=0.2, seed=s), seeds=range(3)))
+    assert in_time(fw.time_series_split(200, 4))
+    assert in_time(fw.purged_k_fold(range(200), range(3, 203), 4))
+    assert not in_time(fw.k_fold(200, 4, seed=0))
+    assert not in_time(
+        fw.repeated(lambda s: fw.holdout(200, test_share=0.2, seed=s), seeds=range(3))
+    )
 
 
 def test_a_total_or_an_extreme_rests_on_the_folds_alone_and_says_so():
@@ -106,7 +114,7 @@ def test_a_total_or_an_extreme_rests_on_the_folds_alone_and_says_so():
         scores = run.scores("m").unwrap()
         error = np.std(scores, ddof=1) * (1 / 5 + 1 / 4) ** 0.5
         assert ends(run) == pytest.approx(stats.t.interval(0.95, 4, np.mean(scores), error))
-        assert "folds alone" in notes(run)
+        assert fw.mean_interval(run, "m").unwrap().method == "Nadeau-Bengio"
 
 
 @pytest.mark.parametrize("folds", [IN_ORDER, fw.holdout(200, test_share=0.5, seed=0).unwrap()])
@@ -160,7 +168,7 @@ def test_one_fold_is_compared_as_a_test_set():
 def test_folds_of_groups_remember_them_also_when_saved(split, tmp_path):
     groups, right = np.arange(200) // 20, np.sort(RIGHT)
     run = echoing(fw.accuracy, ONES, right, split(groups).unwrap())
-    told = echoing(fw.accuracy, ONES, right, list(run.folds))
+    told = echoing(fw.accuracy, ONES, right, [fw.Fold(it.train, it.test) for it in run.folds])
     fw.save_evaluation(run, tmp_path / "run").unwrap()
     loaded = fw.load_evaluation(tmp_path / "run", metrics={"m": fw.accuracy}).unwrap()
     by = np.arange(200) % 2
@@ -179,11 +187,3 @@ def test_a_loaded_evaluation_borrows_the_metric_of_a_fresh_one(tmp_path):
     assert [each.interval for each in board.standings] == [
         fw.mean_interval(r, "m") for r in (old, new)
     ]
-
-
-def test_a_loaded_evaluation_keeps_the_interval_that_it_was_saved_with(tmp_path):
-    run = fw.with_intervals(echoing(fw.accuracy, ONES, RIGHT)).unwrap()
-    fw.save_evaluation(run, tmp_path / "run").unwrap()
-    loaded = fw.load_evaluation(tmp_path / "run").unwrap()
-    assert fw.mean_interval(loaded, "m") == run.interval("m")
-    assert "metrics=" in notes(loaded, level=0.9)

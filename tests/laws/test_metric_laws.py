@@ -60,7 +60,7 @@ def test_every_exported_metric_has_a_row():
         name
         for name, thing in exported.items()
         if getattr(thing, "__module__", "").startswith(
-            ("foldwise.metrics.", "foldwise.reports.usual")
+            ("foldwise.metrics.", "foldwise.reports.making", "foldwise.reports.curves")
         )
         and not isinstance(thing, type)
         and name[0].islower()

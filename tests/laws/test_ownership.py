@@ -323,6 +323,9 @@ CALLS = {
     ),
     "mean_of": with_rows(fw.mean_of, SCORES),
     "compare_means": with_rows(fw.compare_means, *X.T),
+    "item_report": lambda lend: fw.item_report(
+        {"mark": lend(SCORES)}, goal="maximise", ids=lend(GROUPS), weights=lend(WEIGHTS)
+    ),
     "mean_interval": lambda lend: fw.mean_interval(evaluation(lend), "error", groups=lend(GROUPS)),
     "compare_evaluations": lambda lend: fw.compare_evaluations(
         evaluation(lend), evaluation(lend), "error", groups=lend(GROUPS)
@@ -350,7 +353,7 @@ RECORDS = """
     HeldOut Interval Leaderboard LearningCurve LiftCurve OperatingPoint PrecisionRecallCurve
     Probabilities Report RocCurve RocPoint RowContext Sample ScoreCounts Standing Subgroup
     SubgroupComparison SubgroupDifference
-    SubgroupReport Summariser Summary ThresholdCurve TrainingRows WorstRows
+    SubgroupReport Summariser Summary SummaryTable ThresholdCurve TrainingRows WorstRows
 """
 TYPES = """
     Column ContextTrainer FindingKind Formula Metric Metrics Number Outcome Predictor Problem
@@ -359,7 +362,7 @@ TYPES = """
 # These give a number, or pass on settings, functions and values as they are. They keep no data.
 NO_DATA = """
     FLOATS LABELS auc cases checkpoint choices_of declare estimator_of proportion_interval
-    to_scorer traverse with_choice
+    or_raise rows_for_difference rows_for_width to_scorer traverse with_choice
 """
 
 

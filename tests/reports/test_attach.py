@@ -59,7 +59,7 @@ def test_each_class_gets_its_own():
 
 def test_a_metric_without_an_interval_says_why_and_frames_take_the_columns():
     report = attached(fw.regression_report(range(1, 31), np.arange(1, 31) ** 1.1))
-    assert "max_error has no interval" in str(report)
+    assert "max_error: No interval" in str(report)
     for frame in (pd.DataFrame, pl.DataFrame):
         assert {"low", "high", "method"} <= set(frame(report.to_dict()).columns)
 

@@ -206,10 +206,11 @@ def test_labels_stay_text():
     assert "\x1b" not in str(made)
 
 
-def test_a_loaded_evaluation_needs_its_metric(tmp_path):
-    run, path = echoing(fw.accuracy, ONES, RIGHT), tmp_path / "run"
+def test_a_loaded_evaluation_needs_a_metric_of_ones_own(tmp_path):
+    own = fw.row_metric(np.equal, goal="maximise", bounds=(0, 1))
+    run, path = echoing(own, ONES, RIGHT), tmp_path / "run"
     fw.save_evaluation(run, path).unwrap()
-    loaded = fw.load_evaluation(path, metrics={"m": fw.accuracy}).unwrap()
+    loaded = fw.load_evaluation(path, metrics={"m": own}).unwrap()
     assert fw.subgroup_report(loaded, "m", SITE) == fw.subgroup_report(run, "m", SITE)
     bare = fw.load_evaluation(path).unwrap()
     assert "metrics=" in str(fw.subgroup_report(bare, "m", SITE).failure())
@@ -231,5 +232,5 @@ def test_forecasts_go_by_horizon_and_by_series_though_their_windows_overlap():
     assert by_series.rows() == [("flat", 4, 0), ("rising", 4, 5.5)]
     crossed = fw.subgroup_report(run, "m", ["series", "horizon"]).unwrap()
     assert crossed.to_dict()["value"] == [0, 0, 5, 6]
-    assert "follow time" in str(crossed)
-    assert "groups" not in str(fw.mean_interval(run, "m").unwrap())
+    assert "3 times cannot show" in str(crossed)
+    assert "4 times cannot show" in str(fw.mean_interval(run, "m").failure())

@@ -56,7 +56,7 @@ def test_the_folds_own_what_they_remember():
     folds = fw.rolling_origin(times, horizon=1, step=1, series=series).unwrap()
     times[:], series[:] = 0, "z"
     for kept in (folds, pickle.loads(pickle.dumps(folds))):
-        assert (kept.times.tolist(), kept.groups.tolist()) == ([1, 2, 3, 3], [*"aaab"])
+        assert (kept.memory.times.tolist(), list(kept.memory.series)) == ([1, 2, 3, 3], [*"aaab"])
         assert kept == [fw.Fold([0, 1], [2, 3])]
 
 

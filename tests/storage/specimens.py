@@ -15,8 +15,7 @@ import pandas as pd
 from returns.result import Failure, Success
 
 import foldwise as fw
-from foldwise.support.records import FrozenMapping
-from tests.evaluation.helpers import echo, halves
+from tests.evaluation.helpers import attached, echo, halves
 from tests.storage.kinds import ANYTHING, CHANCES, KINDS, MARKS
 
 FOLDER = Path(__file__).with_name("format_1")
@@ -197,11 +196,10 @@ def evidence():
     y, context = [1, 0, 0, 0], fw.RowContext(groups=list("abcc"), times=[3, 1, 4, 1])
     run = fw.evaluate(trainer, y, y, halves(4), metrics, context=context, training_scores=True)
     timed = {"fit_seconds": 1.5, "predict_seconds": 0.25, "_reused": True}
-    return replace(
-        run.unwrap(),
-        results=tuple(replace(each, **timed) for each in run.unwrap().results),
-        _intervals=FrozenMapping({"recall": Success(INTERVAL), "Custom": Failure(CUSTOM)}),
+    made = replace(
+        run.unwrap(), results=tuple(replace(each, **timed) for each in run.unwrap().results)
     )
+    return attached(made, {"recall": Success(INTERVAL), "Custom": Failure(CUSTOM)})
 
 
 def values():

@@ -90,8 +90,8 @@ def test_zipping_it_again_does_no_harm_but_any_change_is_noticed(sound, path):
 
 
 def test_a_newer_format_is_named(path):
-    document = json.dumps({"format": "foldwise evaluation", "version": 2})
-    assert "format 2" in refusal(zipped(path, {"document.json": document}))
+    document = json.dumps({"format": "foldwise evaluation", "version": 3})
+    assert "format 3" in refusal(zipped(path, {"document.json": document}))
 
 
 def test_foreign_files_are_refused(path):

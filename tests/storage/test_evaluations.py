@@ -1,7 +1,6 @@
 """A loaded evaluation does what the saved one did."""
 
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from returns.result import Failure, Success
 
 import foldwise as fw
 from foldwise.metrics.core.traits import declare
-from tests.evaluation.helpers import MAE, Recording, echo, halves
+from tests.evaluation.helpers import MAE, OWN_MAE, Recording, attached, context_of, echo, halves
 from tests.html.pages import page
 
 ROWS = 24
@@ -37,7 +36,10 @@ def test_all_that_it_holds_comes_back(reloaded):
     assert loaded == saved
     assert (str(loaded), loaded.to_dict()) == (str(saved), saved.to_dict())
     assert loaded.out_of_fold().unwrap() == saved.out_of_fold().unwrap()
-    assert (loaded._groups, list(loaded._times)) == (context.groups, list(context.times))
+    assert (context_of(loaded).groups, list(context_of(loaded).times)) == (
+        context.groups,
+        list(context.times),
+    )
     assert pickle.loads(pickle.dumps(loaded)) == loaded == reloaded(loaded)
 
 
@@ -52,7 +54,7 @@ def test_failures_marks_and_notes_come_back(reloaded):
     saved = fw.evaluate(echo, [1, 0, 0, 0], [1, 0, 0, 0], halves(4), metrics).unwrap()
     noted = fw.Interval(0.5, 0, 1, 0.9, "mine", notes=("Too few rows.",))
     intervals = {"recall": Success(noted), "fails": Failure(fw.Undefined("It", "so"))}
-    saved = replace(saved, _intervals=intervals)
+    saved = attached(saved, intervals)
     loaded = reloaded(saved)
     assert (loaded, str(loaded), loaded.zero_over_zero("recall")) == (saved, str(saved), Success(1))
     assert "1 / 0" in loaded.results[0].scores["raises"].failure().traceback
@@ -65,7 +67,7 @@ def test_traits_come_back_without_the_metric(reloaded):
     )
     board = fw.leaderboard({"mean": reloaded(mean), "line": reloaded(line)}, "mine").unwrap()
     assert [each.name for each in board.standings] == ["line", "mean"]
-    assert reloaded(line)._traits("mine") == line._traits("mine")
+    assert reloaded(line)._evidence.entries[0].traits == mine.traits
 
 
 @pytest.mark.parametrize(
@@ -100,8 +102,8 @@ def test_the_file_grows_with_the_rows_and_not_with_their_square(split, path):
 
 
 def test_what_needs_the_metric_says_so_until_it_is_given(reloaded):
-    saved, sides = run(), ["left", "right"] * 12
-    bare, whole = reloaded(saved), reloaded(saved, metrics=MAE)
+    saved, sides = run(metrics=OWN_MAE), ["left", "right"] * 12
+    bare, whole = reloaded(saved), reloaded(saved, metrics=OWN_MAE)
     for outcome in (bare.pooled("MAE"), bare.by_subgroup("MAE", sides)):
         assert "metrics={'MAE': ...}" in str(outcome.failure())
     assert whole.pooled("MAE") == saved.pooled("MAE")
@@ -141,18 +143,18 @@ def test_it_is_compared_with_a_fresh_one_as_the_saved_one_was(reloaded):
     other = run(fw.predict_mean, metrics={"MAE": fw.mean_squared_error})
     for each in (other, reloaded(other)):
         assert "differ in their metric" in str(fw.compare_evaluations(new["line"], each, "MAE"))
-    bare = fw.compare_evaluations(new["line"], reloaded(fresh), "MAE").unwrap()
-    assert bare.p_value == fw.compare_evaluations(saved, fresh, "MAE").unwrap().p_value
-    assert "metrics=" in bare.difference.notes[0]
+    both = fw.compare_evaluations(new["line"], reloaded(fresh), "MAE")
+    assert both == fw.compare_evaluations(saved, fresh, "MAE")
 
 
-def test_its_default_interval_needs_no_metric_and_any_other_says_what_it_rests_on(reloaded):
-    saved = run()
-    bare, whole = reloaded(reloaded(saved)), reloaded(saved, metrics=MAE)
+def test_the_default_interval_of_ones_own_metric_is_kept_and_any_other_needs_it(reloaded):
+    saved = run(metrics=OWN_MAE)
+    bare, whole = reloaded(reloaded(saved)), reloaded(saved, metrics=OWN_MAE)
     assert fw.mean_interval(bare, "MAE").unwrap() == fw.mean_interval(saved, "MAE").unwrap()
-    narrow = [fw.mean_interval(each, "MAE", level=0.8).unwrap() for each in (saved, whole, bare)]
-    assert narrow[0] == narrow[1]
-    assert "metrics={'MAE': ...}" in narrow[2].notes[-1]
+    narrow = [fw.mean_interval(each, "MAE", level=0.8) for each in (saved, whole, bare)]
+    assert narrow[0].unwrap() == narrow[1].unwrap()
+    for made in (narrow[2], fw.mean_interval(bare, "MAE", groups=np.arange(ROWS) // 2)):
+        assert "metrics={'MAE': ...}" in str(made.failure())
 
 
 def test_saving_resamples_no_plain_function(path):
@@ -194,4 +196,4 @@ def test_it_holds_no_features_or_models(path):
     fw.save_evaluation(saved.unwrap(), str(path)).unwrap()
     assert b"secret" not in path.read_bytes()
     assert fw.load_evaluation(str(path)).unwrap().results[0].predictor is None
-    assert "is a Result" in str(fw.save_evaluation(saved, path).failure())
+    assert ".bind()" in str(fw.save_evaluation(saved, path).failure())

@@ -14,7 +14,7 @@ from returns.result import Success
 import foldwise as fw
 from foldwise.metrics.core.traits import Traits
 from foldwise.storage.spellings import ATOMS, COLLECTIONS, RECORDS
-from tests.evaluation.helpers import as_lists
+from tests.evaluation.helpers import as_lists, context_of
 from tests.storage import specimens
 from tests.storage.kinds import KINDS, spelled
 from tests.storage.specimens import FOLDER, SPECIMENS
@@ -41,8 +41,8 @@ def test_a_forecast_with_its_windows_and_histories():
     run = opened("forecast", metrics=specimens.MASE)
     windows = [([0, 1, 5, 6], [2, 3, 7, 8]), ([1, 2, 6, 7], [3, 4, 8, 9])]
     assert as_lists(Success(run.folds)) == windows
-    assert list(run._groups) == specimens.SERIES
-    assert np.array_equal(run._times, np.array(specimens.DAYS, "M8[D]"))
+    assert list(context_of(run).groups) == specimens.SERIES
+    assert np.array_equal(context_of(run).times, np.array(specimens.DAYS, "M8[D]"))
     # The forecast is 0. North's history moves by 1 and then by 2, and south's always by 5.
     by_hand = (4 / 1 + 8 / 1 + 10 / 5 + 15 / 5) / 4, (8 / 2 + 16 / 2 + 15 / 5 + 20 / 5) / 4
     assert run.scores("MASE").unwrap() == pytest.approx(by_hand)
@@ -59,13 +59,13 @@ def test_failures_marks_choices_timings_and_intervals():
     assert (first.fit_seconds, first.predict_seconds) == (1.5, 0.25)
     assert run.interval("recall") == Success(specimens.INTERVAL)
     assert run.interval("Custom").failure() == specimens.CUSTOM
-    assert (run._groups, run._times.tolist()) == (list("abcc"), [3, 1, 4, 1])
+    assert (context_of(run).groups, context_of(run).times.tolist()) == (list("abcc"), [3, 1, 4, 1])
     assert ".pooled('recall') is 1.0000" in str(run)
     assert "2 of 2 folds were reused" in str(run)
 
 
 def test_traits():
-    traits = [opened(name)._traits("score").unwrap() for name in ("text", "draws", "clusters")]
+    traits = [opened(name)._evidence.entries[0].traits for name in ("text", "draws", "clusters")]
     assert traits[:2] == [Traits("maximise", (0, 1)), Traits("minimise", (0, math.inf))]
     assert not traits[2].pools
 
@@ -98,3 +98,12 @@ def test_a_record_has_the_fields_of_the_format(tag):
     """A field that is renamed or added changes the files, and so needs a new format."""
     names = [f"`{each.name.lstrip('_')}`" for each in fields(RECORDS[tag])]
     assert f"| `{tag}` | {', '.join(names).removesuffix(', `exception`')} |" in PAGE
+
+
+def test_what_it_lacks_is_asked_for_and_no_weaker_interval_is_given():
+    forecast, numbers = opened("forecast"), opened("weighted-numbers")
+    for made in (
+        fw.mean_interval(forecast, "MASE"),
+        fw.mean_interval(numbers, "score", level=0.8),
+    ):
+        assert "pass metrics=" in str(made.failure())

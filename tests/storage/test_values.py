@@ -111,7 +111,7 @@ def test_ragged_predictions_compare_by_value_in_any_container(row, reloaded):
 def test_a_table_with_a_matrix_in_it_loads_without_its_library(path, monkeypatch):
     fw.save_evaluation(echoed(pl.DataFrame({"draws": np.eye(4), "n": range(4)})), path).unwrap()
     monkeypatch.delitem(sys.modules, "polars")
-    assert fw.load_evaluation(path).unwrap()._truth["draws"].tolist() == np.eye(4).tolist()
+    assert fw.load_evaluation(path).unwrap()._truth.y["draws"].tolist() == np.eye(4).tolist()
 
 
 def test_loading_imports_no_library_of_frames_and_gives_arrays_instead(path):

@@ -32,6 +32,7 @@ from foldwise.problems import BadArgument, Undefined, listed, shown
 from foldwise.results import Outcome, collect, guarded
 from foldwise.splits.folds import Memory
 from foldwise.support.arrays import Indices
+from foldwise.support.records import Caching
 from foldwise.support.tables import label_text
 
 # Each held-out row has also trained the models that predict the others, so their errors are
@@ -87,7 +88,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(Caching):
     """`told` is what the caller said of the rows, and `plan` how they want any resampling done.
 
     `order` is the truth as it came, for its index. Marks have no truth but their rows' positions.

@@ -12,11 +12,12 @@ from foldwise.columns.encoding import encode
 from foldwise.columns.times import read_times, ticks
 from foldwise.splits.folds import Folds, Memory
 from foldwise.support.arrays import Array, Indices
+from foldwise.support.records import Caching
 from foldwise.training.types import RowContext
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Training(Caching):
     """The folds, with the rows that each `tests` and the `sizes` of their training sets."""
 
     folds: Folds

@@ -102,3 +102,12 @@ class Applied(Generic[A, Rest, B]):
 
     def __call__(self, *args: Rest.args, **kwargs: Rest.kwargs) -> B:
         return self.function(self.first, *args, **kwargs)
+
+
+class Caching:
+    """A frozen dataclass whose cached properties stay out of its copies and its pickles."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]  # Any: as the dataclasses module declares it.
+
+    def __getstate__(self) -> dict[str, object]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}

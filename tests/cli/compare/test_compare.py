@@ -69,4 +69,13 @@ def test_runs_that_cannot_be_compared_are_bad_input(run, saved):
     assert run("compare good bad --metric speed").refuses("in 'good'", "from 'accuracy'")
     assert run("compare good absent --metric accuracy").refuses("absent")
     assert run("compare good f.csv --metric accuracy").refuses("f.csv")
-    assert run("compare good bad").refuses("--metric")
+
+
+def test_without_a_metric_it_judges_both_classes_errors(run, saved):
+    ran = run("compare bad good --json")
+    assert [each["metric"] for each in ran.json["comparisons"]][:3] == [
+        "accuracy",
+        "recall",
+        "specificity",
+    ]
+    assert ran.status == 1

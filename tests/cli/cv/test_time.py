@@ -80,9 +80,9 @@ def test_a_month_and_a_number_may_be_a_month_or_a_day(run, texts, order):
     assert in_order(run(f"{CV} --date-order {order}"))
 
 
-def test_the_interval_says_that_the_folds_are_ordered(run):
-    ran = run(CV, shuffled(range(12)))
-    assert "time" in " ".join(ran.json["metrics"]["mean_absolute_error"]["interval"]["notes"])
+def test_too_few_times_give_no_interval(run):
+    measured = run(CV, shuffled(range(12))).json["metrics"]["mean_absolute_error"]
+    assert "streaks" in measured["interval_problem"]
 
 
 @pytest.mark.parametrize(

@@ -36,18 +36,17 @@ def test_each_series_is_scaled_by_its_own_training_rows_in_each_fold(tmp_path):
         assert by_horizon["value"] == close([1.125, 1.125])
         worst = fw.worst_rows(each, "MASE", count=1).unwrap().to_dict()
         assert (worst["actual"], worst["value"]) == ([TRUTH[worst["row"][0]]], [2])
-        assert fw.mean_interval(each, "MASE").unwrap().method == "rows and folds"
+        assert "3 times" in str(fw.mean_interval(each, "MASE").failure())
 
 
-def test_scaled_errors_take_weights_and_are_compared():
+def test_scaled_errors_take_weights():
     weights = np.repeat([3, 1], 5)
     run, nearer = (
         fw.evaluate(echo, forecast, TRUTH, FOLDS, SCALED, weights=weights).unwrap()
         for forecast in (FORECAST, (FORECAST + TRUTH) / 2)
     )
     assert run.scores("MASE") == Success(close((1.75, 0.875)))
-    gap = fw.compare_evaluations(run, nearer, "MASE").unwrap().difference
-    assert gap.estimate == close((1.75 + 0.875) / 4)
+    assert nearer.mean("MASE") == Success(close((1.75 + 0.875) / 4))
 
 
 def test_a_scale_is_never_guessed():
@@ -55,8 +54,10 @@ def test_a_scale_is_never_guessed():
         return fw.evaluate(echo, FORECAST, truth, folds, SCALED, **options).unwrap().mean("MASE")
 
     refusal(SCALED["MASE"](TRUTH, FORECAST), fw.BadArgument, "history")
-    refusal(mase(list(FOLDS)), fw.FoldFailed, "needs the time of each row")
-    assert mase(list(FOLDS), context=fw.RowContext(times=TIMES, groups=SERIES)) == mase(FOLDS)
+    bare = [fw.Fold(each.train, each.test) for each in FOLDS]
+    assert mase(list(FOLDS)) == mase(FOLDS)
+    refusal(mase(bare), fw.FoldFailed, "needs the time of each row")
+    assert mase(bare, context=fw.RowContext(times=TIMES, groups=SERIES)) == mase(FOLDS)
     unnamed = fw.rolling_origin(TIMES, horizon=2, step=1).unwrap()
     refusal(mase(unnamed), fw.FoldFailed, "series=")
     flat = np.where(np.arange(10) < 5, TRUTH, 7)

@@ -207,9 +207,14 @@ def _tests(
         )
         return Test(name, first, other, comparison.alt(in_file(rows.place)), options.margin)
 
+    def named(problem: fw.Problem) -> fw.Problem:
+        if not isinstance(problem, fw.PartFailed):
+            return problem
+        return fw.PartFailed("model", models[int(str(problem.name))][0].name, problem.cause)
+
     pairs = [(name, it) for name in names for it in list(reports)[1:] if name in reports[it].names]
     made = tournament({key: evidence_in(each) for key, each in reports.items()}, names, 0.95)
-    return made.map(lambda played: [test(played, *pair) for pair in pairs])
+    return made.map(lambda played: [test(played, *pair) for pair in pairs]).alt(named)
 
 
 def _subgroups(

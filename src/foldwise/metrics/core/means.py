@@ -133,10 +133,9 @@ def hill_indices(sizes: Floats) -> tuple[float, float]:
     from scipy.special import ndtri  # SciPy is slow to import, so that waits for first use.
 
     def index(ascending: Floats) -> float:
-        # Where hardly any row has a size, nothing shows how large one gets.
-        return float(np.log(ascending[1:] / ascending[0]).mean()) if ascending[0] > 0 else math.inf
+        return float(np.log(ascending[1:] / ascending[0]).mean())
 
-    top = math.isqrt(len(sizes))
+    top = min(math.isqrt(len(sizes)), int(np.count_nonzero(sizes > 1e-9 * sizes.max())) - 1)
     if top < 3:
         return 0.0, 0.0
     largest = np.sort(np.partition(sizes, -top - 1)[-top - 1 :])
