@@ -36,7 +36,7 @@ def html_report(
     alongside: Sequence[str] = (),
     about: Mapping[str, str] | None = None,
 ) -> Outcome[str]:
-    """One HTML page that says which model is best, whether that is shown, and what to distrust.
+    """One HTML page that says which model is best, if it beats a guess, and what to distrust.
 
     `evaluations` maps names to evaluations on the same folds, or to reports of the same test set;
     one of either may also stand alone. They are ranked by `metric`, by default the first that they
@@ -50,7 +50,7 @@ def html_report(
     and without the extra `html`.
 
     >>> report = fw.metric_report({"MAE": fw.mean_absolute_error}, [1, 2, 3], [2, 2, 7]).unwrap()
-    >>> "The model has MAE 1.6667" in fw.html_report(report, title="Prices").unwrap()
+    >>> "the model scores 1.6667" in fw.html_report(report, title="Prices").unwrap()
     True
     """
     told = {} if about is None else about

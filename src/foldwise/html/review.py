@@ -212,7 +212,8 @@ def _models(
 
     def model(name: str | None, source: Judged) -> Outcome[Model]:
         told = evidence_of("evaluations", source, groups)
-        return told.map(lambda evidence: Model(name, holding(source, evidence), level))
+        # A copy, since evidence keeps what it has worked out, and the caller's must not change.
+        return told.map(lambda evidence: Model(name, holding(source, replace(evidence)), level))
 
     return collect(starmap(model, sources.items())).map(list)
 
