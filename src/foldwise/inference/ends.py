@@ -139,7 +139,9 @@ def _gamma(distance: float, error: float, moves: Unseen, power: int, tail: float
         if power == 1
         else math.sqrt(distance) * math.sqrt(distance + 2 * outward)
     )
-    return end(distance, inward, tail), end(far, outward, 1 - tail)
+    near = end(distance, inward, tail)
+    # A very wide gamma's near end is a speck, such as 1e-200, which reads better as the bound.
+    return near if near > 1e-6 * distance else 0.0, end(far, outward, 1 - tail)
 
 
 def _student(error: float, move: float, skew: float, rows: float, level: float) -> float:

@@ -120,7 +120,7 @@ def _notes(sizes: Floats) -> tuple[str, ...]:
         return ()
     return (
         f"{len(small)} of the {len(sizes)} classes have under {_SMALL_CLASS} rows, which biases an "
-        "average over classes; merge the rare classes, or use accuracy or micro_average().",
+        "average over classes; merge the rare classes, or judge by accuracy.",
     )
 
 
