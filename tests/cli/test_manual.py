@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[2] / "docs" / "command.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "command.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"^```console\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 
 
@@ -39,3 +40,12 @@ def test_every_flag_is_documented(run, command, least):
     flags = set(re.findall(r"^  (--[a-z-]+)", run(f"{command} --help").out, re.MULTILINE))
     assert len(flags) >= least
     assert flags <= set(re.findall(r"--[a-z-]+", PAGE))
+
+
+def test_the_guide_to_language_models_runs_on_the_files_that_it_writes(run):
+    guide = (DOCS / "language-models.md").read_text(encoding="utf-8")
+    exec(re.findall(r"^```python\n(.*?)^```", guide, re.MULTILINE | re.DOTALL)[0], {})
+    for line in re.findall(r"^\$ foldwise (.*)", guide, re.MULTILINE):
+        ran = run(line)
+        assert ran.status == 0, ran.err
+    assert "NO_WORSE" in ran.out
