@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 from returns.result import Failure, Result, Success
 
+from foldwise.columns.alignment import same_order
+from foldwise.columns.column import Column
 from foldwise.columns.encoding import first_rows
 from foldwise.columns.labels import coded_alike
 from foldwise.columns.listing import same_cells
@@ -18,37 +20,89 @@ from foldwise.evidence.training import Training
 from foldwise.evidence.truth import Truth
 from foldwise.inference.sampling import Facts
 from foldwise.problems import BadArgument, Problem, counted, shown
-from foldwise.results import Outcome, collect, ensure
+from foldwise.results import OK, Outcome, collect, ensure
 from foldwise.splits.folds import Fold, Folds, fold_of
 from foldwise.support.arrays import Array, Indices
 from foldwise.support.records import Applied
 from foldwise.training.fitting import context_rows
+
+_SOME_IDS = BadArgument(
+    "ids", "are given for some of these marks and not for others; pass them for all"
+)
+_OTHER_INDEX = BadArgument(
+    "The reports",
+    "are of pandas columns whose indexes differ; pass each index as ids= to pair the rows by it, "
+    "or use .to_numpy() to pair them by position",
+)
+
+
+def reference_of(models: Sequence[Evidence]) -> Evidence:
+    """The one that the others are lined up with: the first with ids, or else with an index."""
+    with_ids = [each for each in models if each.told.ids is not None]
+    return (with_ids or [each for each in models if each.order is not None] or models)[0]
+
+
+def with_groups(
+    first: Evidence, other: Evidence, groups: Column[object] | None
+) -> Outcome[Evidence]:
+    """`other` with `groups`, which are in the order of `first`'s rows."""
+    ours, theirs = first.told.ids, other.told.ids
+    if groups is None or ours is None or theirs is None or same_cells(ours, theirs):
+        return other.telling(Facts(groups))
+
+    return Result.do(
+        told
+        for _ in first.telling(Facts(groups))
+        for (numbers,), _ in _coded(groups)
+        for (here, there), names in _coded(ours, theirs)
+        for told in other.telling(Facts(_looked_up(there, here, numbers, len(names))))
+    )
+
+
+def _looked_up(wanted: Indices, ids: Indices, values: Indices, size: int) -> Indices:
+    """The value of each wanted id. An unknown one gets 0, since pairing then fails on it."""
+    by_id = np.zeros(size, np.intp)
+    by_id[ids] = values
+    return by_id[wanted]
 
 
 def in_order_of(first: Evidence, other: Evidence) -> Outcome[Evidence]:
     """`other`, which has one entry, row for row with `first`. Without ids, it is so already."""
     ours, theirs = first.told.ids, other.told.ids
     if ours is None or theirs is None:
-        reason = "are given for some of these marks and not for others; pass them for all"
-        are_unsure = first.of_marks and (ours is None) != (theirs is None)
-        return ensure(not are_unsure, BadArgument("ids", reason)).map(lambda _: other)
+        return _by_position(first, other).map(lambda _: other)
     if same_cells(ours, theirs):
         return Success(other)
+    return _coded(ours, theirs).bind(lambda coded: _matched(first, other, *coded))
+
+
+def _by_position(first: Evidence, other: Evidence) -> Outcome[None]:
+    """Rows out of order mostly show in the truth, but marks have none, and one may be constant."""
+    if first.training or other.training:
+        return OK
+    if first.of_marks and other.of_marks and (first.told.ids is None) != (other.told.ids is None):
+        return Failure(_SOME_IDS)
+    return same_order(first=first.order, other=other.order).alt(lambda _: _OTHER_INDEX)
+
+
+def _coded(*ids: Column[object]) -> Outcome[tuple[list[Indices], Sequence[object]]]:
+    """Each column of ids as positions in one list of names."""
     return Result.do(
-        aligned
-        for labels in collect(read_labels("ids", each) for each in (ours, theirs))
-        for aligned in _matched(first, other, *coded_alike(*labels))
+        ([each.astype(np.intp) for each in codes], names)
+        for labels in collect(read_labels("ids", each) for each in ids)
+        for codes, names in Success(coded_alike(*labels))
     )
 
 
 def _matched(
-    first: Evidence, other: Evidence, codes: list[Array], names: Sequence[object]
+    first: Evidence, other: Evidence, codes: list[Indices], names: Sequence[object]
 ) -> Outcome[Evidence]:
-    ours, theirs = (each.astype(np.intp) for each in codes)
+    ours, theirs = codes
     here, there = (np.bincount(each, minlength=len(names)) for each in (ours, theirs))
     if np.array_equal(here, there):
         rows = np.empty(len(ours), np.intp)
-        rows[_sorted(first, ours)] = _sorted(other, theirs)
+        in_time = first.facts.times is not None and other.facts.times is not None
+        rows[_sorted(first, ours, in_time)] = _sorted(other, theirs, in_time)
         return Success(_taken(other, rows))
     unmatched = (here > 0) != (there > 0)
     if not unmatched.any() and _plain_marks(other) is not None:
@@ -70,10 +124,12 @@ def _plain_marks(evidence: Evidence) -> Array | None:
     )
 
 
-def _sorted(evidence: Evidence, ids: Indices) -> Indices:
-    """The samples of one item come in no order, so their marks are sorted too."""
-    marks = _plain_marks(evidence)
-    return np.lexsort([ids] if marks is None else [marks, ids])
+def _sorted(evidence: Evidence, ids: Indices, in_time: bool) -> Indices:
+    """The samples of one item come in no order, so they are sorted by time, weight and mark."""
+    sampling = evidence.sampling.value_or(None)
+    times = sampling.times if sampling and in_time else None
+    keys = _plain_marks(evidence), evidence.truth.weights, times, ids
+    return np.lexsort([key for key in keys if key is not None])
 
 
 def _taken(evidence: Evidence, rows: Indices) -> Evidence:

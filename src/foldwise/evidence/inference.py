@@ -9,6 +9,7 @@ from returns.result import Result
 
 from foldwise.columns.column import Column
 from foldwise.estimates import Interval
+from foldwise.evidence.by_id import with_groups
 from foldwise.evidence.contest import interval_for
 from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.judged import Judged, evidence_of, holding
@@ -112,7 +113,8 @@ def compare_evaluations(
         comparison
         for confidence in valid_level(level)
         for one in evidence_of("first", first, groups)
-        for other in evidence_of("second", second, groups if one.told.ids is None else None)
+        for bare in evidence_of("second", second)
+        for other in with_groups(one, bare, groups)
         for contest in paired([one, other], name)
         for comparison in contest.comparison(0, 1, confidence)
     )

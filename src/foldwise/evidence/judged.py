@@ -89,8 +89,9 @@ class Judged(Tabular):
 
         They are `fold`, `row`, `actual` and `predicted`, then `weight` if the scores were
         weighted, and `score_<class>` for each class if the model gave class scores. Last come the
-        `id`, `time`, `series` and `horizon`, where those are known. It fails if the predictions are
-        records of your own, which have no rows.
+        `id`, `time`, `series` and `horizon`, where those are known. A report of marks has those in
+        place of `actual` and `predicted`, with `_mark` after a name that is taken. It fails if the
+        predictions are records of your own, which have no rows, or are for other queries.
 
         >>> folds, metrics = fw.k_fold_sequential(2, 2).unwrap(), {"worst": fw.max_error}
         >>> fw.evaluate(fw.predict_mean, [[0]] * 2, [1, 3], folds, metrics).unwrap().predictions()

@@ -11,11 +11,13 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.estimates import Interval
+from foldwise.evidence.by_id import with_groups
 from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.judged import Judged, evidence_of
 from foldwise.evidence.standings import Leaderboard, Standing, verdict_of
 from foldwise.evidence.tournament import Tournament, in_entry, tournament
 from foldwise.inference.checks import valid_level
+from foldwise.inference.multiplicity import corrected_level
 from foldwise.metrics.core.traits import Traits
 from foldwise.problems import BadArgument, TooLarge, shown
 from foldwise.results import Outcome, collect, ensure
@@ -41,7 +43,8 @@ def leaderboard(
     picked from the same data, so its interval reaches further on the side that flatters it, and
     the tests are corrected over all pairs. Name any other metrics that you judge them by in
     `alongside`, and the correction covers those too. `goal` defaults to the metric's own; a
-    contrary one is obeyed, and noted. It fails if an entry did, or was scored on other rows.
+    contrary one is obeyed, and noted. `groups` are in the order of the first entry's rows. It
+    fails if an entry did, or was scored on other rows.
 
     >>> rows, folds = range(12), fw.k_fold(12, 4, seed=0).unwrap()
     >>> trainers = {"mean": fw.predict_mean, "line": fw.linear_regression}
@@ -60,9 +63,13 @@ def leaderboard(
             TooLarge("evaluations", len(evaluations), _MOST_ENTRIES, "rank a shortlist"),
         )
         for others in metric_names("alongside", alongside)
-        for models in collect(
-            _opened(each, name, others, groups).alt(partial(in_entry, label))
+        for opened in collect(
+            _opened(each, name, others).alt(partial(in_entry, label))
             for label, each in evaluations.items()
+        )
+        for models in collect(
+            with_groups(opened[0], each, groups).alt(partial(in_entry, label))
+            for label, each in zip(evaluations, opened, strict=True)
         )
         for played in tournament(
             dict(zip(evaluations, models, strict=True)), [name, *others], confidence
@@ -88,13 +95,11 @@ def metric_names(argument: str, names: object) -> Outcome[Sequence[str]]:
     return Failure(BadArgument(argument, f"must be a list of metrics' names, not {shown(names)}"))
 
 
-def _opened(
-    entrant: Entrant, name: str, others: Sequence[str], groups: Column[object] | None
-) -> Outcome[Evidence]:
+def _opened(entrant: Entrant, name: str, others: Sequence[str]) -> Outcome[Evidence]:
     return Result.do(
         evidence
         for judged in (entrant if isinstance(entrant, Result) else Success(entrant))
-        for evidence in evidence_of("Each entry", judged, groups)
+        for evidence in evidence_of("Each entry", judged)
         for entries in collect(map(evidence.entry, [name, *others]))
         for _ in evidence.attached(entries[0]).value
     )
@@ -134,5 +139,5 @@ def _of_winner(
             method=f"{usual.method}, as the best of {contenders}",
         )
         for usual in interval(level)
-        for strict in interval(1 - (1 - level) / contenders)
+        for strict in interval(corrected_level(level, contenders))
     )

@@ -13,16 +13,16 @@ from returns.result import Result
 from foldwise.columns.encoding import first_rows
 from foldwise.columns.listing import same_cells
 from foldwise.evidence.absent import Absent
-from foldwise.evidence.by_id import differing, in_order_of
+from foldwise.evidence.by_id import differing, in_order_of, reference_of
 from foldwise.evidence.contest import Contest
 from foldwise.evidence.evidence import Entry, Evidence
 from foldwise.evidence.lending import lent
 from foldwise.inference.sampling import Facts
 from foldwise.inference.scored import Judge
-from foldwise.metrics.core.marks import metric_of_marks
+from foldwise.metrics.core.marks import mean_mark, metric_of_marks
 from foldwise.metrics.core.scoring import same_metric
 from foldwise.metrics.core.traits import traits_of
-from foldwise.problems import Problem, shown
+from foldwise.problems import BadArgument, Problem, shown
 from foldwise.results import Outcome, collect, ensure, is_success
 from foldwise.support.arrays import Indices
 
@@ -30,6 +30,11 @@ A = TypeVar("A")
 
 Blame: TypeAlias = Callable[[int, Problem], Problem]
 """Says whose a problem is, by the model's position."""
+
+_TWO_KINDS = BadArgument(
+    "The evaluations",
+    "are of two kinds, marks and predictions; give every model's marks to item_report()",
+)
 
 
 def paired(
@@ -45,7 +50,7 @@ def paired(
     return Result.do(
         _contest(aligned, entries)
         for alone in each(partial(_only, name), models)
-        for aligned in each(partial(in_order_of, alone[0]), alone)
+        for aligned in each(partial(in_order_of, reference_of(alone)), alone)
         for _ in each(partial(_same_ground, aligned[0]), aligned)
         for entries in each(partial(_with_metric, _common_metric(aligned)), aligned)
     )
@@ -66,17 +71,21 @@ def _same_ground(first: Evidence, other: Evidence) -> Outcome[object]:
     def same(what: str, holds: bool) -> Outcome[None]:
         return ensure(holds, differing(what))
 
-    are_marks = first.of_marks and other.of_marks and first.rows == other.rows
     return Result.do(
         None
-        for _ in same("truth", are_marks or same_cells(first.truth.y, other.truth.y))
+        for _ in ensure(first.of_marks == other.of_marks, _TWO_KINDS)
+        for _ in (
+            same("number of items", first.rows == other.rows)
+            if first.of_marks
+            else same("truth", same_cells(first.truth.y, other.truth.y))
+        )
         for _ in same("weights", same_cells(first.truth.weights, other.truth.weights))
         for _ in same("folds", _same_folds(first, other))
         for ours in first.sampling
         for theirs in other.sampling
         for _ in same("groups", _same_parts(ours.groups, theirs.groups))
         for _ in same("strata", _same_parts(ours.strata, theirs.strata))
-        for _ in same("times", _same_parts(ours.times, theirs.times))
+        for _ in same("times", _same_times(ours.times, theirs.times))
     )
 
 
@@ -94,11 +103,17 @@ def _same_parts(ours: Indices | None, theirs: Indices | None) -> bool:
     return bool(ours.max() == theirs.max()) and np.array_equal(matching[ours], theirs)
 
 
+def _same_times(ours: Indices | None, theirs: Indices | None) -> bool:
+    """Times are numbered in their order, which matters, as that of groups does not."""
+    return ours is None or theirs is None or np.array_equal(ours, theirs)
+
+
 def _common_metric(models: Sequence[Evidence]) -> Judge:
-    """One that is at hand. Among marks, whose range may have been guessed, that with the widest."""
+    """One that is at hand. The range of marks may have been guessed, so theirs spans them all."""
     entries = [each.entries[0] for each in models]
     if models[0].of_marks:
-        return max(entries, key=lambda it: it.traits.bounds[1] - it.traits.bounds[0]).metric
+        lows, highs = zip(*(each.traits.bounds for each in entries), strict=True)
+        return mean_mark(replace(entries[0].traits, bounds=(min(lows), max(highs))))
     return next((each for each in entries if is_success(each.at_hand)), entries[0]).metric
 
 

@@ -54,7 +54,7 @@ def rows_for_width(report: Judged, name: str, *, width: float, level: float = 0.
         for wanted in real_number("width", width, "above 0", lambda it: it > 0)
         for evidence in evidence_of("report", report)
         for spread, unseen in paired([evidence], name).bind(_pilot)
-        for count in _units(normal_reach(confidence) * spread, unseen, wanted / 2)
+        for count in _units(2 * normal_reach(confidence) * spread, 2 * unseen, wanted)
     )
 
 
@@ -91,6 +91,7 @@ def rows_for_difference(
     )
 
 
+@np.errstate(all="ignore")
 def _pilot(contest: Contest) -> Outcome[tuple[float, float]]:
     """√V and U, for one model's score or for the difference of two."""
     evidence = contest.evidence
@@ -120,6 +121,9 @@ def _spread(
     by_row = sampling.within_strata(pulls[0] if len(pulls) == 1 else pulls[0] - pulls[1])
     by_unit = sampling.by_unit(by_row)
     units, carrying = len(by_unit), carriers(by_unit)
+    if units >= _FEWEST_UNITS and not by_row.any():
+        what = "the score" if len(pulls) == 1 else "the difference between the models"
+        return Failure(_unplanned(f"{what} is the same on every row; enlarge the pilot"))
     if units < _FEWEST_UNITS or is_long or carrying < _FEWEST_CARRIERS:
         few = f"it needs a pilot of {_FEWEST_UNITS} or more rows or groups"
         tail = "a few rows carry nearly all the variance, as in a long tail or with rare mistakes"
@@ -129,7 +133,7 @@ def _spread(
     doubt = math.sqrt(max(1 / carrying - 1 / units, 2 / units))
     caution = _CAUTION if len(influences) > 1 or influences[0].share else _MORE_CAUTION
     spread = max(norm(by_unit), norm(by_row)) * math.sqrt(units * math.exp(caution * doubt))
-    return Success((spread, units * sum(influences[0].unseen) / 2))
+    return Success((spread, units * float(sum(influences[0].unseen)) / 2))
 
 
 def _has_a_long_tail(study: Study, of_marks: bool) -> bool:
@@ -151,7 +155,8 @@ def _has_a_long_tail(study: Study, of_marks: bool) -> bool:
 
 def _units(reach: float, unseen: float, wanted: float) -> Outcome[int]:
     """The n at which reach / √n + unseen / n is what is wanted."""
-    root = (reach + math.sqrt(reach * reach + 4 * wanted * unseen)) / (2 * wanted)
+    half = reach / wanted / 2  # In units of what is wanted, so that the data's scale drops out.
+    root = half + math.sqrt(half * half + unseen / wanted)
     if not root * root <= _MOST_UNITS:
         return Failure(_unplanned(f"it would take over {_MOST_UNITS:,} rows; ask for less"))
     return Success(max(math.ceil(root * root), _FEWEST_UNITS))

@@ -11,8 +11,9 @@ import numpy as np
 from returns.result import Result
 
 from foldwise.columns.class_scores import ClassScores, Probabilities
+from foldwise.columns.item_values import ItemValues
 from foldwise.columns.label_scores import LabelScores
-from foldwise.columns.listing import cells_of
+from foldwise.columns.listing import cells_of, same_cells
 from foldwise.columns.rows import has_rows, take_rows
 from foldwise.columns.sameness import by_identity, identity_of
 from foldwise.evidence.evidence import Entry, Evidence
@@ -22,6 +23,10 @@ from foldwise.splits.horizons import horizons
 from foldwise.support.tables import Columns, label_text
 from foldwise.training.types import RowContext
 
+_OTHER_QUERIES = BadColumn(
+    "predicted", "has other queries than actual, or has them in another order"
+)
+
 
 def prediction_columns(evidence: Evidence) -> Outcome[Columns]:
     """A row for each prediction, fold by fold."""
@@ -30,6 +35,7 @@ def prediction_columns(evidence: Evidence) -> Outcome[Columns]:
     return Result.do(
         table
         for _ in ensure(all(map(has_rows, parts)), BadColumn("predicted", reason))
+        for _ in ensure(_has_the_same_queries(evidence), _OTHER_QUERIES)
         for table in guarded("Listing the predictions", lambda: _columns(evidence))
     )
 
@@ -47,12 +53,23 @@ def about_rows(evidence: Evidence) -> dict[str, object]:
     return {**taken, **({} if ahead is None else {"horizon": ahead})}
 
 
+def _has_the_same_queries(evidence: Evidence) -> bool:
+    truth = evidence.truth.y
+    return not isinstance(truth, ItemValues) or all(
+        same_cells(truth.queries.take(test), part.queries)
+        for test, part in zip(evidence.tests, evidence.entries[0].predicted, strict=True)
+        if isinstance(part, ItemValues)
+    )
+
+
 def _columns(evidence: Evidence) -> Columns:
     rows, (actual, weights) = evidence.tested, evidence.truth.at(evidence.tested)
     first, last = evidence.entries[0].predicted, evidence.entries[len(evidence.names) - 1].predicted
     own = {"actual": cells_of(actual), "predicted": _cells(first)}
+    about = {key: cells_of(column) for key, column in about_rows(evidence).items()}
+    weighed = {} if weights is None else {"weight": weights.tolist()}
     if evidence.of_marks:
-        own = dict(chain.from_iterable(map(_marks, evidence.entries)))
+        own = _marks(evidence.entries, taken={"fold", "row", *weighed, *about})
     # A report may hold scores for some of its metrics, and labels for the others.
     has_scores = (
         not evidence.of_marks and isinstance(last[0], np.ndarray) and last[0] is not first[0]
@@ -61,9 +78,9 @@ def _columns(evidence: Evidence) -> Columns:
         "fold": evidence.fold_numbers.tolist(),
         "row": rows.tolist(),
         **own,
-        **({} if weights is None else {"weight": weights.tolist()}),
+        **weighed,
         **({"score": _cells(last)} if has_scores else _score_columns(last)),
-        **{key: cells_of(column) for key, column in about_rows(evidence).items()},
+        **about,
     }
 
 
@@ -89,7 +106,18 @@ def _score_columns(parts: Sequence[object]) -> dict[str, list[Any]]:
     }
 
 
-def _marks(entry: Entry) -> Iterator[tuple[str, list[object]]]:
+def _marks(entries: Sequence[Entry], taken: set[str]) -> dict[str, list[object]]:
+    """A mark may have the name of another column, such as "time", and must not replace it."""
+    columns: dict[str, list[object]] = {}
+    for name, column in chain.from_iterable(map(_with_proxy, entries)):
+        key = name
+        while key in taken or key in columns:
+            key += "_mark"
+        columns[key] = column
+    return columns
+
+
+def _with_proxy(entry: Entry) -> Iterator[tuple[str, list[object]]]:
     marks, *proxies = np.atleast_2d(np.asarray(entry.predicted[0]).T).tolist()
     yield entry.name, [None if math.isnan(mark) else mark for mark in marks]
     yield from ((f"{entry.name}_proxy", proxy) for proxy in proxies)

@@ -12,7 +12,7 @@ from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.pairing import paired
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.difference import agreeing
-from foldwise.inference.multiplicity import holm_factors
+from foldwise.inference.multiplicity import corrected_level, holm_factors
 from foldwise.metrics.core.traits import UNBOUNDED
 from foldwise.problems import PartFailed, Problem
 from foldwise.results import Outcome, collect, is_success
@@ -34,7 +34,7 @@ class Tournament:
         one, other = map(self.models[name].index, (first, second))
         contest, factor = self.contests[name], self._factor((name, *sorted((one, other))))
         # An interval leaves out 0 just when the corrected p-value is significant.
-        made = contest.comparison(one, other, 1 - (1 - self.level) / factor)
+        made = contest.comparison(one, other, corrected_level(self.level, factor))
 
         def corrected(test: Comparison) -> Outcome[Comparison]:
             whose = "Holm's" if self._is_small else "Bonferroni's"

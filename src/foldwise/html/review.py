@@ -12,6 +12,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.estimates import Estimate
+from foldwise.evidence.by_id import with_groups
 from foldwise.evidence.contest import level_of
 from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.judged import Judged, evidence_in, evidence_of, holding
@@ -211,7 +212,7 @@ def _models(
     level = level_of(*map(evidence_in, sources.values()))
 
     def model(name: str | None, source: Judged) -> Outcome[Model]:
-        told = evidence_of("evaluations", source, groups)
+        told = with_groups(evidence_in(next(iter(sources.values()))), evidence_in(source), groups)
         # A copy, since evidence keeps what it has worked out, and the caller's must not change.
         return told.map(lambda evidence: Model(name, holding(source, replace(evidence)), level))
 

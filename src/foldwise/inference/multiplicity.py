@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 
@@ -21,3 +22,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
     """The corrected p-values."""
     pairs = zip(p_values, holm_factors(p_values), strict=True)
     return [min(p_value * factor, 1.0) for p_value, factor in pairs]
+
+
+def corrected_level(level: float, factor: float) -> float:
+    """The level that errs `factor` times less often. It stays below 1, which has no interval."""
+    return min(1 - (1 - level) / factor, math.nextafter(1, 0))

@@ -36,7 +36,8 @@ def streak_error(series: Floats) -> float:
 
 def streak_penalty(level: float) -> float:
     """How much further Student's t reaches on `COSINES` degrees of freedom than the normal."""
-    return student_reach(level, COSINES) / normal_reach(level)
+    reach = normal_reach(level)
+    return student_reach(level, COSINES) / reach if reach else 1.0
 
 
 def _persistence(series: Floats) -> float:

@@ -23,6 +23,7 @@ from foldwise.evidence.evidence import Entry, Evidence
 from foldwise.evidence.pairing import paired
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.difference import agreeing
+from foldwise.inference.multiplicity import corrected_level
 from foldwise.metrics.core.scoring import columns_read_by, formula_of
 from foldwise.metrics.core.traits import LOSS, UNBOUNDED, UNIT
 from foldwise.reports import constants
@@ -73,7 +74,7 @@ def against_guess(
     return Result.do(
         corrected
         for contest in paired([model, guess.evidence], guess.evidence.names[0])
-        for test in contest.comparison(0, 1, 1 - (1 - level) / among)
+        for test in contest.comparison(0, 1, corrected_level(level, among))
         for corrected in agreeing(
             replace(
                 test,

@@ -66,11 +66,12 @@ def item_report(
 
 
 def _shared(weights: Floats | None, items: Indices | None) -> Floats | None:
-    """Each item counts once, however many samples it has."""
-    samples = None if items is None else np.bincount(items)[items]
+    """Each item counts once, however many samples it has. One of no weight is not among those."""
+    counted = None if weights is None else weights > 0
+    samples = None if items is None else np.bincount(items, counted)[items]
     if samples is None or not np.ptp(samples):
         return None if weights is None else weights.copy()
-    return widened((1.0 if weights is None else weights) / samples)
+    return widened((1.0 if weights is None else weights) / np.maximum(samples, 1))
 
 
 def _entry(
