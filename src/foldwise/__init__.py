@@ -28,7 +28,7 @@ from foldwise.evaluation.learning_curve import LearningCurve, learning_curve
 from foldwise.evaluation.refitting import refit_permutation_test
 from foldwise.evaluation.resuming import Checkpoint
 from foldwise.evaluation.selection import best_of, tune_threshold
-from foldwise.evidence.inference import compare_evaluations, mean_interval, with_intervals
+from foldwise.evidence.intervals import compare_evaluations, mean_interval, with_intervals
 from foldwise.evidence.judged import SummaryTable
 from foldwise.evidence.leaderboard import leaderboard
 from foldwise.evidence.planning import rows_for_difference, rows_for_width

@@ -39,14 +39,18 @@ _BY_FOLDS_ALONE = (
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """Some entries of the `evidence`, each with a score in every fold. They share any resamples."""
+    """Several models' `entries` for one metric, all on the rows and folds of the `evidence`.
+
+    A model is named by its position among them. Each has a score in every fold, and they share any
+    resamples. An interval needs only a contest of one.
+    """
 
     evidence: Evidence
     entries: Sequence[Entry]
 
     @cached_property
     def folds(self) -> list[FoldScores]:
-        """Repeating the folds over a few groups adds no degrees of freedom."""
+        """Each model's scores, on min(folds, groups) - 1 degrees of freedom."""
         training, sampling = self.evidence.training, self.evidence.sampling.value_or(None)
         tested, groups = self.evidence.tested, sampling.groups if sampling else None
         count = len(self.evidence.tests)
@@ -107,7 +111,10 @@ class Contest:
         return by_rows.map(with_folds).lash(lambda why: self._folds_alone(why, by_folds))
 
     def _folds_alone(self, why: Problem, made: Outcome[A]) -> Outcome[A]:
-        """Only for a metric that has no interval on the rows, and never for lack of the metric."""
+        """What the folds `made`, if the rows failed only because they give this metric no interval.
+
+        If the metric is missing, or the rows are in time or badly described, `why` stands.
+        """
         is_whole = is_success(self._at_hand) and is_success(self.evidence.sampling)
         return made.alt(lambda _: why) if is_whole and not self._in_time else Failure(why)
 

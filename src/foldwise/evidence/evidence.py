@@ -89,9 +89,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Evidence(Caching):
-    """`told` is what the caller said of the rows, and `plan` how they want any resampling done.
+    """One model's `entries`, one for each metric, and the `truth` that they were scored against.
 
-    `order` is the truth as it came, for its index. Marks have no truth but their rows' positions.
+    `told` has the groups, strata, times and ids that the caller gave, and `plan` says how to
+    resample. `order` keeps the truth's pandas index or queries, to check later columns against.
+    Evidence `of_marks` has no truth, so the rows' positions stand in for one.
     """
 
     truth: Truth[object] = field(compare=False)
@@ -231,7 +233,7 @@ class Evidence(Caching):
 
     @property
     def _inflation(self) -> float:
-        """No model of a fold in time has trained on a row that is tested after it."""
+        """The factor on a variance for shared training rows. Folds that follow time have none."""
         return SHARED_TRAINING if self.across_folds and self.facts.times is None else 1.0
 
 

@@ -17,7 +17,7 @@ _ROUNDING = 1e-9  # Of the largest score. Another machine may add the rows up in
 
 
 def lent(evidence: Evidence, entry: Entry, metric: Judge) -> Outcome[Entry]:
-    """The entry with this metric in place of its own."""
+    """The entry with this metric in place of its own. It fails unless the scores stay the same."""
     return Result.do(
         replace(entry, metric=metric)
         for _ in usable(metric, weighted=evidence.truth.weights is not None)
@@ -26,8 +26,8 @@ def lent(evidence: Evidence, entry: Entry, metric: Judge) -> Outcome[Entry]:
     )
 
 
-def given(evidence: Evidence, name: str, metric: Judge) -> Outcome[Evidence]:
-    """The evidence with this metric under a name that it has."""
+def with_lent_metric(evidence: Evidence, name: str, metric: Judge) -> Outcome[Evidence]:
+    """The evidence, with this metric lent to its entry of this `name`."""
     return Result.do(
         evidence.replacing(old, new)
         for old in evidence.entry(name)

@@ -98,6 +98,7 @@ def settled(interval: Interval, bounds: Bounds) -> Outcome[Interval]:
 def _from_influence(
     scored: Scored, influence: Influence, sampling: Sampling, level: float
 ) -> Interval:
+    """The sampling turns the influence into a variance, and the range turns that into ends."""
     value, range = scored.estimate.value, range_of(scored.bounds)
     census = sampling.census(influence.classes)
     error, effect, streaks = _error_and_effects(influence, sampling, census, level)

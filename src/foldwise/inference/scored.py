@@ -44,7 +44,7 @@ from foldwise.support.options import needs_keyword, takes_keyword
 from foldwise.training.fitting import some_weights
 
 Judge: TypeAlias = Callable[..., Outcome[float]]
-"""Any metric or score function. The public signatures have tied it to its columns."""
+"""Any metric or score function, once a public signature has checked it against its columns."""
 
 
 @dataclass(frozen=True, eq=False)

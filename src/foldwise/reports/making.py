@@ -86,7 +86,8 @@ def metric_report(
 
     `groups`, `strata` and `times` are as in `confidence_interval`, and hold for every interval,
     comparison and file that is made of the report. Two reports with `ids` are paired by those, in
-    any order, and a repeated id is several samples of one item.
+    any order. A repeated id is several samples of one item: they form a group, and unlike in
+    `item_report`, each keeps its own weight.
 
     >>> print(fw.metric_report({"MAE": fw.mean_absolute_error}, [1, 2], [2, 5]).unwrap())
     Scores, 2 rows

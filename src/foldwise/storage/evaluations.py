@@ -18,7 +18,7 @@ from foldwise.columns.times import read_times
 from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.judged import Judged, evidence_in, evidence_of, holding
-from foldwise.evidence.lending import given
+from foldwise.evidence.lending import with_lent_metric
 from foldwise.evidence.truth import Truth
 from foldwise.inference.resampling.resamples import RESAMPLES, read_plan
 from foldwise.inference.sampling import Facts
@@ -100,7 +100,7 @@ def _with_metrics(evidence: Evidence, metrics: Mapping[str, Judge]) -> Outcome[E
         )
         if name not in evidence.names:
             return Failure(BadArgument("metrics", reason))
-        made = made.bind(partial(given, name=name, metric=metric))
+        made = made.bind(partial(with_lent_metric, name=name, metric=metric))
     return made
 
 

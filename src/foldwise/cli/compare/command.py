@@ -19,7 +19,7 @@ from foldwise.cli.output.measures import Measures, measures_json, measures_of, m
 from foldwise.columns.read_labels import read_labels
 from foldwise.evidence.absent import Absent
 from foldwise.evidence.judged import Judged, evidence_in, holding
-from foldwise.evidence.lending import given
+from foldwise.evidence.lending import with_lent_metric
 from foldwise.evidence.tournament import Tournament, tournament
 from foldwise.inference.scored import Judge
 from foldwise.problems import shown
@@ -83,7 +83,9 @@ def _with_metric(run: Judged, name: str) -> Judged:
     if entry.metric.is_own:
         own = replace(entry, metric=replace(entry.metric, by_folds_alone=True))
         return holding(run, evidence.replacing(entry, own))
-    tried = (given(evidence, name, metric) for metric in _candidates(evidence.truth.y, name))
+    tried = (
+        with_lent_metric(evidence, name, metric) for metric in _candidates(evidence.truth.y, name)
+    )
     return holding(run, next(filter(is_success, tried), Success(evidence)).unwrap())
 
 
