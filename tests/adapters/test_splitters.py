@@ -35,6 +35,12 @@ def test_a_splitter_that_goes_wrong_is_named():
 def test_folds_keep_their_groups_through_a_splitter_and_a_file(tmp_path):
     groups = np.arange(60) // 5
     folds = fw.from_splitter(selection.GroupKFold(3), X, groups=groups).unwrap()
-    run = fw.evaluate(fw.predict_majority, X, Y, folds, {"accuracy": fw.accuracy}).unwrap()
-    fw.save_evaluation(run, tmp_path / "run").unwrap()
-    assert fw.load_evaluation(tmp_path / "run").unwrap().folds.grouping.tolist() == groups.tolist()
+
+    def evaluated(folds):
+        return fw.evaluate(fw.predict_majority, X, Y, folds, {"m": fw.accuracy}).unwrap()
+
+    fw.save_evaluation(evaluated(folds), tmp_path / "run").unwrap()
+    loaded = fw.load_evaluation(tmp_path / "run").unwrap()
+    bare = evaluated([fw.Fold(fold.train, fold.test) for fold in folds])
+    told = fw.mean_interval(bare, "m", groups=groups)
+    assert fw.mean_interval(evaluated(loaded.folds), "m") == told != fw.mean_interval(bare, "m")
