@@ -67,3 +67,13 @@ def test_an_undecided_verdict_says_how_many_rows_would_decide_it():
     assert f"about {made.rows_to_decide():,} rows" in str(made)
     assert made.rows_to_decide(margin=0.005) < made.rows_to_decide()
     assert made.rows_to_decide(margin=0.1) is None
+
+
+def test_a_verdict_on_groups_counts_groups_too():
+    first, second, groups = *RNG.normal(size=(2, 100)), np.arange(100).repeat(5)
+    alone = fw.compare_means(first, first + second - second.mean() + 0.05).unwrap()
+    copied = fw.compare_means(
+        first[groups], (first + second - second.mean() + 0.05)[groups], groups=groups
+    ).unwrap()
+    assert copied.rows_to_decide() == pytest.approx(alone.rows_to_decide(), rel=0.1)
+    assert "groups would show it" in str(copied)

@@ -107,3 +107,10 @@ def test_a_recall_with_no_discordant_row_is_undecided_unless_nothing_differs():
     other = [1] * 10 + [0] * 290
     assert fw.compare(recall, actual, actual, other).unwrap().verdict().unwrap().name == "UNDECIDED"
     assert fw.compare(recall, actual, other, other).unwrap().verdict().unwrap().name == "NO_WORSE"
+
+
+def test_a_small_class_with_no_hit_might_still_score_well():
+    actual, predicted = [0] * 24 + [1] * 25 + [2], [0] * 24 + [1] * 26
+    made = fw.confidence_interval(fw.macro_average(fw.f1_score), actual, predicted).unwrap()
+    # One miss says little against a recall of 1/2 for that class, which would give an F1 of 2/3.
+    assert made.high > (1 + 1 + 2 / 3) / 3

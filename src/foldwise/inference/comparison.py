@@ -34,8 +34,8 @@ class Comparison:
     """The first score less the second, and the chance of such a gap if they truly had none.
 
     A large `p_value` does not show that they are equal: see what `difference` still allows. `goal`
-    is the direction that the metric declares, if it declares one. `rows` are those of the test set,
-    and 0 if there was more to it, such as folds.
+    is the direction that the metric declares, if it declares one. The test set had so many `rows`,
+    or groups if that is the `unit`; across folds or in time, that is 0.
     """
 
     difference: Interval
@@ -47,6 +47,7 @@ class Comparison:
     one_sided: bool = False
     goal: Goal | None = None
     rows: int = 0
+    unit: str = "rows"
 
     @property
     def significant(self) -> bool:
@@ -76,8 +77,9 @@ class Comparison:
     def rows_to_decide(self, *, goal: Goal | None = None, margin: float = 0.0) -> int | None:
         """About how many rows in all would decide an `UNDECIDED` verdict four times in five.
 
-        That is if the true difference is the one that was seen. It is `None` for any other verdict,
-        across folds, and if the difference lies on the margin, where no number would do.
+        That is if the true difference is the one that was seen, and groups are counted where rows
+        come in groups. It is `None` for any other verdict, across folds, and if the difference lies
+        on the margin, where no number would do.
         """
         gap, sign = self.difference, Traits(self.goal).sign(goal).value_or(1)
         verdict = self.verdict(goal="maximise" if sign > 0 else "minimise", margin=margin)
@@ -128,7 +130,7 @@ class Comparison:
                 f"is {figure(gap.estimate)} ({details})."
             )
         rows = self.rows_to_decide()
-        advice = f" If it is real, about {rows:,} rows would show it." if rows else ""
+        advice = f" If it is real, about {rows:,} {self.unit} would show it." if rows else ""
         return (
             f"This data cannot tell {self.first} from {self.second}: the difference of "
             f"{figure(gap.estimate)} may be luck ({details}).{advice}"

@@ -153,8 +153,10 @@ def comparison_of(
         if one.is_same_as(other)
         else study.answerable().bind(lambda _: sampling.enough()).bind(tested)
     )
-    rows = sampling.length if sampling.times is None else 0
-    return made.map(lambda it: replace(it, goal=one.definition.traits.goal, rows=rows))
+    groups = sampling.groups
+    count, unit = (sampling.length, "rows") if groups is None else (int(groups.max()) + 1, "groups")
+    rows = count if sampling.times is None else 0
+    return made.map(lambda it: replace(it, goal=one.definition.traits.goal, rows=rows, unit=unit))
 
 
 def no_difference(level: float) -> Comparison:

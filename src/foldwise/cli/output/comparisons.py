@@ -48,9 +48,11 @@ class Test:
         lines = [f"Compared by {self.metric}: {named.value_or(absent)}"]
         within = f", with a margin of {self.margin:g}" * bool(self.margin)
         if verdict := self.verdict.value_or(None):
-            rows = self.rows_to_decide
+            rows, unit = self.rows_to_decide, self.comparison.unwrap().unit
             advice = (
-                f" About {rows:,} rows would decide it, if the difference is real." if rows else ""
+                f" About {rows:,} {unit} would decide it, if the difference is real."
+                if rows
+                else ""
             )
             lines.append(f"Verdict on {first} against {second}{within}: {verdict.name}.{advice}")
         return "\n".join(map(printable, lines))

@@ -5,6 +5,7 @@ The formula is restated on sums over the classes, so that leaving a row out is a
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -59,8 +60,12 @@ class ClassSums:
         if self.how == "macro":  # A small class then counts for as much as a large one.
             sizes = _sizes(totals, count)
             count = min(count, len(sizes) ** 2 / float((1 / sizes).sum()))
-        unseen = row_at_bounds(value, self.bounds, count * (2 if least == -greatest else 1))
-        return replace(influence_from(by_row, unseen, bias), notes=notes)
+        down, up = row_at_bounds(value, self.bounds, count * (2 if least == -greatest else 1))
+        if self.how == "macro":
+            up = max(up, min(_first_hit(totals, count_of(rows)), 1) * (greatest - value))
+        return replace(
+            influence_from(by_row, (down, up if math.isfinite(up) else 0.0), bias), notes=notes
+        )
 
 
 def average_shape(
@@ -122,6 +127,17 @@ def _notes(sizes: Floats) -> tuple[str, ...]:
         f"{len(small)} of the {len(sizes)} classes have under {_SMALL_CLASS} rows, which biases an "
         "average over classes; merge the rare classes, or judge by accuracy.",
     )
+
+
+def _first_hit(totals: ClassTotals[object], count: float) -> float:
+    """The share of a macro average's shortfall that a class with no hit would make up by its first.
+
+    Such a class scores 0 whichever of its rows is left out, so the jackknife sees no doubt in it.
+    """
+    hits, alarms, misses, _ = totals.cells.T * (count / totals.total)
+    shortfalls = (alarms + misses) / np.maximum(2 * hits + alarms + misses, 1e-300)
+    gains = 2 / (2 + alarms + misses) * (hits == 0) * shortfalls
+    return float(gains.max() / (shortfalls.sum() or 1))
 
 
 def _sizes(totals: ClassTotals[object], count: float) -> Floats:

@@ -18,6 +18,7 @@ from foldwise.inference.checks import denoised
 from foldwise.inference.comparison import Comparison
 from foldwise.inference.difference import agreeing
 from foldwise.inference.distributions import normal_below
+from foldwise.inference.multiplicity import corrected_level
 from foldwise.metrics.core.traits import traits_of
 from foldwise.problems import Undefined
 from foldwise.reports.subgroups.covariance import Covariance
@@ -104,7 +105,7 @@ class Contrast:
 
     @property
     def _strict(self) -> float:
-        return 1 - (1 - self.level) / self.factor
+        return corrected_level(self.level, self.factor)
 
     @cached_property
     def _lead(self) -> float:
