@@ -4,6 +4,7 @@ from enum import Enum
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from lightgbm import LGBMClassifier, LGBMRegressor
 from returns.result import Success
 from sklearn import config_context
@@ -159,7 +160,12 @@ def test_an_unusable_estimator_is_explained(trainer, words):
 @pytest.mark.parametrize(
     "estimator",
     [
-        BaggingClassifier(KNeighborsClassifier(1), 3, random_state=0),
+        pytest.param(
+            BaggingClassifier(KNeighborsClassifier(1), 3, random_state=0),
+            marks=pytest.mark.skipif(
+                sklearn.__version__.startswith("1.7."), reason="it refuses weights itself"
+            ),
+        ),
         GridSearchCV(AdaBoostClassifier(n_estimators=1), {}, cv=2),  # It has no routing to ask.
         AdaBoostRegressor(make_pipeline(DummyRegressor()), n_estimators=2, random_state=0),
     ],

@@ -145,7 +145,7 @@ def test_queries_and_outputs_withstand_junk():
         each = fw.per_output(fw.max_error, first, second, weights=third)
         assert_sound(each.bind(lambda values: next(iter(values.values()))))
     for cell in CELLS:
-        for row in ([cell], [cell, "a"], {"a": cell}, pd.Series([cell])):
+        for row in ([cell], [cell, "a"], {"a": cell}, pd.Series([cell], dtype=object)):
             assert_sound(fw.ndcg()([row], [["a"]]))
             assert_sound(fw.ndcg()([{"a"}], [row]))
         assert_sound(fw.output_average(fw.max_error, output_weights={0: cell})(*RANKED))

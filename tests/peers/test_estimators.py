@@ -180,6 +180,8 @@ def agree(evaluation, theirs):
 @pytest.mark.parametrize("weighted", [False, True], ids=["unweighted", "weighted"])
 @pytest.mark.parametrize("name", CASES)
 def test_we_agree_or_say_why_not(name, weighted, routed):
+    if name == "selection by group" and routed and sklearn.__version__.startswith("1.7."):
+        pytest.skip("scikit-learn 1.7 cannot route these groups itself")
     case = CASES[name]
     with sklearn.config_context(enable_metadata_routing=routed):
         estimator = case.make()
