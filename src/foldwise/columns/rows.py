@@ -163,7 +163,8 @@ def _join(parts: Sequence[Any]) -> Outcome[Any]:
     known = [
         part if isinstance(part, Sequence) or is_polars(part) else native(part) for part in parts
     ]
-    alike = len({(type(part), str(getattr(part, "dtype", ""))) for part in parts}) == 1
+    dtypes = {id(it): it for it in (getattr(part, "dtype", "") for part in parts)}  # str is slow.
+    alike = len(set(map(type, parts))) == len(set(map(str, dtypes.values()))) == 1
     return _join_native(known).map(lambda whole: in_kind_of(parts[0], whole) if alike else whole)
 
 

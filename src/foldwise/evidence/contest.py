@@ -136,8 +136,9 @@ class Contest:
 
 def interval_for(evidence: Evidence, entry: Entry, level: float) -> Outcome[Interval]:
     """The interval of one entry. It fails if any fold's score did."""
-    value = evidence.attached(entry).value
-    return value.bind(lambda _: Contest(evidence, [entry]).interval(0, level))
+    if all(map(is_success, entry.scores)):
+        return Contest(evidence, [entry]).interval(0, level)
+    return Failure(evidence.attached(entry).value.failure())
 
 
 def estimate_of(evidence: Evidence, entry: Entry, level: float) -> Estimate:

@@ -29,7 +29,7 @@ from foldwise.metrics.core.definition import view_of
 from foldwise.metrics.core.finite import Score
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Undefined, listed, shown
-from foldwise.results import Outcome, collect, guarded
+from foldwise.results import Outcome, collect, guarded, is_success
 from foldwise.splits.folds import Memory
 from foldwise.support.arrays import Indices
 from foldwise.support.records import Caching
@@ -70,7 +70,7 @@ class Entry:
     @property
     def zero_over_zero(self) -> int:
         """In how many folds a rate was 0/0."""
-        return sum(each.map(lambda it: it.zero_over_zero).value_or(False) for each in self.scores)
+        return sum(each.unwrap().zero_over_zero for each in self.scores if is_success(each))
 
     @property
     def at_hand(self) -> Outcome[Judge]:

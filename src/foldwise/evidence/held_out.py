@@ -10,7 +10,6 @@ import numpy as np
 from returns.result import Result, Success
 
 from foldwise.columns.column import Column
-from foldwise.columns.encoding import encode
 from foldwise.columns.rows import take_rows
 from foldwise.estimates import Interval
 from foldwise.evidence.blame import among_all
@@ -42,7 +41,7 @@ class Predictions:
 
     @cached_property
     def repeats_a_row(self) -> bool:
-        return not (self.rows[:-1] < self.rows[1:]).all() and len(encode(self.rows)[1]) < len(self)
+        return not np.diff(np.sort(self.rows)).all()
 
     def take(self, positions: Indices) -> Predictions:
         actual, predicted = take_rows(self.actual, positions), take_rows(self.predicted, positions)

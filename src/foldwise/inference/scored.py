@@ -174,6 +174,8 @@ def _plain(metric: Judge, actual: Column[object], predicted: object) -> Definiti
 
 
 def _as_metric(function: Judge, predicted: object, positive: object) -> Outcome[Judge]:
+    if positive is None and isinstance(function, Definition):
+        return Success(function)
     if positive is None:
         problem = BadArgument("positive", "is needed, to say which label the scores are for")
         return Failure(problem) if needs_keyword(function, "positive") else Success(function)

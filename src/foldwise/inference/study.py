@@ -14,7 +14,7 @@ from foldwise.inference.sampling import Sampling
 from foldwise.inference.scored import Scored
 from foldwise.metrics.core.shapes import Extreme
 from foldwise.problems import Undefined
-from foldwise.results import OK, Outcome, collect
+from foldwise.results import OK, Outcome, collect, is_success
 from foldwise.support.arrays import Floats, widened
 
 _MOST_PERIODS = 48
@@ -58,7 +58,8 @@ class Study:
         first = self.models[0]
         if isinstance(first.definition.shape, Extreme):
             return Failure(_AN_EXTREME)
+        enough = self.sampling.enough()
+        if is_success(enough) or not (self.sampling.groups is None and self.sampling.times is None):
+            return enough
         # One row says something of a score with a bound, since one more row is allowed for.
-        is_bounded = first.influence and any(first.influence.unseen)
-        are_independent = self.sampling.groups is None and self.sampling.times is None
-        return OK if is_bounded and are_independent else self.sampling.enough()
+        return OK if first.influence and any(first.influence.unseen) else enough

@@ -34,6 +34,7 @@ _COLLECTION_TAGS = {kind: tag for tag, kind in COLLECTIONS.items()}
 _RECORD_TAGS = {kind: tag for tag, kind in RECORDS.items()}
 _NATIVE = "biufcMmUS"
 _FOLDERS = re.compile(r'(?<=File ")[^"\n]*[/\\]')
+_SAMPLED = 10_000
 _LONG = 32  # From this length a list goes into an array, which is faster than JSON.
 
 
@@ -67,7 +68,8 @@ class Writer:
 
     def _list(self, cells: list[Any]) -> object:
         kinds = set(map(type, cells))
-        if len(cells) >= _LONG and kinds == {str}:
+        # Ids are all different, and numbering them would save nothing.
+        if len(cells) >= _LONG and kinds == {str} and len(set(cells[:_SAMPLED])) < _SAMPLED:
             codes, names = encode_objects(cells)
             narrow = codes.astype(np.min_scalar_type(len(names)))
             return {"texts": [names, self.pools.add(self.role, narrow)]}
