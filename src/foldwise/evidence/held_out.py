@@ -41,7 +41,8 @@ class Predictions:
 
     @cached_property
     def repeats_a_row(self) -> bool:
-        return not np.diff(np.sort(self.rows)).all()
+        ascend = (self.rows[:-1] < self.rows[1:]).all()  # As those of a test set do.
+        return not (ascend or np.diff(np.sort(self.rows)).all())
 
     def take(self, positions: Indices) -> Predictions:
         actual, predicted = take_rows(self.actual, positions), take_rows(self.predicted, positions)
