@@ -42,8 +42,8 @@ def test_layout_in_memory_makes_no_difference():
     word = "".join(["wo", "rd"])
     assert digest([[word, word]]) == digest([["word", word]])
     assert digest(GRID) == digest(np.asfortranarray(GRID))
-    assert digest(pd.DataFrame(GRID, columns=[0, 1])) == digest(
-        pd.DataFrame({0: GRID[:, 0], 1: GRID[:, 1]})
+    assert digest(pd.DataFrame(GRID, columns=["a", "b"])) == digest(
+        pd.DataFrame({"a": GRID[:, 0], "b": GRID[:, 1]})
     )
     assert digest(pa.chunked_array([["a"], ["b"]])) == digest(pa.chunked_array([["a", "b"]]))
 
