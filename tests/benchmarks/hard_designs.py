@@ -17,6 +17,7 @@ from tests.benchmarks.default_designs import METRICS, comparison, design, interv
 from tests.benchmarks.family_designs import LARGE, searches
 from tests.benchmarks.measuring import Design
 from tests.benchmarks.populations import binary, multiclass, numbers
+from tests.benchmarks.subgroup_designs import any_flag
 
 RECALL = fw.classification_metric(fw.recall, positive=1)
 MAE, MSE = fw.mean_absolute_error, fw.mean_squared_error
@@ -136,11 +137,6 @@ def backtests(errors, horizon, step):
     folds = fw.rolling_origin(times, horizon=horizon, step=step, initial=10, series=series).unwrap()
     zeros, echo = np.zeros(len(times)), lambda *_: Success(Success)
     return [fw.evaluate(echo, it.ravel(), zeros, folds, {"MAE": MAE}).unwrap() for it in errors]
-
-
-def any_flag(report):
-    least = min(1.0 if each.p_value is None else each.p_value for each in report.subgroups)
-    return fw.Comparison(fw.Interval(0, 0, 0, 0.95, "none"), 0, least, "flag")
 
 
 def folds_in_time(memory, series, generator, _):

@@ -18,9 +18,10 @@ from sklearn.preprocessing import StandardScaler
 
 import foldwise as fw
 from tests.benchmarks.default_designs import METRICS
-from tests.benchmarks.hard_designs import RECALL, any_flag
+from tests.benchmarks.hard_designs import RECALL
 from tests.benchmarks.measuring import Design
 from tests.benchmarks.populations import Population, mirrored
+from tests.benchmarks.subgroup_designs import any_flag
 
 KNOWN = METRICS | {"recall": (RECALL, "labels"), "RMSE": (fw.root_mean_squared_error, "numbers")}
 

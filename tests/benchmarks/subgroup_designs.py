@@ -25,7 +25,7 @@ def _as_test(p_value):
     return fw.Comparison(fw.Interval(0, 0, 0, 0.95, "none"), 0, p_value, "flag")
 
 
-def _any_flag(report):
+def any_flag(report):
     return _as_test(min(1.0 if each.p_value is None else each.p_value for each in report.subgroups))
 
 
@@ -50,7 +50,7 @@ def alike_in_a_test_set(layout, rows):
             "MSE of t(5) errors": (fw.mean_squared_error, zeros, generator.standard_t(5, rows)),
         }
         for name, case in cases.items() if layout != "25 even" else list(cases.items())[::3]:
-            yield f"one test set, {name}", _of_test_set(*case, by).map(_any_flag), 0
+            yield f"one test set, {name}", _of_test_set(*case, by).map(any_flag), 0
 
     return Design(f"{layout} subgroups of {rows} rows", trial)
 
@@ -65,7 +65,7 @@ def alike_across_folds(setting, layout):
         folds, metrics = setting.split(y, groups, seed).unwrap(), {name: METRICS[name][0]}
         run = fw.evaluate(setting.train, x, y, folds, metrics).unwrap()
         made = fw.subgroup_report(run, name, by, groups=groups if size > 1 else None)
-        yield f"{setting.scheme} folds", made.map(_any_flag), 0
+        yield f"{setting.scheme} folds", made.map(any_flag), 0
 
     return Design(f"{layout} subgroups, {setting.name}", trial)
 

@@ -16,11 +16,12 @@ from returns.result import Failure, Success
 
 from foldwise.columns.cells import Cells, Dictionary, is_missing, missing_at, no_gaps, read_cells
 from foldwise.columns.containers import is_from
+from foldwise.columns.encoding import encode
 from foldwise.columns.instants import as_datetime64, attoseconds_in, in_even_unit, tick_length
 from foldwise.columns.numbers import parse_numbers
 from foldwise.problems import BadArgument, BadColumn, BadValue, shown
 from foldwise.results import Outcome, attempt, ensure
-from foldwise.support.arrays import Array, first_true, widened
+from foldwise.support.arrays import Array, Indices, first_true, widened
 from foldwise.support.options import real_number
 
 Duration: TypeAlias = float | timedelta | np.timedelta64
@@ -43,6 +44,11 @@ def index_times(column: object) -> object:
 def ticks(times: Array) -> Array:
     """The times as plain numbers: dates count in their own unit."""
     return times.astype(np.int64) if times.dtype.kind == "M" else times
+
+
+def time_ranks(times: Array) -> Indices:
+    """Each row's place among the distinct times, earliest first."""
+    return encode(ticks(times))[0]
 
 
 def on_one_scale(starts: Array, ends: Array) -> Outcome[tuple[Array, Array]]:

@@ -8,8 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from foldwise.columns.encoding import encode
-from foldwise.columns.times import read_times, ticks
+from foldwise.columns.times import read_times, time_ranks
 from foldwise.splits.folds import Folds, Memory
 from foldwise.support.arrays import Array, Indices
 from foldwise.support.records import Caching
@@ -40,10 +39,10 @@ class Training(Caching):
         known, given = self.folds.memory, context or RowContext()
         times = read_times("times", given.times).value_or(None)
         if times is not None and self._looks_ahead(times):
-            return Memory(None, encode(ticks(times))[0], times, given.groups)
+            return Memory(None, time_ranks(times), times, given.groups)
         if known.order is not None:
             return known
-        order = np.arange(self.folds.n_samples) if times is None else encode(ticks(times))[0]
+        order = np.arange(self.folds.n_samples) if times is None else time_ranks(times)
         if self._walks_forward() or self._is_purged(order):
             return Memory(order=order)
         return known if given.groups is None else Memory(given.groups)

@@ -19,7 +19,7 @@ from foldwise.columns.column import Column
 from foldwise.columns.encoding import encode
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import count_rows
-from foldwise.columns.times import read_times, ticks
+from foldwise.columns.times import read_times, time_ranks
 from foldwise.inference.distributions import student_factor
 from foldwise.inference.scored import Scored
 from foldwise.inference.streaks import FEWEST_TIMES, streak_error
@@ -248,7 +248,7 @@ def _codes(argument: str, column: object) -> Outcome[Indices]:
 
 
 def _ranks(argument: str, column: object) -> Outcome[Indices]:
-    return read_times(argument, column).map(lambda times: encode(ticks(times))[0])
+    return read_times(argument, column).map(time_ranks)
 
 
 def _repeated(ids: Indices | None) -> Indices | None:

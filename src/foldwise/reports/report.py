@@ -6,7 +6,6 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 from foldwise.estimates import (
-    Estimate,
     footnotes,
     span,
     table_of,
@@ -33,16 +32,15 @@ class Report(Judged):
 
     def _record(self, entry: Entry) -> dict[str, object]:
         estimate = self._evidence.attached(entry)
-        own, reason = Estimate(estimate.value, None, estimate.marked).record(), estimate.record()
-        record = {"metric": entry.name} | {
-            k: own[k] for k in ("value", "zero_over_zero", "problem")
-        }
+        cells, failed = estimate.record(), problem_in(estimate.value)
+        record = {"metric": entry.name} | {key: cells[key] for key in ("value", "zero_over_zero")}
+        record["problem"] = failed and str(failed)
         if self._support:
             record |= {**label_record(entry), "support": self._support.get(entry.label)}
         if entry.interval is not None:
-            record |= {key: reason[key] for key in ("low", "high", "level", "method")}
+            record |= {key: cells[key] for key in ("low", "high", "level", "method")}
             problem = problem_in(entry.interval)
-            record |= {"interval_problem": problem and str(problem), "notes": reason["notes"]}
+            record |= {"interval_problem": problem and str(problem), "notes": cells["notes"]}
         return record
 
     def _tables(self) -> tuple[Table, ...]:
