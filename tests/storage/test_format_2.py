@@ -44,6 +44,9 @@ MAKERS = {
     "rankings": lambda: fw.metric_report(
         {"recall": fw.recall_at(1), "own": own}, [{"a"}, {"b"}], [["a", "b"]] * 2
     ).bind(lambda it: fw.with_intervals(it, seed=7, resamples=50)),
+    "ranks": lambda: fw.by_query([1, 2], [1, 1], [4, 1], items=["a", "b"], ranks=True).bind(
+        lambda columns: fw.metric_report({"MRR": fw.mean_reciprocal_rank()}, *columns)
+    ),
     "grouped": lambda: echoed(
         [1, 0, 1, 1],
         [1, 1, 1, 1],
@@ -96,6 +99,10 @@ def test_rankings():
     assert (made.estimate, made.high) == pytest.approx((0.5, 0.975**0.5))
     assert fw.worst_rows(report, "recall").unwrap().values == (0, 1)
     assert "metrics={'own'" in str(fw.worst_rows(report, "own").failure())
+
+
+def test_ranks_that_skip_places():
+    assert fw.worst_rows(opened("ranks"), "MRR").unwrap().values == (1 / 4, 1)
 
 
 def test_grouped_folds():

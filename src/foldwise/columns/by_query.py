@@ -16,22 +16,20 @@ from foldwise.columns.item_values import ItemValues
 from foldwise.columns.labels import Labels
 from foldwise.columns.listing import cells_of
 from foldwise.columns.numbers import read_numbers
-from foldwise.columns.ranks import checked_ranks, places_skipped, resembles_ranks, scores_of
+from foldwise.columns.ranks import checked_ranks, resembles_ranks, scores_of
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.runs import places_within, starts_of
-from foldwise.problems import BadColumn, BadValue, Problem, shown
+from foldwise.problems import BadColumn, BadValue, Problem, TooLarge, shown
 from foldwise.results import OK, Outcome, attempt, ensure
-from foldwise.support.arrays import Indices, Numbers, first_true, read_only
+from foldwise.support.arrays import Indices, Numbers, read_only
 from foldwise.support.options import flag
 
 _RANKS_OR_SCORES = BadColumn(
     "scores",
     "look like ranks; pass ranks=True if the lowest is best, or ranks=False if the highest is",
 )
-_SKIPS = (
-    "is a rank that skips a place; give every item that was returned a row, or if only the order "
-    "counts, negate the ranks and pass them as scores"
-)
+_MOST_SKIPPED = 20_000_000
+_BLANK = "leave a rank blank if the item was not returned"
 
 
 def by_query(
@@ -47,8 +45,9 @@ def by_query(
     Both have a row for each query, in sorted order, and list them in `.queries`. An item with no
     score was not returned, and one with no relevance was not judged. An item is known by its place
     within its query unless you name the `items`. With `ranks=True` the scores are places in the
-    results, 1 first. It fails on scores that look like ranks until `ranks` says which they are,
-    on a missing query or item, and on an item that is named twice in one query.
+    results, 1 first, and a place that no row has held an item that is not relevant. It fails on
+    scores that look like ranks until `ranks` says which they are, on a missing query or item, on
+    an item that is named twice in one query, and if the ranks skip over 20,000,000 places.
 
     >>> actual, predicted = fw.by_query(["b", "a", "b"], [0, 1, 1], [0.9, 0.4, 0.2]).unwrap()
     >>> list(actual.queries), list(predicted)
@@ -58,7 +57,7 @@ def by_query(
     """
     name = getattr(scores, "name", "") if is_pandas(scores) or is_polars(scores) else ""
     return Result.do(
-        _grouped(owners, order, starts, grades, best_highest, named)
+        (actual, replace(actual, values=read_only(best_highest.take(order)), skips=skips))
         for _ in (OK if ranks is None else flag("ranks", ranks))
         for owners in read_labels("queries", queries)
         for grades in _filled("relevance", relevance, 0)
@@ -73,7 +72,8 @@ def by_query(
         for _ in same_order(queries=queries, relevance=relevance, scores=scores, items=items)
         for _ in (OK if named is None else _each_once(owners, named))
         for codes, order, starts in Success(_sorted(owners))
-        for best_highest in _as_scores(str(name), codes, numbers, ranks)
+        for best_highest, skips in _as_scores(str(name), codes, numbers, ranks)
+        for actual in Success(_grouped(owners, order, starts, grades, named))
     )
 
 
@@ -97,15 +97,19 @@ def _without_gaps(column: Any, filler: float) -> object:  # Any: outside data.
     return [filler if is_missing(cell) else cell for cell in cells_of(column)]
 
 
-def _as_scores(name: str, codes: Indices, numbers: Numbers, ranks: bool | None) -> Outcome[Numbers]:
+def _as_scores(
+    name: str, codes: Indices, numbers: Numbers, ranks: bool | None
+) -> Outcome[tuple[Numbers, bool]]:
+    """Numbers of which the highest is best, and whether they are ranks that skip places."""
     if not ranks:
         is_plain = ranks is not None or not resembles_ranks(name, codes, numbers)
-        return ensure(is_plain, _RANKS_OR_SCORES).map(lambda _: numbers)
+        return ensure(is_plain, _RANKS_OR_SCORES).map(lambda _: (numbers, False))
     return Result.do(
-        scores_of(places)
+        (scores, skipped > 0)
         for places in checked_ranks("scores", codes, numbers)
-        for row in Success(first_true(places_skipped(codes, places) > 0))
-        for _ in (OK if row is None else Failure(BadValue("scores", row, _SKIPS)))
+        for scores, skipped in Success(scores_of(codes, places))
+        for too_many in Success(TooLarge("skipped places", skipped, _MOST_SKIPPED, _BLANK))
+        for _ in ensure(skipped <= _MOST_SKIPPED, too_many)
     )
 
 
@@ -122,13 +126,11 @@ def _grouped(
     order: Indices,
     starts: Indices,
     grades: Numbers,
-    scores: Numbers,
     items: Labels[object] | None,
-) -> tuple[ItemValues, ItemValues]:
+) -> ItemValues:
     named = Labels[object](places_within(starts)) if items is None else items.take(order)
     judged, queries = read_only(grades.take(order)), owners.take(order[starts[:-1]])
-    actual = ItemValues(starts, named, judged, queries, judged if items is None else None)
-    return actual, replace(actual, values=read_only(scores.take(order)))
+    return ItemValues(starts, named, judged, queries, judged if items is None else None)
 
 
 def _each_once(owners: Labels[object], items: Labels[object]) -> Outcome[None]:

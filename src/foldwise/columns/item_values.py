@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -14,6 +15,8 @@ from foldwise.problems import counted
 from foldwise.support.arrays import Indices, Numbers, read_only
 from foldwise.support.records import ArrayRecord, OnDemand
 
+_NO_ID = -(10**15)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ItemValues(ArrayRecord, OnDemand[dict[object, float]]):
@@ -21,7 +24,8 @@ class ItemValues(ArrayRecord, OnDemand[dict[object, float]]):
 
     Its items and their values run from `starts[i]` to `starts[i + 1]`. Items that have no names
     are known by their places, and the `grades` of their own table show whether another table has
-    them in the same order.
+    them in the same order. In a run that `skips`, each value is minus the first place of its tie,
+    and the places that no item has held items that are not relevant.
     """
 
     starts: Indices
@@ -29,6 +33,7 @@ class ItemValues(ArrayRecord, OnDemand[dict[object, float]]):
     values: Numbers
     queries: Labels[object]
     grades: Numbers | None = None
+    skips: bool = False
 
     def __len__(self) -> int:
         return len(self.queries)
@@ -38,7 +43,8 @@ class ItemValues(ArrayRecord, OnDemand[dict[object, float]]):
 
     def __iter__(self) -> Iterator[dict[object, float]]:
         pairs = zip(self.items, self.values.tolist(), strict=True)
-        return (dict(islice(pairs, size)) for size in np.diff(self.starts).tolist())
+        rows = (dict(islice(pairs, size)) for size in np.diff(self.starts).tolist())
+        return map(_filled, rows) if self.skips else rows
 
     def __repr__(self) -> str:
         return f"<{counted(len(self), 'row')} with {counted(len(self.values), 'item')} in all>"
@@ -47,4 +53,14 @@ class ItemValues(ArrayRecord, OnDemand[dict[object, float]]):
         starts, kept = take_runs(self.starts, rows)
         values = read_only(self.values.take(kept))
         grades = None if self.grades is None else read_only(self.grades.take(kept))
-        return ItemValues(starts, self.items.take(kept), values, self.queries.take(rows), grades)
+        items, queries = self.items.take(kept), self.queries.take(rows)
+        return ItemValues(starts, items, values, queries, grades, self.skips)
+
+
+def _filled(row: dict[object, float]) -> dict[object, float]:
+    """With a stand-in at each skipped place, without which the items below it would move up."""
+    ties = Counter(-int(score) for score in row.values() if score > -np.inf)
+    held = {first + later for first, size in ties.items() for later in range(size)}
+    is_text = isinstance(next(iter(row), None), str)
+    skipped = (place for place in range(1, max(held, default=0)) if place not in held)
+    return row | {f"(place {it})" if is_text else _NO_ID - it: -float(it) for it in skipped}

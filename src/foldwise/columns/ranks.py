@@ -60,21 +60,20 @@ def checked_ranks(argument: str, codes: Indices, numbers: Numbers) -> Outcome[Fl
     return Failure(BadValue(argument, row, reason))
 
 
-def scores_of(ranks: Floats) -> Floats:
-    """Scores that put the items in the same order."""
-    return np.where(ranks > -np.inf, -ranks, ranks)
+def scores_of(codes: Indices, ranks: Floats) -> tuple[Floats, int]:
+    """Minus the first place of each row's tie, and how many places above those belong to no row.
 
-
-def places_skipped(codes: Indices, ranks: Floats) -> Indices:
-    """For each row, how many places just before its rank belong to no row: 2 for the 4 of 1, 4."""
+    The ranks 1, 2.5, 2.5, 6 have the scores -1, -2, -2, -6, and skip two places.
+    """
     rows = np.flatnonzero(ranks > -np.inf)
     rows = rows[np.lexsort((ranks[rows], codes[rows]))]
     offsets = codes[rows] * (_DEEPEST + 1.0)  # These keep each query above the one before it.
     keys, places = offsets + ranks[rows], places_within(starts_of(np.bincount(codes[rows]))) + 1
     # Tied items may share any rank up to that of the last of them.
+    first = places[np.searchsorted(keys, keys)]
     last = places[np.searchsorted(keys, keys, side="right") - 1]
     ahead = np.where(ranks[rows] > last, np.floor(ranks[rows]) - places, 0)
-    so_far = np.maximum.accumulate(offsets + ahead) - offsets
-    skipped = np.zeros(len(ranks), np.intp)
-    skipped[rows] = np.where(places == 1, so_far, np.diff(so_far, prepend=0))
-    return skipped
+    skipped = np.maximum.accumulate(offsets + ahead) - offsets
+    scores = np.full(len(ranks), -np.inf)
+    scores[rows] = -(first + skipped)
+    return scores, int(skipped[np.diff(offsets, append=np.inf) > 0].sum())

@@ -110,7 +110,8 @@ def _fits_together(it: object) -> bool:
             )
         case ItemValues(starts, items, values, queries):
             sizes = values.shape == (len(items),) and len(starts) == len(queries) + 1
-            return sizes and values.dtype.kind in "biuf" and _cuts(starts, len(items))
+            is_sound = values.dtype.kind in "biuf" and (not it.skips or (values <= -1).all())
+            return bool(sizes and is_sound and _cuts(starts, len(items)))
         case Score(value):
             return math.isfinite(value)
         case Traits():

@@ -6,6 +6,13 @@ from pathlib import Path
 
 import pytest
 import pytrec_eval
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import foldwise as fw
+from foldwise.cli.reading import records
+from foldwise.cli.reading.regular import read_spaced
+from foldwise.cli.reading.trec import split
 
 NAMES = {
     "ndcg": "ndcg",
@@ -76,6 +83,36 @@ def test_generated_runs_agree_with_trec_eval(run, seed):
         assert {name: it["value"] for name, it in model["metrics"].items()} == pytest.approx(
             expected
         )
+
+
+FIELDS = st.sampled_from(["1", "a#1", "#", "!", '"', "NA", "é", "", "\x00", "2.5", ","])
+
+
+@given(st.lists(st.lists(FIELDS, min_size=2, max_size=4).map(" ".join), min_size=1, max_size=3))
+@example(["1 a#1 NA", "2.5 , 1"])
+def test_the_quick_reading_is_the_plain_one(lines):
+    text = "".join(f"{line}\n" for line in lines)
+    quick = read_spaced(text, 3, [0, 2])
+    assert quick is None or quick.rows() == split(text, 3, [0, 2]).rows()
+
+
+def test_a_tidy_run_is_read_the_quick_way():
+    assert read_spaced(RUN, 6, [0, 2, 4]).row(2) == (2, "2", "a", "-3")
+
+
+def test_a_fault_is_found_at_its_line_in_any_block(run, monkeypatch):
+    monkeypatch.setattr(records, "BLOCK", 3)
+    content = RUN + "# A remark\n\n" + RUN.replace("Q0 a", "Q0 b").replace("z", "y") + "9 Q0 a\n"
+    assert run(SCORE, content).refuses("Line 13 of 'run', '9 Q0 a'")
+
+
+def test_a_saved_run_keeps_its_ranks(run):
+    Path("old").write_text(RUN + "1 Q0 y 3 7 r\n2 Q0 y 3 7 r\n")
+    for name in ("run", "old"):
+        assert run(f"score {name} --qrels qrels --save {name}.foldwise").status == 0
+    new, old = (fw.load_evaluation(f"{name}.foldwise").unwrap() for name in ("run", "old"))
+    compared = fw.compare_evaluations(new, old, "mean_reciprocal_rank").unwrap()
+    assert compared.difference.estimate == pytest.approx((1 / 2 - 1 / 3 + 1 - 1 / 2) / 3)
 
 
 def test_queries_that_only_one_file_has_are_counted(run):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from returns.result import Success
 from scipy import sparse
@@ -234,7 +234,39 @@ def test_ranks_are_not_taken_for_scores():
     negated = -pd.Series(ranks[::-1], name="rank")
     assert fw.hit_rate_at(2)(*fw.by_query(queries, grades, negated).unwrap()) == Success(0)
     assert fw.hit_rate_at(1)([[1, 0, 0]] * 2, [[-1, -3, -2]] * 2) == Success(1)
-    refusal(fw.by_query([1, 1], [0, 1], [1, 5], ranks=True), fw.BadValue, "row 1", "skips")
+
+
+def test_a_rank_keeps_its_place_though_those_above_have_no_row():
+    columns = fw.by_query([1, 1, 2, 3], [0, 1, 1, 1], [1, 5, 4, None], ranks=True).unwrap()
+    assert fw.mean_reciprocal_rank()(*columns) == Success(close((1 / 5 + 1 / 4 + 0) / 3))
+    assert fw.hit_rate_at(4)(*columns) == Success(close(1 / 3))
+    deep = fw.by_query(range(21), [1] * 21, [1_000_000] * 21, ranks=True)
+    refusal(deep, fw.TooLarge, "20,999,979 skipped places")
+
+
+# A tie is its count of skipped places, and then the grades of its items. It skips none or plainly
+# some, since two items of rank 2 may also be a tie for the first two places.
+TIES = st.tuples(st.sampled_from([0, 3, 4]), st.lists(st.integers(0, 2), min_size=1, max_size=3))
+
+
+@every_metric
+@pytest.mark.parametrize("name", [None, int, str])
+@settings(max_examples=15)
+@given(st.lists(st.lists(TIES, max_size=4), min_size=1, max_size=4))
+def test_ranks_that_skip_score_as_the_whole_ranking_does(metric, name, queries):
+    whole, table = [], []
+    for query, ties in enumerate(queries):
+        places = []
+        for skipped, grades in [*ties, (1, [1])]:
+            places += [(0, len(places) + 1 + it) for it in range(skipped)]
+            tie = [(grade, len(places) + 1) for grade in grades]
+            table, places = table + [(query, *it) for it in tie], places + tie
+        whole += [(query, grade, -float(rank)) for grade, rank in places]
+    expected = metric(*fw.by_query(*zip(*whole, strict=True), ranks=False).unwrap()).unwrap()
+    items = name and list(map(name, range(len(table))))
+    actual, run = fw.by_query(*zip(*table[::-1], strict=True), items=items, ranks=True).unwrap()
+    for columns in [(actual, run), (actual, list(run)), (list(actual), run)]:
+        assert metric(*columns) == Success(close(expected))
 
 
 def test_the_values_that_trec_eval_publishes(data_dir):

@@ -26,9 +26,9 @@ class Record(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
-def blocks(text: IO[str]) -> Iterator[str]:
-    """Some whole lines at a time."""
-    while block := text.read(BLOCK) + text.readline():
+def blocks(text: IO[str], scale: int = 1) -> Iterator[str]:
+    """Some whole lines at a time: about `scale` times `BLOCK` characters."""
+    while block := text.read(scale * BLOCK) + text.readline():
         yield block if block.endswith("\n") else f"{block}\n"
 
 

@@ -1,9 +1,10 @@
-"""The quick way to read a block of CSV in which nothing is odd. `records.py` is the plain way."""
+"""For speed: blocks of text in which nothing is odd. `records.py` and `trec.py` read any block."""
 
 from __future__ import annotations
 
 from typing import Final
 
+import numpy as np
 import polars as pl
 
 from foldwise.cli.reading.layout import Header
@@ -19,8 +20,7 @@ def read_regular(text: str, header: Header, fetched: list[int]) -> pl.DataFrame 
     polars is lenient with ragged rows and stray quotes, so it is given only text that has none.
     """
     width, delimiter, data = len(header.headings), header.delimiter, text.encode()
-    marks = data.translate(None, _ORDINARY.replace(delimiter.encode(), b""))
-    bare = marks == f"{delimiter * (width - 1)}\n".encode() * marks.count(b"\n")
+    bare = _is_bare(data, delimiter, width)
     if not (text and delimiter.isascii() and (bare or _well_formed(text, delimiter, width))):
         return None
     cells = pl.read_csv(
@@ -43,6 +43,24 @@ def _well_formed(text: str, delimiter: str, width: int) -> bool:
     if width > _WIDEST or any(map(text.__contains__, INVISIBLE)):
         return False
     return bool(pl.Series([text]).str.contains(rows).item())
+
+
+def read_spaced(text: str, width: int, fetched: list[int]) -> pl.DataFrame | None:
+    """As `trec.split`, if each line is `width` fields of ASCII with single spaces between them."""
+    data = text.encode()
+    octets = np.frombuffer(data, np.uint8)
+    # Spaces and line ends sort before "#", so this finds both an empty field and a comment.
+    least = np.maximum(octets[:-1], octets[1:]).min(initial=octets[0])
+    if least <= ord("#") or not _is_bare(data, " ", width):
+        return None
+    cells = pl.read_csv(data, has_header=False, separator=" ", columns=fetched, infer_schema=False)
+    return cells.with_row_index("line")
+
+
+def _is_bare(data: bytes, delimiter: str, width: int) -> bool:
+    """Whether each line is `width` cells of ordinary characters."""
+    marks = data.translate(None, _ORDINARY.replace(delimiter.encode(), b""))
+    return marks == f"{delimiter * (width - 1)}\n".encode() * marks.count(b"\n")
 
 
 def narrowed(texts: pl.Series) -> pl.Series:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Final, TypeAlias
 
 import numpy as np
@@ -20,16 +21,16 @@ from foldwise.cli.score.rows import for_each
 from foldwise.cli.task import Classes, Label, Rows, Task
 from foldwise.columns.labels import Labels
 from foldwise.columns.numbers import at_least
-from foldwise.columns.ranks import checked_ranks, places_skipped, resembles_ranks, scores_of
+from foldwise.columns.ranks import resembles_ranks
 from foldwise.problems import BadValue, Problem, counted, listed, shown
 from foldwise.reports.usual_metrics import Metrics
 from foldwise.results import Outcome, collect, ensure
-from foldwise.support.arrays import Floats, Indices, Numbers, first_true
+from foldwise.support.arrays import Numbers, first_true
 
 _TOP: Final = 10
-_MOST_SKIPPED: Final = 20_000_000
 
-Pairs: TypeAlias = Sequence[tuple[fw.Column[object], fw.Column[object]]]
+Pair: TypeAlias = tuple[fw.Column[object], fw.Column[object]]
+Pairs: TypeAlias = Sequence[Pair]
 
 
 @dataclass(frozen=True)
@@ -126,41 +127,19 @@ def _by_scores(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) 
 
 
 def _by_ranks(owners: Labels[Label], grades: Numbers, models: Sequence[Cells]) -> Outcome[Pairs]:
-    """A place that no row has held an item that was not judged, for which a row is added."""
-    codes = owners.observed()[0]
-
-    def filled(columns: Sequence[Floats], skipped: Sequence[Indices]) -> Outcome[Pairs]:
-        # Each added row goes just before the row that follows it, and is one model's alone.
-        after = np.concatenate([np.arange(len(codes)).repeat(each) for each in skipped])
-        model = np.arange(len(columns)).repeat([each.sum() for each in skipped])
-        queries = owners.take(np.append(np.arange(len(codes)), after))
-        judged = np.pad(grades, (0, len(after)))
-        whole = (
-            np.append(ranks, np.where(model == number, ranks[after] - 0.25, -np.inf))
-            for number, ranks in enumerate(columns)
-        )
-        return collect(fw.by_query(queries, judged, scores_of(it), ranks=False) for it in whole)
-
-    too_many = fw.Custom(
-        f"The ranks skip more than {_MOST_SKIPPED:,} places; leave a rank blank if the item was "
-        "not returned."
-    )
-    return Result.do(
-        pairs
-        for columns in collect(_ranks(cells, codes) for cells in models)
-        for skipped in Success([places_skipped(codes, ranks) for ranks in columns])
-        for _ in ensure(np.sum(skipped) <= _MOST_SKIPPED, too_many)
-        for pairs in filled(columns, skipped)
-    )
-
-
-def _ranks(cells: Cells, codes: Indices) -> Outcome[Floats]:
-    def located(problem: Problem) -> Problem:
+    def located(cells: Cells, problem: Problem) -> Problem:
         if not isinstance(problem, BadValue):
             return problem
         return fw.Custom(f"{cells.at(problem.row)}, which {problem.reason}.")
 
-    return _returned(cells).bind(lambda read: checked_ranks("--ranks", codes, read).alt(located))
+    return collect(
+        Result.do(
+            pair
+            for ranks in _returned(cells)
+            for pair in fw.by_query(owners, grades, ranks, ranks=True).alt(partial(located, cells))
+        )
+        for cells in models
+    )
 
 
 def _for_each_query(

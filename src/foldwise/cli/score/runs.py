@@ -14,13 +14,14 @@ import foldwise as fw
 from foldwise.cli.asking.options import ScoreOptions
 from foldwise.cli.reading.trec import QRELS, RUN, read_trec
 from foldwise.cli.score.predictions import Predictions
-from foldwise.cli.score.rankings import Pairs, rankings_of
+from foldwise.cli.score.rankings import Pair, rankings_of
 from foldwise.cli.score.table import model_names
 from foldwise.cli.task import Label, Rows
-from foldwise.columns.item_values import ItemValues
 from foldwise.columns.labels import Labels
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import Outcome, collect
+
+_KEYS = ("query", "document")
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,7 @@ def read_runs(asked: ScoreOptions, qrels: Path) -> Outcome[Predictions]:
         for judged in read_trec(replace(options, file=qrels), QRELS)
         for runs in collect(read_trec(replace(options, file=it), RUN) for it in options.files)
         for queries in _queries(judged, runs, options)
-        for table in Success(_long_table(judged, runs, queries.kept))
-        for pairs in _by_query(table, queries.kept, named=options.save is not None)
+        for pairs in collect(_by_query(judged, run, queries.kept) for run in runs)
         for task in Success(rankings_of(pairs, heading, (*_notes(queries, options),), options))
         for blanks in Success((*_unanswered(queries),) if options.drop_missing else ())
     )
@@ -91,35 +91,33 @@ def _rows(count: int, queries: _Queries) -> Rows:
     return Rows(count, lambda row: f"query {shown(queries.kept[row])}", (), None, None, ())
 
 
-def _by_query(long: pl.LazyFrame, queries: list[str], *, named: bool) -> Outcome[Pairs]:
-    """Documents that are `named` are slower to match, but give a truth that no run has shaped."""
-    table = (long if named else long.drop("document")).collect()
+def _by_query(judged: pl.DataFrame, run: pl.DataFrame, queries: list[str]) -> Outcome[Pair]:
+    """Only a relevant document adds to a score, so the run is cut down to the ranks of those.
 
-    def cut(rows: pl.DataFrame, scores: str) -> Outcome[tuple[ItemValues, ItemValues]]:
-        owners = Labels[Label](rows["query"].to_physical().to_numpy(), tuple(queries))
-        grades, items = rows["number"].fill_null(0), rows["document"] if named else None
-        return fw.by_query(
-            owners, grades, rows[scores].fill_null(-np.inf), items=items, ranks=False
-        )
-
-    return Result.do(
-        [(truth if named else actual, predicted) for actual, predicted in pairs]
-        for truth, _ in cut(table.drop_nulls("number"), "number")
-        for pairs in collect(cut(table, name) for name in filter(str.isdecimal, table.columns))
+    Each query also keeps its first document by name, so as to have a row if none is relevant.
+    """
+    document, grade = pl.col("document"), pl.col("number")
+    kept = judged.filter((grade > 0) | (document == document.min().over("query")))
+    ranks = _ranked(run).filter(document.is_in(kept["document"].implode()))
+    table = (
+        kept.join(ranks, _KEYS, "left")
+        .with_columns(pl.col("query").cast(pl.Enum(queries), strict=False))
+        .drop_nulls("query")
+        .sort(_KEYS)
     )
+    owners = Labels[Label](table["query"].to_physical().to_numpy(), tuple(queries))
+    scores = (-table["rank"].cast(pl.Float64)).fill_null(-np.inf)
+    made = fw.by_query(owners, table["number"], scores, items=table["document"], ranks=False)
+    return made.map(lambda pair: (pair[0], replace(pair[1], skips=True)))
 
 
-def _long_table(
-    judged: pl.DataFrame, runs: Sequence[pl.DataFrame], queries: list[str]
-) -> pl.LazyFrame:
-    """A row for each document that counts or was returned, with a column of scores for each run."""
-    coded = pl.col("query").cast(pl.Enum(queries), strict=False)
-    counts = (pl.col("number") > 0) | (pl.col("document") == pl.col("document").min().over("query"))
-    table = judged.filter(counts).select(coded, "document", "number").drop_nulls("query").lazy()
-    # trec_eval holds a score in 32 bits, and of tied documents puts the last by name first.
-    keys = pl.col("query").to_physical(), pl.col("number").cast(pl.Float32), "document"
-    score = -pl.arg_sort_by(keys, descending=[False, True, True]).arg_sort().cast(pl.Float64)
-    for at, run in enumerate(runs):
-        ranked = run.select(coded, "document", score.alias(str(at))).lazy().drop_nulls("query")
-        table = table.join(ranked, ["query", "document"], "full", coalesce=True)
-    return table
+def _ranked(run: pl.DataFrame) -> pl.DataFrame:
+    """trec_eval holds a score in 32 bits, and of tied documents puts the last by name first."""
+    document = pl.col("document")
+    best_first = document.sort_by(pl.col("number").cast(pl.Float32), document, descending=True)
+    return (
+        run.group_by("query")
+        .agg(best_first)
+        .with_columns(rank=pl.int_ranges(1, document.list.len() + 1, dtype=pl.Int32))
+        .explode("document", "rank", empty_as_null=False)
+    )

@@ -21,10 +21,24 @@ def summed(worth: Worth, k: int | None, queries: Queries) -> Floats:
     """Each query's total over its first `k` places."""
 
     def of(some: Indices) -> Floats:
-        scores, grades = queries.scores.matrix(some, -np.inf), queries.grades.matrix(some, 0)
-        return _total(worth(ranked(*shortlisted(scores, grades, k), k)))
+        ranking = _ranking(queries, some, k)
+        worths = worth(ranking)
+        return _total(np.where(ranking.ranks <= k, worths, 0) if k and queries.skips else worths)
 
     return for_each(queries.scores, of)
+
+
+def returned(queries: Queries) -> Numbers:
+    """How many places each query's ranking has, whether listed or skipped."""
+    if not queries.skips:
+        return queries.scores.sizes
+    skipped = for_each(queries.scores, lambda it: np.max(_ranking(queries, it, None).skipped, 1))
+    return queries.scores.sizes + skipped
+
+
+def _ranking(queries: Queries, some: Indices, k: int | None) -> Ranking:
+    scores, grades = queries.scores.matrix(some, -np.inf), queries.grades.matrix(some, 0)
+    return ranked(*shortlisted(scores, grades, k), k, skips=queries.skips)
 
 
 def _total(worths: Numbers) -> Floats:
@@ -47,20 +61,22 @@ GAINS: Final[dict[str, Gain]] = {"linear": linear, "exponential": exponential}
 
 def discounted_gain(gain: Gain, ranking: Ranking) -> Floats:
     """The mean gain of the tie, over log2(1 + rank)."""
-    return _discounted(ranking.tied_total(gain(ranking.grades)) / ranking.tied)
+    return _discounted(ranking.tied_total(gain(ranking.grades)) / ranking.tied, ranking.ranks)
 
 
 def ideal_gain(gain: Gain, k: int | None, queries: Queries) -> Floats:
     """Each query's discounted gain if the best of all that was judged came first."""
-    judged = queries.judged
-    return for_each(
-        judged,
-        lambda some: _total(_discounted(gain(np.sort(judged.matrix(some, 0))[:, ::-1][:, :k]))),
-    )
+
+    def of(some: Indices) -> Floats:
+        best = np.sort(queries.judged.matrix(some, 0))[:, ::-1][:, :k]
+        return _total(_discounted(gain(best), np.arange(best.shape[1]) + 1))
+
+    return for_each(queries.judged, of)
 
 
-def _discounted(gains: Floats) -> Floats:
-    return np.divide(gains, np.log2(np.arange(gains.shape[1]) + 2))
+def _discounted(gains: Floats, ranks: Numbers) -> Floats:
+    discounts: Floats = np.log2(ranks + 1)
+    return gains / discounts
 
 
 def hits(ranking: Ranking) -> Floats:

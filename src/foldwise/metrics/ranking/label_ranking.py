@@ -10,7 +10,7 @@ import numpy as np
 from foldwise.metrics.core.definition import or_refusing
 from foldwise.metrics.core.recipes import recorded
 from foldwise.metrics.core.traits import NOT_NEGATIVE, UNIT, Traits
-from foldwise.metrics.ranking.formulas import Worth, precisions, summed
+from foldwise.metrics.ranking.formulas import Worth, precisions, returned, summed
 from foldwise.metrics.ranking.lists import Queries
 from foldwise.metrics.ranking.query_mean import (
     HIGHER_TO_ONE,
@@ -119,7 +119,7 @@ def _precisions_last(ranking: Ranking) -> Floats:
 
 
 def _loss(ties: Ties, queries: Queries, relevant: Floats) -> Floats:
-    pairs = relevant * (queries.scores.sizes - relevant)
+    pairs = relevant * (returned(queries) - relevant)
     return _over_all(Applied(_outranking, ties), queries, relevant) / np.maximum(pairs, 1)
 
 

@@ -43,11 +43,15 @@ class Lists:
 
 @dataclass(frozen=True, eq=False)
 class Queries:
-    """The grades of all that was `judged`, and the `scores` and `grades` of what was returned."""
+    """The grades of all that was `judged`, and the `scores` and `grades` of what was returned.
+
+    If the run `skips` items that are not relevant, a score is minus the first place of its tie.
+    """
 
     judged: Lists
     scores: Lists
     grades: Lists
+    skips: bool
 
 
 def lists_of(matrix: Numbers) -> Lists:

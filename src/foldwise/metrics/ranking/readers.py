@@ -46,8 +46,10 @@ def read_truth(argument: str, actual: object) -> Outcome[Truth]:
 
 def read_queries(truth: Truth, predicted: object, min_grade: float | None) -> Outcome[Queries]:
     """The score and the grade of each item that was returned. What is not relevant has 0."""
+    judged = _counted(_judged(truth), min_grade)
+    skips = isinstance(predicted, ItemValues) and predicted.skips
     return Result.do(
-        Queries(_counted(_judged(truth), min_grade), _exact(scores), _counted(grades, min_grade))
+        Queries(judged, _exact(scores), _counted(grades, min_grade), skips)
         for _ in _a_column("predicted", predicted)
         for listed in attempt("Reading predicted", lambda: _returned(truth, predicted))
         for scores, grades in Success(_unmasked(*listed))
@@ -124,15 +126,21 @@ def _in_step(truth: ItemValues, predicted: ItemValues) -> bool:
 
 
 def _same(first: Labels[object], second: Labels[object]) -> bool:
-    return first is second or (len(first) == len(second) and bool(agreement(first, second).all()))
+    if first.names is second.names and np.array_equal(first.keys, second.keys):
+        return True
+    return len(first) == len(second) and bool(agreement(first, second).all())
 
 
 def _among_places(truth: Truth, returned: Items) -> Outcome[None]:
-    """Items that have no names are known by their places, so any other id is a mistake."""
+    """Items that have no names are known by their places, so any other id is a mistake.
+
+    One below 0 stands for no item.
+    """
     if not isinstance(truth, ItemValues) or truth.grades is None:
         return OK
     for row, size in enumerate(np.diff(truth.starts).tolist()):
-        if strays := set(returned.rows[row]).difference(range(-1, size)):
+        others = set(returned.rows[row]).difference(range(size))
+        if strays := [it for it in others if not (isinstance(it, int) and it < 0)]:
             reason = f"has the item {shown(strays.pop())}, but those of actual have no names"
             return Failure(BadValue("predicted", row, f"{reason}; pass items= to by_query()"))
     return OK

@@ -6,7 +6,7 @@ but any of those that tie there, and formulas ask what a place holds on average.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,17 +19,19 @@ class Ranking:
     """Matrices with a row for each query and a column for each place, down to `depth`.
 
     `grades` goes on past that to the end of a tie. `firsts` are the flat positions in it at which
-    ties begin; an item that ties with no other is a tie of one.
+    ties begin; an item that ties with no other is a tie of one. A run may leave out items that
+    are not relevant, and then `skipped` says how many of those stand above each place.
     """
 
     grades: Floats
     firsts: Indices
     depth: int
+    skipped: Numbers | int = 0
 
     @property
-    def ranks(self) -> Indices:
+    def ranks(self) -> Numbers:
         """The rank of each place, from 1."""
-        return np.arange(1, self.depth + 1)
+        return np.arange(1, self.depth + 1) + self.skipped
 
     @cached_property
     def tied(self) -> Numbers:
@@ -44,7 +46,7 @@ class Ranking:
     @cached_property
     def above(self) -> Numbers:
         """How many items score higher than the tie."""
-        return self._at_each_place(self.firsts % self.grades.shape[1])
+        return self._at_each_place(self.firsts % self.grades.shape[1]) + self.skipped
 
     @cached_property
     def above_relevant(self) -> Numbers:
@@ -60,7 +62,8 @@ class Ranking:
     @property
     def earlier(self) -> Numbers:
         """How many places of its own tie come before each place."""
-        return self.ranks - 1 - self.above
+        before: Numbers = self.ranks - 1 - self.above
+        return before
 
     def tied_total(self, values: Numbers) -> Numbers:
         """The sum over each place's tie of values that go with `grades`."""
@@ -74,7 +77,7 @@ class Ranking:
         return np.repeat(of_ties, self._sizes).reshape(self.grades.shape)[:, : self.depth]
 
 
-def ranked(scores: Floats, grades: Floats, k: int | None) -> Ranking:
+def ranked(scores: Floats, grades: Floats, k: int | None, *, skips: bool) -> Ranking:
     """The first `k` places, or all, of each row of `scores`."""
     order = np.argsort(-scores, axis=1)
     order += np.arange(0, scores.size, scores.shape[1])[:, np.newaxis]
@@ -83,4 +86,8 @@ def ranked(scores: Floats, grades: Floats, k: int | None) -> Ranking:
     falling = scores.take(order[:, :width])
     begins = np.ones(falling.shape, bool)
     begins[:, 1:] = falling[:, 1:] != falling[:, :-1]
-    return Ranking(grades.take(order[:, :width]), np.flatnonzero(begins), depth)
+    listed = Ranking(grades.take(order[:, :width]), np.flatnonzero(begins), depth)
+    if not skips:
+        return listed
+    skipped = -falling[:, :depth] - 1 - listed.above
+    return replace(listed, skipped=np.where(np.isfinite(skipped), skipped, 0))
