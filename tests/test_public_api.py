@@ -4,6 +4,7 @@ A change there that would stop a program needs its upgrade step in docs/changelo
 `python -m tests.test_public_api` prints the current lines.
 """
 
+import ast
 import contextlib
 import dataclasses
 import inspect
@@ -70,11 +71,23 @@ def test_names_and_signatures_are_as_pinned():
 
 
 def test_importing_foldwise_loads_no_optional_or_slow_library():
-    script = "import sys, foldwise; print(*sys.modules)"
+    script = "import sys; from foldwise import *; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     lazy = "scipy joblib tqdm narwhals sklearn matplotlib pandas polars pyarrow"
     assert "numpy" in loaded
     assert not loaded & set(lazy.split())
+
+
+def test_a_name_is_imported_at_its_first_use():
+    script = "import sys, foldwise; foldwise.accuracy; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "foldwise.metrics" in loaded
+    assert "foldwise.evaluation" not in loaded
+
+
+def test_type_checkers_are_shown_the_same_names():
+    stub = ast.parse(Path(fw.__file__).with_suffix(".pyi").read_text())
+    assert sorted(ast.literal_eval(stub.body[-1].value)) == fw.__all__
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ import enum
 import inspect
 import pydoc
 import re
-import sys
+from importlib import import_module
+from importlib.util import resolve_name
 from itertools import pairwise
 from pathlib import Path
 
@@ -47,9 +48,14 @@ TASKS = {
 
 def homes(package):
     """Each public name, and the module that the package takes it from."""
-    tree = ast.parse(inspect.getsource(package))
-    imports = (node for node in tree.body if isinstance(node, ast.ImportFrom))
-    found = {alias.asname or alias.name: node.module for node in imports for alias in node.names}
+    source = Path(package.__file__)
+    tree = ast.parse((source.with_suffix(".pyi") if package is fw else source).read_text())
+    found = {
+        alias.name: resolve_name("." * node.level + node.module, package.__name__)
+        for node in tree.body
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+    }
     return {name: found[name] for name in package.__all__}
 
 
@@ -61,7 +67,7 @@ def task_of(module):
 
 def written_below(name, module):
     """The docstring of a constant or an alias, which only the source holds."""
-    for node, after in pairwise(ast.parse(inspect.getsource(sys.modules[module])).body):
+    for node, after in pairwise(ast.parse(inspect.getsource(import_module(module))).body):
         if re.match(rf"{name}\b", ast.unparse(node)) and isinstance(after, ast.Expr):
             return inspect.cleandoc(after.value.value)
     return None

@@ -67,10 +67,9 @@ def race(name, make, rows):
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def import_seconds(module):
-    script = (
-        f"import time; t = time.perf_counter(); import {module}; print(time.perf_counter() - t)"
-    )
+def import_seconds(module, names="*"):
+    timed = f"from {module} import {names}"
+    script = f"import time; t = time.perf_counter(); {timed}; print(time.perf_counter() - t)"
     return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(7))
 
 
@@ -85,11 +84,10 @@ def main(words):
             race(name, make, rows)
     if wanted("import"):
         compileall.compile_dir(foldwise.__path__[0], quiet=1)  # As pip has done for the peer.
-        ours, theirs = import_seconds("foldwise"), import_seconds("sklearn.metrics")
-        print(
-            f"\nimport foldwise: {ours * 1e3:.0f} ms, {ours / theirs:.2f} of sklearn.metrics",
-            flush=True,
-        )
+        theirs = import_seconds("sklearn.metrics")
+        for names in ("accuracy", "*"):
+            ours = import_seconds("foldwise", names)
+            print(f"\nimport {names}: {ours * 1e3:.0f} ms, {ours / theirs:.2f} of sklearn.metrics")
     if wanted("stream"):
         subprocess.run([sys.executable, "-m", "tests.benchmarks.stream", "1e9"], check=True)
     for program in filter(wanted, PROGRAMS):

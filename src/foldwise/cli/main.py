@@ -15,8 +15,6 @@ from returns.result import Failure, Result
 
 from foldwise.cli.asking.arguments import options_from, parser
 from foldwise.cli.asking.options import CompareOptions, CvOptions, Options, ScoreOptions
-from foldwise.cli.compare.command import compare
-from foldwise.cli.demo import demo
 from foldwise.cli.extras import installed
 from foldwise.cli.output.files import can_write, write
 from foldwise.cli.output.findings import Findings, Reply, reply_of
@@ -55,24 +53,30 @@ def _with_warnings(parsed: argparse.Namespace) -> Outcome[Reply]:
 
 
 def _run(parsed: argparse.Namespace) -> Outcome[Reply]:
-    if parsed.command in ("cv", "score"):
-        return installed("tables", "Reading a file").bind(lambda _: _run_on_file(parsed))
-    started()
+    """Only the chosen command is imported, since importing takes much of a short run's time."""
     if parsed.command == "demo":
+        from foldwise.cli.demo import demo
+
+        started()
         return demo().map(Reply)
-    return compare(options_from(parsed, CompareOptions))
+    if parsed.command == "compare":
+        from foldwise.cli.compare.command import compare
+
+        started()
+        return compare(options_from(parsed, CompareOptions))
+    return installed("tables", "Reading a file").bind(lambda _: _run_on_file(parsed))
 
 
 def _run_on_file(parsed: argparse.Namespace) -> Outcome[Reply]:
-    """These are imported only now, since they import polars."""
-    from foldwise.cli.cv.command import cv
     from foldwise.cli.reading.columnar import ENGINE_ERRORS
-    from foldwise.cli.score.command import score
 
-    started()
     try:
         if parsed.command == "cv":
+            from foldwise.cli.cv.command import cv
+
             return _on_file(cv, options_from(parsed, CvOptions))
+        from foldwise.cli.score.command import score
+
         return _on_file(score, options_from(parsed, ScoreOptions))
     except ENGINE_ERRORS as error:  # A panic is no `Exception`, and would end in status 1.
         reason = str(error).partition("\n")[0].rstrip(".")
@@ -80,6 +84,7 @@ def _run_on_file(parsed: argparse.Namespace) -> Outcome[Reply]:
 
 
 def _on_file(command: Callable[[Chosen], Outcome[Findings]], options: Chosen) -> Outcome[Reply]:
+    started()
     decimal = "," if options.decimal_comma else "."
     clash = Custom(f"--thousands cannot be the decimal mark, {decimal!r}; see --decimal-comma.")
     announce(f"Reading {options.file}")

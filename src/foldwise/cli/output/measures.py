@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import asdict, replace
 from typing import Any, TypeAlias
 
+import foldwise as fw
 from foldwise.cli.task import Place
 from foldwise.estimates import Estimate, Interval, footnotes, table_of
-from foldwise.evaluation.evaluation import Evaluation
 from foldwise.evidence.contest import estimate_of
 from foldwise.evidence.evidence import Entry
 from foldwise.evidence.judged import Judged, evidence_in
@@ -18,7 +18,7 @@ from foldwise.results import problem_in
 from foldwise.support.tables import Table
 
 Json: TypeAlias = dict[str, object]
-Run: TypeAlias = Evaluation[Any, Any]  # Any: the task is known only at run time.
+Run: TypeAlias = "fw.Evaluation[Any, Any]"  # Any: the task is known only at run time.
 
 
 Measures: TypeAlias = Mapping[str, Estimate]

@@ -9,7 +9,6 @@ from foldwise.cli.asking.options import Options
 from foldwise.cli.output.findings import Findings, judged_rules
 from foldwise.cli.output.measures import in_file
 from foldwise.cli.task import Rows
-from foldwise.html.report import page_for
 from foldwise.html.request import File
 from foldwise.results import Outcome
 
@@ -23,6 +22,8 @@ def file_of(rows: Rows, notes: Sequence[str]) -> File:
 
 def page_of(findings: Findings, options: Options) -> Outcome[str]:
     """The terminal's first section says what was read, and how."""
+    from foldwise.html.report import page_for  # It imports most of the library.
+
     request, rules = findings.page(), judged_rules(findings, options)
     about = [
         ("Read from", f"{', '.join(each.name for each in options.inputs)}."),
