@@ -21,8 +21,6 @@ from foldwise.columns.labels import Labels
 from foldwise.problems import Custom, listed, shown
 from foldwise.results import Outcome, collect
 
-_KEYS = ("query", "document")
-
 
 @dataclass(frozen=True)
 class _Queries:
@@ -37,13 +35,15 @@ class _Queries:
 def read_runs(asked: ScoreOptions, qrels: Path) -> Outcome[Predictions]:
     """Each run is a model, and every query that was judged counts."""
     options = replace(asked, if_none_relevant=asked.if_none_relevant or "zero")
+    named = options.save is not None
     heading = f"Task: ranking the documents of each query, by {str(qrels)!r}."
     return Result.do(
         Predictions(_rows(len(runs[0]), queries), task, tuple(zip(queries.ran)), {}, blanks)
         for judged in read_trec(replace(options, file=qrels), QRELS)
         for runs in collect(read_trec(replace(options, file=it), RUN) for it in options.files)
         for queries in _queries(judged, runs, options)
-        for pairs in collect(_by_query(judged, run, queries.kept) for run in runs)
+        for relevant in Success(_relevant(judged, queries.kept))
+        for pairs in collect(_by_query(relevant, run, queries.kept, named=named) for run in runs)
         for task in Success(rankings_of(pairs, heading, (*_notes(queries, options),), options))
         for blanks in Success((*_unanswered(queries),) if options.drop_missing else ())
     )
@@ -91,23 +91,26 @@ def _rows(count: int, queries: _Queries) -> Rows:
     return Rows(count, lambda row: f"query {shown(queries.kept[row])}", (), None, None, ())
 
 
-def _by_query(judged: pl.DataFrame, run: pl.DataFrame, queries: list[str]) -> Outcome[Pair]:
-    """Only a relevant document adds to a score, so the run is cut down to the ranks of those.
-
-    Each query also keeps its first document by name, so as to have a row if none is relevant.
-    """
-    document, grade = pl.col("document"), pl.col("number")
-    kept = judged.filter((grade > 0) | (document == document.min().over("query")))
-    ranks = _ranked(run).filter(document.is_in(kept["document"].implode()))
-    table = (
-        kept.join(ranks, _KEYS, "left")
-        .with_columns(pl.col("query").cast(pl.Enum(queries), strict=False))
-        .drop_nulls("query")
-        .sort(_KEYS)
+def _relevant(judged: pl.DataFrame, queries: list[str]) -> pl.DataFrame:
+    """Only these documents add to a score. A query that has none keeps its first by name."""
+    grade, document = pl.col("number"), pl.col("document")
+    return (
+        judged.filter((grade > 0) | (document == document.min().over("query")))
+        .with_columns(code=pl.col("query").cast(pl.Enum(queries), strict=False).to_physical())
+        .drop_nulls("code")
     )
-    owners = Labels[Label](table["query"].to_physical().to_numpy(), tuple(queries))
+
+
+def _by_query(
+    relevant: pl.DataFrame, run: pl.DataFrame, queries: list[str], *, named: bool
+) -> Outcome[Pair]:
+    """The run, cut down to the ranks of those. Their names matter only in a saved file."""
+    ranks = _ranked(run).filter(pl.col("document").is_in(relevant["document"].implode()))
+    table = relevant.join(ranks, ["query", "document"], "left", maintain_order="left")
+    owners = Labels[Label](table["code"].to_numpy(), tuple(queries))
     scores = (-table["rank"].cast(pl.Float64)).fill_null(-np.inf)
-    made = fw.by_query(owners, table["number"], scores, items=table["document"], ranks=False)
+    items = table["document"] if named else None
+    made = fw.by_query(owners, table["number"], scores, items=items, ranks=False)
     return made.map(lambda pair: (pair[0], replace(pair[1], skips=True)))
 
 
