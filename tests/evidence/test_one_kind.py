@@ -1,6 +1,7 @@
 """A report goes wherever an evaluation does, and neither forgets what it was told."""
 
 import traceback
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -128,10 +129,22 @@ def test_an_item_counts_once_however_many_samples_it_has():
     for first, second, sign in ((many, once, 1), (once, many, -1)):
         gap = fw.compare_evaluations(first, second, "passed").unwrap().difference
         assert gap.estimate == pytest.approx(sign * expected.estimate)
-        assert gap.high - gap.low == pytest.approx(expected.high - expected.low, rel=0.1)
+        assert gap.high - gap.low == pytest.approx(expected.high - expected.low)
     order = RNG.permutation(len(ids))
     same = fw.compare_evaluations(many, marks(new[order], ids[order]), "passed").unwrap()
     assert (same.difference.low, same.difference.high, same.p_value) == (0, 0, 1)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_with_unequal_samples_the_order_of_the_models_changes_nothing(weighted):
+    dice, reports = np.random.default_rng(0), {}
+    for name, samples in {"once": 1, "five times": 5, "unevenly": dice.integers(1, 6, 30)}.items():
+        ids = np.repeat(np.arange(30), samples)
+        passed = dice.random(len(ids)) < ids / (30 + 10 * len(reports))
+        weights = 1.0 + ids % 3 if weighted else None
+        reports[name] = fw.item_report({"m": passed}, goal="maximise", ids=ids, weights=weights)
+    boards = (fw.leaderboard(dict(it), "m").unwrap() for it in permutations(reports.items()))
+    assert len(set(map(str, boards))) == 1
 
 
 def test_marks_of_a_guessed_range_take_the_wider_and_need_ids_on_both_sides():

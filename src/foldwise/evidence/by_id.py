@@ -22,7 +22,7 @@ from foldwise.inference.sampling import Facts
 from foldwise.problems import BadArgument, Problem, counted, shown
 from foldwise.results import OK, Outcome, collect, ensure
 from foldwise.splits.folds import Fold, Folds, fold_of
-from foldwise.support.arrays import Array, Indices
+from foldwise.support.arrays import Array, Floats, Indices, widened
 from foldwise.support.records import Applied
 from foldwise.training.fitting import context_rows
 
@@ -156,12 +156,8 @@ def _averaged(
 ) -> Outcome[Evidence]:
     """Where two models gave an item unequal numbers of samples, its mean stands for each."""
     (entry,), size = other.entries, int(ours.max()) + 1
-    wanted, held = (
-        np.bincount(ids, each.truth.weights, size) for each, ids in ((first, ours), (other, theirs))
-    )
-    weights = 1.0 if other.truth.weights is None else other.truth.weights
-    totals = np.bincount(theirs, np.asarray(entry.predicted[0]) * weights, size)
-    means = np.clip(totals / np.where(held > 0, held, 1), *entry.traits.bounds)
+    wanted = np.bincount(ours, first.truth.weights, size)
+    held, means = _item_means(other, theirs, size)
     averaged = replace(
         other,
         truth=first.truth,
@@ -170,6 +166,39 @@ def _averaged(
     )
     alike = np.allclose(wanted / wanted.sum(), held / held.sum(), rtol=1e-9, atol=0)
     return ensure(alike, differing("weights")).map(lambda _: averaged)
+
+
+def item_by_item(given: Sequence[Evidence], aligned: Sequence[Evidence]) -> Sequence[Evidence]:
+    """One row an item, if the models were `given` with unequal numbers of samples.
+
+    Otherwise the samples of whichever came first would shape every interval and test.
+    """
+    ids = [it.told.ids for it in given if it.told.ids is not None and _plain_marks(it) is not None]
+    if len(ids) < len(given) or all(it.sampling.unwrap().groups is None for it in given):
+        return aligned
+    codes = _coded(*ids).unwrap()[0]
+    if all(np.array_equal(np.bincount(codes[0]), np.bincount(it)) for it in codes):
+        return aligned
+    return [_of_items(each, codes[0]) for each in aligned]
+
+
+def _of_items(evidence: Evidence, ids: Indices) -> Evidence:
+    held, means = _item_means(evidence, ids, int(ids.max()) + 1)
+    return replace(
+        evidence,
+        truth=Truth(np.arange(len(held)), None if np.allclose(held, held[0], 1e-9, 0) else held),
+        entries=(replace(evidence.entries[0], predicted=(means,)),),
+        told=_facts_at(evidence.facts, first_rows(ids, len(held))),
+    )
+
+
+def _item_means(evidence: Evidence, ids: Indices, size: int) -> tuple[Floats, Floats]:
+    """The weight of each item, and the mean of its marks."""
+    (entry,), weights = evidence.entries, evidence.truth.weights
+    held = widened(np.bincount(ids, weights, size))
+    marks = np.asarray(entry.predicted[0]) * (1.0 if weights is None else weights)
+    means = np.bincount(ids, marks, size) / np.where(held > 0, held, 1)
+    return held, np.clip(means, *entry.traits.bounds)
 
 
 def differing(what: str) -> Problem:

@@ -8,12 +8,12 @@ from functools import partial, reduce
 from typing import TypeAlias, TypeVar
 
 import numpy as np
-from returns.result import Result
+from returns.result import Result, Success
 
 from foldwise.columns.encoding import first_rows
 from foldwise.columns.listing import same_cells
 from foldwise.evidence.absent import Absent
-from foldwise.evidence.by_id import differing, in_order_of, reference_of
+from foldwise.evidence.by_id import differing, in_order_of, item_by_item, reference_of
 from foldwise.evidence.contest import Contest
 from foldwise.evidence.evidence import Entry, Evidence
 from foldwise.evidence.lending import lent
@@ -48,11 +48,12 @@ def paired(
         return collect(step(it).alt(partial(blame, number)) for number, it in enumerate(among))
 
     return Result.do(
-        _contest(aligned, entries)
+        _contest(items, entries)
         for alone in each(partial(_only, name), models)
         for aligned in each(partial(in_order_of, reference_of(alone)), alone)
         for _ in each(partial(_same_ground, aligned[0]), aligned)
-        for entries in each(partial(_with_metric, _common_metric(aligned)), aligned)
+        for items in Success(item_by_item(alone, aligned))
+        for entries in each(partial(_with_metric, _common_metric(items)), items)
     )
 
 
