@@ -13,7 +13,7 @@ from foldwise.columns.cells import is_missing, missing_at
 from foldwise.columns.column import Column, Number
 from foldwise.columns.containers import is_pandas, is_polars, native
 from foldwise.columns.item_values import ItemValues
-from foldwise.columns.labels import Labels
+from foldwise.columns.labels import Labels, kind_of
 from foldwise.columns.listing import cells_of
 from foldwise.columns.numbers import read_numbers
 from foldwise.columns.ranks import checked_ranks, resembles_ranks, scores_of
@@ -29,6 +29,8 @@ _RANKS_OR_SCORES = BadColumn(
     "look like ranks; pass ranks=True if the lowest is best, or ranks=False if the highest is",
 )
 _MOST_SKIPPED = 20_000_000
+_PLAIN = ("text", "a number")
+_NO_STAND_INS = BadColumn("items", "must be text or numbers if the ranks skip places; convert them")
 _BLANK = "leave a rank blank if the item was not returned"
 
 
@@ -45,9 +47,10 @@ def by_query(
     Both have a row for each query, in sorted order, and list them in `.queries`. An item with no
     score was not returned, and one with no relevance was not judged. An item is known by its place
     within its query unless you name the `items`. With `ranks=True` the scores are places in the
-    results, 1 first, and a place that no row has held an item that is not relevant. It fails on
-    scores that look like ranks until `ranks` says which they are, on a missing query or item, on
-    an item that is named twice in one query, and if the ranks skip over 20,000,000 places.
+    results, 1 first. A skipped place counts as an item that is not relevant, and a row of
+    `predicted` shows a stand-in there. It fails on scores that look like ranks until `ranks` says
+    which they are, on a missing query or item, on an item that is named twice in one query, on
+    ties whose place is unclear, and if more than 20,000,000 places are skipped.
 
     >>> actual, predicted = fw.by_query(["b", "a", "b"], [0, 1, 1], [0.9, 0.4, 0.2]).unwrap()
     >>> list(actual.queries), list(predicted)
@@ -73,6 +76,7 @@ def by_query(
         for _ in (OK if named is None else _each_once(owners, named))
         for codes, order, starts in Success(_sorted(owners))
         for best_highest, skips in _as_scores(str(name), codes, numbers, ranks)
+        for _ in ensure(not (skips and named) or kind_of(named[0]) in _PLAIN, _NO_STAND_INS)
         for actual in Success(_grouped(owners, order, starts, grades, named))
     )
 
@@ -107,7 +111,7 @@ def _as_scores(
     return Result.do(
         (scores, skipped > 0)
         for places in checked_ranks("scores", codes, numbers)
-        for scores, skipped in Success(scores_of(codes, places))
+        for scores, skipped in scores_of("scores", codes, places)
         for too_many in Success(TooLarge("skipped places", skipped, _MOST_SKIPPED, _BLANK))
         for _ in ensure(skipped <= _MOST_SKIPPED, too_many)
     )

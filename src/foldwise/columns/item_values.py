@@ -15,7 +15,8 @@ from foldwise.problems import counted
 from foldwise.support.arrays import Indices, Numbers, read_only
 from foldwise.support.records import ArrayRecord, OnDemand
 
-_NO_ID = -(10**15)
+STAND_INS = -(10**15)
+"""Where items are numbers, those below this stand for skipped places."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +26,7 @@ class ItemValues(ArrayRecord, OnDemand[dict[object, float]]):
     Its items and their values run from `starts[i]` to `starts[i + 1]`. Items that have no names
     are known by their places, and the `grades` of their own table show whether another table has
     them in the same order. In a run that `skips`, each value is minus the first place of its tie,
-    and the places that no item has held items that are not relevant.
+    and a skipped place counts as an item that is not relevant.
     """
 
     starts: Indices
@@ -63,4 +64,4 @@ def _filled(row: dict[object, float]) -> dict[object, float]:
     held = {first + later for first, size in ties.items() for later in range(size)}
     is_text = isinstance(next(iter(row), None), str)
     skipped = (place for place in range(1, max(held, default=0)) if place not in held)
-    return row | {f"(place {it})" if is_text else _NO_ID - it: -float(it) for it in skipped}
+    return row | {f"(place {it})" if is_text else STAND_INS - it: -float(it) for it in skipped}

@@ -18,6 +18,10 @@ from foldwise.support.arrays import Floats, Indices, Numbers, first_true, widene
 _RANK_WORD = re.compile(r"rank(?!er)|rnk|position|(?<![a-z])(pos|place)(?![a-z])")
 _FEWEST = 6  # Fewer scores than this may count 1, 2, 3 by chance.
 _DEEPEST = 1_000_000
+_UNCLEAR = (
+    "is a rank whose place is unclear, as the ranks both tie and skip places; break the ties, or "
+    "give every item that was returned a row, and tied items their first place"
+)
 
 
 def resembles_ranks(name: str, codes: Indices, numbers: Numbers) -> bool:
@@ -56,24 +60,29 @@ def checked_ranks(argument: str, codes: Indices, numbers: Numbers) -> Outcome[Fl
     row = first_true(returned & ((ranks < 1) | (ranks > _DEEPEST)))
     if row is None:
         return Success(ranks)
-    reason = f"is not a rank from 1 to {_DEEPEST:,}; leave it blank if the item was not returned"
-    return Failure(BadValue(argument, row, reason))
+    advice = "leave it blank if the item was not returned, or add 1 to ranks that count from 0"
+    return Failure(BadValue(argument, row, f"is not a rank from 1 to {_DEEPEST:,}; {advice}"))
 
 
-def scores_of(codes: Indices, ranks: Floats) -> tuple[Floats, int]:
-    """Minus the first place of each row's tie, and how many places above those belong to no row.
+def scores_of(argument: str, codes: Indices, ranks: Floats) -> Outcome[tuple[Floats, int]]:
+    """Minus the first place of each row's tie, and how many places belong to no row.
 
-    The ranks 1, 2.5, 2.5, 6 have the scores -1, -2, -2, -6, and skip two places.
+    In a whole ranking a tie may have any rank up to its mean place, as in 1, 2.5, 2.5, 4. Once a
+    place is skipped, a rank is a place, and a tie must follow the row before it: 1, 4, 4 could be
+    a tie for places 3 and 4, or for 4 and 5.
     """
     rows = np.flatnonzero(ranks > -np.inf)
     rows = rows[np.lexsort((ranks[rows], codes[rows]))]
-    offsets = codes[rows] * (_DEEPEST + 1.0)  # These keep each query above the one before it.
-    keys, places = offsets + ranks[rows], places_within(starts_of(np.bincount(codes[rows]))) + 1
-    # Tied items may share any rank up to that of the last of them.
-    first = places[np.searchsorted(keys, keys)]
-    last = places[np.searchsorted(keys, keys, side="right") - 1]
-    ahead = np.where(ranks[rows] > last, np.floor(ranks[rows]) - places, 0)
-    skipped = np.maximum.accumulate(offsets + ahead) - offsets
+    keys = codes[rows] * (_DEEPEST + 1.0) + ranks[rows]  # Each query lies above the one before it.
+    listed = places_within(starts_of(np.bincount(codes[rows]))) + 1
+    first = listed[np.searchsorted(keys, keys)]
+    last = listed[np.searchsorted(keys, keys, side="right") - 1]
+    places = first if (ranks[rows] <= (first + last) / 2).all() else ranks[rows]
+    above = places - first
+    skipped = np.where(listed == 1, above, np.diff(above, prepend=0))
+    unclear = (skipped < 0) | (skipped % 1 > 0) | ((skipped > 0) & (first < last))
+    if unclear.any():
+        return Failure(BadValue(argument, int(rows[unclear].min()), _UNCLEAR))
     scores = np.full(len(ranks), -np.inf)
-    scores[rows] = -(first + skipped)
-    return scores, int(skipped[np.diff(offsets, append=np.inf) > 0].sum())
+    scores[rows] = -places
+    return Success((scores, int(skipped.sum())))

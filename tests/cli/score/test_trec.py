@@ -90,6 +90,7 @@ FIELDS = st.sampled_from(["1", "a#1", "#", "!", '"', "NA", "é", "", "\x00", "2.
 
 @given(st.lists(st.lists(FIELDS, min_size=2, max_size=4).map(" ".join), min_size=1, max_size=3))
 @example(["1 a#1 NA", "2.5 , 1"])
+@example(["x^1 a 1"])
 def test_the_quick_reading_is_the_plain_one(lines):
     text = "".join(f"{line}\n" for line in lines)
     quick = read_spaced(text, 3, [0, 2])
@@ -142,6 +143,7 @@ def test_as_people_save_it(run):
     [
         (QRELS, "", ["Line 1 of 'run'", "TREC run"]),
         ("\n" + RUN.replace("z", "z z"), "", ["Line 3 of 'run'"]),
+        (RUN.replace("z ", "z\xa0"), "", ["Line 2 of 'run'", "z\\xa02"]),
         (RUN.replace("-3", "nan"), "", ["Line 3 of 'run'"]),
         (RUN.replace("z", "a"), "", ["in 1 line", "'a' for '1' at line 2"]),
         ("q1 Q0 a 1 1 r\n", "", ["No query", "such as '1'"]),

@@ -244,9 +244,30 @@ def test_a_rank_keeps_its_place_though_those_above_have_no_row():
     refusal(deep, fw.TooLarge, "20,999,979 skipped places")
 
 
-# A tie is its count of skipped places, and then the grades of its items. It skips none or plainly
-# some, since two items of rank 2 may also be a tie for the first two places.
-TIES = st.tuples(st.sampled_from([0, 3, 4]), st.lists(st.integers(0, 2), min_size=1, max_size=3))
+@pytest.mark.parametrize(
+    "ranks", [[2, 2], [3, 3, 3], [1, 4, 4], [4, 4, 5], [1, 1, 2, 5], [1, 2.5], [1, 2.5, 2.5, 6]]
+)
+def test_ranks_that_tie_and_skip_have_no_clear_place(ranks):
+    made = fw.by_query([1] * len(ranks), [1] * len(ranks), ranks, ranks=True)
+    refusal(made, fw.BadValue, "unclear", "break the ties")
+
+
+@pytest.mark.parametrize("ranks", [[1, 2, 2, 3], [1, 2, 2, 4], [1, 2.5, 2.5, 4], [1, 2, 2, 9]])
+def test_ties_in_the_usual_spellings(ranks):
+    columns = fw.by_query([1] * 4, [0, 1, 0, 0], ranks, ranks=True).unwrap()
+    assert fw.mean_reciprocal_rank()(*columns) == Success(close((1 / 2 + 1 / 3) / 2))
+
+
+def test_only_text_and_numbers_have_stand_ins():
+    made = fw.by_query([1], [1], [3], items=[datetime.date(2026, 1, 1)], ranks=True)
+    refusal(made, fw.BadColumn, "text or numbers")
+
+
+# The places that are skipped before a tie, and the grades of its items.
+GRADES = st.integers(0, 2)
+TIES = st.tuples(st.integers(0, 3), st.tuples(GRADES)) | st.tuples(
+    st.just(0), st.lists(GRADES, min_size=2, max_size=3)
+)
 
 
 @every_metric

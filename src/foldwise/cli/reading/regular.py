@@ -49,9 +49,9 @@ def read_spaced(text: str, width: int, fetched: list[int]) -> pl.DataFrame | Non
     """As `trec.split`, if each line is `width` fields of ASCII with single spaces between them."""
     data = text.encode()
     octets = np.frombuffer(data, np.uint8)
-    # Spaces and line ends sort before "#", so this finds both an empty field and a comment.
-    least = np.maximum(octets[:-1], octets[1:]).min(initial=octets[0])
-    if least <= ord("#") or not _is_bare(data, " ", width):
+    # An empty field or a comment shows as two neighbours that both sort no later than "#".
+    is_odd = octets[0] <= ord("#") or np.maximum(octets[:-1], octets[1:]).min() <= ord("#")
+    if is_odd or data.startswith(b"x^") or not _is_bare(data, " ", width):  # "x^" opens zlib too.
         return None
     cells = pl.read_csv(data, has_header=False, separator=" ", columns=fetched, infer_schema=False)
     return cells.with_row_index("line")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import IO, Final, NamedTuple
 
 import polars as pl
@@ -62,7 +63,7 @@ def _checked(
     broken = table["line"].filter(~table["number"].is_finite().fill_null(False))
     if not len(broken):
         return Success(table)
-    line = " ".join(text.split("\n")[broken[0] - first].split())
+    line = re.sub(" +", " ", text.split("\n")[broken[0] - first]).strip(" ")
     fact = f"Line {broken[0]} of {source}, {shown(line)}, is no line of"
     return Failure(Custom(f"{fact} {form.line}; mend it, or see --skip."))
 

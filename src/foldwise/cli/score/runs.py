@@ -92,7 +92,7 @@ def _rows(count: int, queries: _Queries) -> Rows:
 
 
 def _relevant(judged: pl.DataFrame, queries: list[str]) -> pl.DataFrame:
-    """Only these documents add to a score. A query that has none keeps its first by name."""
+    """The documents that add to a score, and each query's first by name, so that it has a row."""
     grade, document = pl.col("number"), pl.col("document")
     return (
         judged.filter((grade > 0) | (document == document.min().over("query")))
@@ -104,12 +104,13 @@ def _relevant(judged: pl.DataFrame, queries: list[str]) -> pl.DataFrame:
 def _by_query(
     relevant: pl.DataFrame, run: pl.DataFrame, queries: list[str], *, named: bool
 ) -> Outcome[Pair]:
-    """The run, cut down to the ranks of those. Their names matter only in a saved file."""
+    """The ranks of the relevant documents in a run. Their names matter only in a saved file."""
     ranks = _ranked(run).filter(pl.col("document").is_in(relevant["document"].implode()))
     table = relevant.join(ranks, ["query", "document"], "left", maintain_order="left")
     owners = Labels[Label](table["code"].to_numpy(), tuple(queries))
     scores = (-table["rank"].cast(pl.Float64)).fill_null(-np.inf)
     items = table["document"] if named else None
+    # These ranks need none of the checks and limits of ranks=True, and so go in as its scores.
     made = fw.by_query(owners, table["number"], scores, items=items, ranks=False)
     return made.map(lambda pair: (pair[0], replace(pair[1], skips=True)))
 

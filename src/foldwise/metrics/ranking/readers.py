@@ -10,7 +10,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.alignment import same_length
 from foldwise.columns.class_scores import ClassScores
-from foldwise.columns.item_values import ItemValues
+from foldwise.columns.item_values import STAND_INS, ItemValues
 from foldwise.columns.label_scores import LabelScores
 from foldwise.columns.labels import Labels, agreement
 from foldwise.columns.matrices import Matrix, read_matrix
@@ -132,15 +132,12 @@ def _same(first: Labels[object], second: Labels[object]) -> bool:
 
 
 def _among_places(truth: Truth, returned: Items) -> Outcome[None]:
-    """Items that have no names are known by their places, so any other id is a mistake.
-
-    One below 0 stands for no item.
-    """
+    """Items that have no names are known by their places, so any other id is a mistake."""
     if not isinstance(truth, ItemValues) or truth.grades is None:
         return OK
     for row, size in enumerate(np.diff(truth.starts).tolist()):
-        others = set(returned.rows[row]).difference(range(size))
-        if strays := [it for it in others if not (isinstance(it, int) and it < 0)]:
+        others = set(returned.rows[row]).difference(range(-1, size))
+        if strays := [it for it in others if not (isinstance(it, int) and it < STAND_INS)]:
             reason = f"has the item {shown(strays.pop())}, but those of actual have no names"
             return Failure(BadValue("predicted", row, f"{reason}; pass items= to by_query()"))
     return OK
