@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from foldwise.problems import BadArgument, counted, printable
+from foldwise.problems import BadArgument, Problem, counted, printable
 from foldwise.results import Outcome, problem_in
 from foldwise.support.tables import Table, figure, paragraph
 
@@ -73,6 +73,11 @@ class Estimate:
         if self.interval is not None and (missing := problem_in(self.interval)):
             return [f"No interval. {missing}"]
         return [f"{each}." for each in caveats(self.made)] if self.made else []
+
+    def reworded(self, reword: Callable[[Problem], Problem]) -> Estimate:
+        """With its problems in other words, such as those of a file's reader."""
+        interval = None if self.interval is None else self.interval.alt(reword)
+        return Estimate(self.value.alt(reword), interval, self.marked)
 
     def cells(self, header: Sequence[str]) -> tuple[str, ...]:
         """The cells under an `interval_header`, or under its first heading."""

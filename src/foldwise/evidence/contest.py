@@ -10,7 +10,6 @@ from typing import TypeVar
 from returns.result import Failure, Result, Success
 
 from foldwise.columns.encoding import encode
-from foldwise.columns.listing import same_cells
 from foldwise.estimates import Estimate, Interval
 from foldwise.evidence.absent import Absent
 from foldwise.evidence.across_folds import (
@@ -23,9 +22,10 @@ from foldwise.evidence.across_folds import (
 from foldwise.evidence.evidence import Entry, Evidence
 from foldwise.evidence.held_out import Pooled, pooled
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.difference import comparison_of, no_difference, noted
+from foldwise.inference.difference import agreeing, comparison_of, no_difference, noted
 from foldwise.inference.intervals import settled
-from foldwise.metrics.core.scoring import same_step
+from foldwise.inference.multiplicity import corrected_level
+from foldwise.metrics.core.traits import UNBOUNDED
 from foldwise.problems import Problem
 from foldwise.results import Outcome, collect, is_success
 
@@ -89,7 +89,7 @@ class Contest:
 
     def comparison(self, first: int, second: int, level: float) -> Outcome[Comparison]:
         """Across folds, by the folds or by the rows, whichever leaves more doubt."""
-        if _unchanged(self.entries[first], self.entries[second]):
+        if self.entries[first].is_same_as(self.entries[second]):
             made: Outcome[Comparison] = Success(no_difference(level))
         elif self.evidence.across_folds:
             made = self._across_folds((first, second), level)
@@ -97,6 +97,16 @@ class Contest:
             made = self.rows.bind(lambda rows: comparison_of(rows.study, level, first, second))
         goal = next((each.traits.goal for each in self.entries if each.traits.goal), None)
         return made.map(lambda comparison: replace(comparison, goal=goal))
+
+    def corrected(self, pair: tuple[int, int], level: float, factor: float) -> Outcome[Comparison]:
+        """With its p-value multiplied by `factor`, and its interval widened to agree."""
+
+        def scaled(test: Comparison) -> Outcome[Comparison]:
+            difference, p_value = replace(test.difference, level=level), test.p_value * factor
+            made = replace(test, difference=difference, p_value=min(p_value, 1.0))
+            return agreeing(made, UNBOUNDED)
+
+        return self.comparison(*pair, corrected_level(level, factor)).bind(scaled)
 
     def _across_folds(self, pair: tuple[int, int], level: float) -> Outcome[Comparison]:
         by_folds = corrected_t_test(self.folds[pair[0]], self.folds[pair[1]], level)
@@ -165,11 +175,3 @@ def _saved(entry: Entry, level: float, *, in_time: bool) -> Interval | None:
     saved = (entry.metric.interval, entry.interval and entry.interval.value_or(None))
     fitting = (it for it in saved if it and it.level == level)
     return next((it for it in fitting if "in time" in it.method or not in_time), None)
-
-
-def _unchanged(first: Entry, second: Entry) -> bool:
-    """Equal scores are not enough: two models can be wrong on as many rows, but on other ones."""
-    return first.scores == second.scores and all(
-        same_step(one, other) or same_cells(one, other)
-        for one, other in zip(first.predicted, second.predicted, strict=True)
-    )

@@ -15,6 +15,7 @@ from returns.result import Failure, Result, Success
 
 from foldwise.columns.column import Column
 from foldwise.columns.item_values import ItemValues
+from foldwise.columns.listing import same_cells
 from foldwise.columns.rows import copy_rows, join_rows, take_rows
 from foldwise.estimates import Estimate, Interval
 from foldwise.evidence.absent import Absent
@@ -27,6 +28,7 @@ from foldwise.inference.sampling import Facts, Sampling
 from foldwise.inference.scored import Judge
 from foldwise.metrics.core.definition import view_of
 from foldwise.metrics.core.finite import Score
+from foldwise.metrics.core.scoring import same_step
 from foldwise.metrics.core.traits import Traits, traits_of
 from foldwise.problems import BadArgument, Undefined, listed, shown
 from foldwise.results import Outcome, collect, guarded, is_success
@@ -79,6 +81,13 @@ class Entry:
             Failure(self.metric.problem)
             if isinstance(self.metric, Absent)
             else Success(self.metric)
+        )
+
+    def is_same_as(self, other: Entry) -> bool:
+        """Equal scores are not enough: two models can be wrong on as many rows, but on others."""
+        return self.scores == other.scores and all(
+            same_step(ours, theirs) or same_cells(ours, theirs)
+            for ours, theirs in zip(self.predicted, other.predicted, strict=True)
         )
 
     def without_intervals(self) -> Entry:

@@ -11,9 +11,7 @@ from foldwise.evidence.contest import Contest
 from foldwise.evidence.evidence import Evidence
 from foldwise.evidence.pairing import paired
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.difference import agreeing
-from foldwise.inference.multiplicity import corrected_level, holm_factors
-from foldwise.metrics.core.traits import UNBOUNDED
+from foldwise.inference.multiplicity import holm_factors
 from foldwise.problems import PartFailed, Problem
 from foldwise.results import Outcome, collect, is_success
 
@@ -32,21 +30,16 @@ class Tournament:
     def comparison(self, name: str, first: str, second: str) -> Outcome[Comparison]:
         """One model less another. The interval is as much wider as the p-value is larger."""
         one, other = map(self.models[name].index, (first, second))
-        contest, factor = self.contests[name], self._factor((name, *sorted((one, other))))
-        # An interval leaves out 0 just when the corrected p-value is significant.
-        made = contest.comparison(one, other, corrected_level(self.level, factor))
+        factor = self._factor((name, *sorted((one, other))))
 
-        def corrected(test: Comparison) -> Outcome[Comparison]:
+        def named(test: Comparison) -> Comparison:
             whose = "Holm's" if self._is_small else "Bonferroni's"
             method = (
                 f"{test.method} with {whose} correction" if len(self._tests) > 1 else test.method
             )
-            difference = replace(test.difference, level=self.level)
-            p_value = min(test.p_value * factor, 1.0)
-            named = replace(test, difference=difference, p_value=p_value, method=method)
-            return agreeing(replace(named, first=str(first), second=str(second)), UNBOUNDED)
+            return replace(test, method=method, first=str(first), second=str(second))
 
-        return made.bind(corrected)
+        return self.contests[name].corrected((one, other), self.level, factor).map(named)
 
     @cached_property
     def _tests(self) -> list[tuple[str, int, int]]:

@@ -143,11 +143,7 @@ class Review:
     def estimate_of(self, model: Model, name: str) -> Estimate:
         """With its problems in the terms of the reader."""
         made, file = model.estimate(name), self.request.file
-        if file is None or made.interval is None:
-            return made
-        return Estimate(
-            made.value.alt(file.reworded), made.interval.alt(file.reworded), made.marked
-        )
+        return made if file is None else made.reworded(file.reworded)
 
 
 def review_of(request: Request) -> Outcome[Review]:

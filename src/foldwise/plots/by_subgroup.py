@@ -5,23 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from matplotlib.axes import Axes
-from returns.result import Result, Success
 
 from foldwise.plots.canvas import axes_for
-from foldwise.plots.forest import MOST_ROWS, Row, draw_rows
-from foldwise.plots.inputs import drawable, opened
+from foldwise.plots.forest import MOST_ROWS, Row, draw_rows, most_urgent_drawn
+from foldwise.plots.inputs import opened
 from foldwise.plots.notes import annotated
 from foldwise.plots.text import caption
 from foldwise.plots.traces import reference
-from foldwise.problems import EmptyInput, counted
+from foldwise.problems import counted
 from foldwise.reports.subgroups.table import (
     Subgroup,
     SubgroupReport,
     estimate_in,
-    most_urgent,
     notes_of,
 )
-from foldwise.results import ensure, problem_in
+from foldwise.results import problem_in
 
 
 def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
@@ -37,12 +35,8 @@ def subgroups(report: SubgroupReport, *, ax: Axes | None = None) -> Axes:
     ['1.0000, 60 rows', '0.4000, 40 rows, worse']
     """
     ax = axes_for(ax)
-    read = Result.do(
-        shown
-        for known in opened("report", report, SubgroupReport)
-        for _ in ensure(known.subgroups, EmptyInput("report"))
-        for shown in Success(most_urgent(known.subgroups, MOST_ROWS))
-        for _ in drawable("report", *(_row(each, _rows).numbers for each in shown))
+    read = opened("report", report, SubgroupReport).bind(
+        lambda known: most_urgent_drawn("report", known.subgroups, lambda it: _row(it, _rows))
     )
     if problem := problem_in(read):
         return annotated(ax, [problem])

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from matplotlib.axes import Axes
-from returns.result import Result, Success
 
 from foldwise.inference.comparison import p_text
 from foldwise.plots.canvas import axes_for
-from foldwise.plots.forest import MOST_ROWS, Row, draw_rows
-from foldwise.plots.inputs import drawable, opened
+from foldwise.plots.forest import MOST_ROWS, Row, draw_rows, most_urgent_drawn
+from foldwise.plots.inputs import opened
 from foldwise.plots.notes import annotated
 from foldwise.plots.text import caption
 from foldwise.plots.traces import reference
-from foldwise.problems import EmptyInput
 from foldwise.reports.subgroups.differences import (
     SubgroupComparison,
     SubgroupDifference,
     difference_in,
     notes_on,
 )
-from foldwise.reports.subgroups.table import most_urgent
-from foldwise.results import ensure, problem_in
+from foldwise.results import problem_in
 
 
 def subgroup_differences(comparison: SubgroupComparison, *, ax: Axes | None = None) -> Axes:
@@ -36,12 +33,8 @@ def subgroup_differences(comparison: SubgroupComparison, *, ax: Axes | None = No
     '-0.6000, p < 0.0001'
     """
     ax = axes_for(ax)
-    read = Result.do(
-        shown
-        for known in opened("comparison", comparison, SubgroupComparison)
-        for _ in ensure(known.subgroups, EmptyInput("comparison"))
-        for shown in Success(most_urgent(known.subgroups, MOST_ROWS))
-        for _ in drawable("comparison", *(_row(each).numbers for each in shown))
+    read = opened("comparison", comparison, SubgroupComparison).bind(
+        lambda known: most_urgent_drawn("comparison", known.subgroups, _row)
     )
     if problem := problem_in(read):
         return annotated(ax, [problem])

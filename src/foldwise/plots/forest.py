@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 from matplotlib.axes import Axes
+from returns.result import Result, Success
 
 from foldwise.estimates import Interval, heading
 from foldwise.plots.canvas import POINTS_PER_INCH, inches, resize, room
+from foldwise.plots.inputs import drawable
 from foldwise.plots.styles import COLOURS, quiet_frame
 from foldwise.plots.text import (
     AS_TYPED,
@@ -22,6 +24,9 @@ from foldwise.plots.text import (
     name_axes,
     name_ticks,
 )
+from foldwise.problems import EmptyInput
+from foldwise.reports.subgroups.table import S, most_urgent
+from foldwise.results import Outcome, ensure
 
 MOST_ROWS: Final = 40
 _ROW_INCHES = 0.42
@@ -41,6 +46,18 @@ class Row:
     def numbers(self) -> list[float]:
         ends = [self.interval.low, self.interval.high] if self.interval else []
         return ends if self.value is None else [self.value, *ends]
+
+
+def most_urgent_drawn(
+    argument: str, subgroups: Sequence[S], row: Callable[[S], Row]
+) -> Outcome[Sequence[S]]:
+    """The subgroups that there is room for, if there are any and an axis can hold their rows."""
+    return Result.do(
+        shown
+        for _ in ensure(subgroups, EmptyInput(argument))
+        for shown in Success(most_urgent(subgroups, MOST_ROWS))
+        for _ in drawable(argument, *(row(each).numbers for each in shown))
+    )
 
 
 def draw_rows(ax: Axes, rows: Sequence[Row], title: str, metric: str, meaning: str) -> None:

@@ -12,20 +12,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from returns.result import Result
 
 from foldwise.columns.class_scores import ClassScores
-from foldwise.columns.listing import same_cells
 from foldwise.columns.matrices import read_matrix
 from foldwise.columns.read_labels import read_labels
 from foldwise.columns.rows import take_rows
 from foldwise.evidence.evidence import Entry, Evidence
 from foldwise.evidence.pairing import paired
 from foldwise.inference.comparison import Comparison
-from foldwise.inference.difference import agreeing
-from foldwise.inference.multiplicity import corrected_level
 from foldwise.metrics.core.scoring import columns_read_by, formula_of
-from foldwise.metrics.core.traits import LOSS, UNBOUNDED, UNIT
+from foldwise.metrics.core.traits import LOSS, UNIT
 from foldwise.reports import constants
 from foldwise.reports.constants import Constant, Loss
 from foldwise.reports.readings import Amounts, Classes, Reading
@@ -53,8 +49,7 @@ class Guess:
 
     def is_made_by(self, entry: Entry) -> bool:
         """Whether a model is this very guess, as a baseline may be."""
-        own = self.evidence.entries[0]
-        return entry.scores == own.scores and all(map(same_cells, entry.predicted, own.predicted))
+        return entry.is_same_as(self.evidence.entries[0])
 
 
 def guess_for(evidence: Evidence, name: str, goal: Goal, reading: Reading) -> Guess | None:
@@ -71,19 +66,8 @@ def against_guess(
     model: Evidence, guess: Guess, level: float, *, among: int
 ) -> Outcome[Comparison]:
     """The model less the guess. It was picked as the best `among` so many, hence Bonferroni."""
-    return Result.do(
-        corrected
-        for contest in paired([model, guess.evidence], guess.evidence.names[0])
-        for test in contest.comparison(0, 1, corrected_level(level, among))
-        for corrected in agreeing(
-            replace(
-                test,
-                difference=replace(test.difference, level=level),
-                p_value=min(test.p_value * among, 1.0),
-            ),
-            UNBOUNDED,
-        )
-    )
+    contest = paired([model, guess.evidence], guess.evidence.names[0])
+    return contest.bind(lambda it: it.corrected((0, 1), level, among))
 
 
 def _has_a_guess(evidence: Evidence, entry: Entry, reading: Reading) -> bool:

@@ -37,11 +37,7 @@ def measures_of(
 
     def estimate(entry: Entry) -> Estimate:
         made = evidence.attached(entry) if entry.interval else estimate_of(evidence, entry, 0.95)
-        if place is None or made.interval is None:
-            return made
-        return Estimate(
-            made.value.alt(in_file(place)), made.interval.alt(in_file(place)), made.marked
-        )
+        return made if place is None else made.reworded(in_file(place))
 
     return {each.name: estimate(each) for each in evidence.entries if each.label == label}
 

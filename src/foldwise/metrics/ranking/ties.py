@@ -28,7 +28,7 @@ class Ranking:
     depth: int
     skipped: Numbers | int = 0
 
-    @property
+    @cached_property
     def ranks(self) -> Numbers:
         """The rank of each place, from 1."""
         return np.arange(1, self.depth + 1) + self.skipped

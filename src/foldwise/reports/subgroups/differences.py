@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from foldwise.estimates import Estimate, Interval, interval_header, span
+from foldwise.evidence.standings import gap_in
 from foldwise.inference.comparison import Comparison, p_text
 from foldwise.reports.subgroups.table import MOST_LINES, first_footnotes, most_urgent
 from foldwise.results import Outcome, problem_in
@@ -95,8 +96,7 @@ class SubgroupComparison(Tabular):
 
 def difference_in(subgroup: SubgroupDifference) -> Estimate:
     """The subgroup's score less the reference's."""
-    interval = subgroup.comparison.map(lambda it: it.difference)
-    return Estimate(interval.map(lambda it: it.estimate), interval, subgroup.zero_over_zero)
+    return replace(gap_in(subgroup.comparison), marked=subgroup.zero_over_zero)
 
 
 def notes_on(table: SubgroupComparison, shown: Sequence[SubgroupDifference]) -> list[str]:
